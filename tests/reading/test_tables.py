@@ -47,7 +47,8 @@ def listed(games, roster=ROSTER):
         CLEAN.replace("1-0\n", "1-0\ndate,white,black,result\n").encode(),
         CLEAN.replace("Zoë Müller", '"MU\u0308LLER,  Zoe\u0308"').encode(),
         CLEAN.replace(",Zoë Müller", ', "Müller, Zoë"').encode(),
-        *(packer.compress(CLEAN.encode()) for packer in (gzip, bz2, zstd)),
+        gzip.compress(CLEAN.encode(), mtime=0),
+        *(packer.compress(CLEAN.encode()) for packer in (bz2, zstd)),
     ],
     ids=lambda saved: repr(saved[:40]),
 )
@@ -123,7 +124,7 @@ def test_every_problem_comes_at_once_with_its_line():
         (b'white,black,result\n"Ann,Bob,1-0\nCy,Di,1-0\nEd",Flo,1-0\n', "line 2: a quote mark"),
         (b"white,black,result\nAnn;Bob;1-0\n", "line 2: a player is missing"),
         (b"white,black,result\n" + b"A" * 300 + b",Bob,1-0\n", "longer than"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
         (zstd.compress(CLEAN.encode())[:-9], "cut short"),
         (b"PAR1 and no more", "damaged"),
         (b"PK\x03\x04 and no more", "can"),
