@@ -7,7 +7,7 @@ import pytest
 from tiny import file
 
 import ratingbook
-from ratingbook.replay.replay import Replay
+from ratingbook.engine.replay import Replay
 from ratingbook.rulebooks import RULEBOOKS
 
 

@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ratingbook.ledger.file import Busy, Stale
-    from ratingbook.model.problems import Misused, Problem, Refused
+    from ratingbook.model.problems import Busy, Choice, Misused, Problem, Refused, Stale
     from ratingbook.office.analysis import backtest, health, predict, strength
     from ratingbook.office.audit import audit
     from ratingbook.office.book import Book
     from ratingbook.office.rating import rate, read
-    from ratingbook.reports.ratings import Ratings
+    from ratingbook.views.ratings import Ratings
 
 __all__ = [
     "Book",
     "Busy",
+    "Choice",
     "Misused",
     "Problem",
     "Ratings",
@@ -31,13 +31,12 @@ __all__ = [
 
 # Loaded on first use, so that `ratingbook --help` does not wait for Polars.
 _HOMES = {
-    "ledger.file": ("Busy", "Stale"),
-    "model.problems": ("Misused", "Problem", "Refused"),
+    "model.problems": ("Busy", "Choice", "Misused", "Problem", "Refused", "Stale"),
     "office.analysis": ("backtest", "health", "predict", "strength"),
     "office.audit": ("audit",),
     "office.book": ("Book",),
     "office.rating": ("rate", "read"),
-    "reports.ratings": ("Ratings",),
+    "views.ratings": ("Ratings",),
 }
 
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ratingbook.reports.charts import Chart
-from ratingbook.reports.charts_svg import BOTTOM, LEFT, RIGHT, STYLE, TOP, Series
+from ratingbook.views.charts import Chart
+from ratingbook.views.charts_svg import BOTTOM, LEFT, RIGHT, STYLE, TOP, Series
 
 HOSTILE = '<script>alert("x")</script> & co'
 

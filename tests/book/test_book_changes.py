@@ -6,7 +6,7 @@ import pytest
 from books import book_of, games, moves, ratings, results
 from tiny import file, refusal
 
-from ratingbook.office.book import Stale
+from ratingbook.model.problems import Stale
 
 POST = """Ann,1500,30
 Bob,1500,30

@@ -20,7 +20,7 @@ from ratingbook import Book
 from ratingbook.ledger import cache, schema
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger.store import store_of
-from ratingbook.office.book import Busy
+from ratingbook.model.problems import Busy
 
 HERE = Path(__file__).parent
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")

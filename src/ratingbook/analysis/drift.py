@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.model.arrays import Flags, Floats
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.months import first_day, month_of
 from ratingbook.model.record import Record
-from ratingbook.replay.replay import Replay, Scope, Watch
 from ratingbook.rulebooks.kernel import ADJUSTED, CODE, NOTE_WIDTH, SLOT, STEP, A, B, D
 from ratingbook.rulebooks.pool import Pool
 from ratingbook.rulebooks.rulebook import Rulebook

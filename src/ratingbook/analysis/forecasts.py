@@ -9,10 +9,10 @@ from scipy.special import expit
 
 from ratingbook.analysis.evidence import Evidence, opening_roster
 from ratingbook.analysis.fit import Fit, Outlook, Progress, quietly
+from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.model.arrays import Floats, Ints, run_starts
 from ratingbook.model.months import first_day, month_of
 from ratingbook.model.record import STARTS, Record
-from ratingbook.replay.replay import Replay, Scope, Watch
 from ratingbook.rulebooks.pool import Pool
 from ratingbook.rulebooks.rulebook import Rulebook
 

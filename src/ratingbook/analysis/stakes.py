@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Scope
 from ratingbook.model.dates import NO_DAY, Precision, day_number
 from ratingbook.model.problems import Place
 from ratingbook.model.record import EVENTS, GAMES, Record, conform
 from ratingbook.model.results import Result
-from ratingbook.replay.replay import Replay, Scope
 from ratingbook.rulebooks.rulebook import Rulebook
 
 RESULTS = (Result.WHITE_WINS, Result.DRAW, Result.BLACK_WINS)

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 from typer.models import CommandInfo
 
-from ratingbook.model.problems import Misused, Refused
+from ratingbook.cli.options import as_option
+from ratingbook.model.problems import Misused, Refused, problem_lines
 
 _PARTS = ("rating", "audit", "book", "analysis", "web")
 
@@ -64,7 +65,7 @@ def main(arguments: list[str] | None = None) -> None:
         words = sys.argv[1:] if arguments is None else arguments
         application(words[0] if words else "")(words, prog_name="ratingbook")
     except Refused as refusal:
-        print(refusal, file=sys.stderr)
+        print(*problem_lines(refusal.problems, as_option), sep="\n", file=sys.stderr)
         if len(refusal.problems) > 1:
             print(f"{len(refusal.problems):,} problems in all.", file=sys.stderr)
         sys.exit(2 if isinstance(refusal, Misused) else 1)

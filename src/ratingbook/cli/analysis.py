@@ -12,7 +12,7 @@ from ratingbook.cli.output import show, tell
 from ratingbook.model.problems import Misused, Refused
 
 if TYPE_CHECKING:
-    from ratingbook.reports.charts import Chart
+    from ratingbook.views.charts import Chart
 
 commands = typer.Typer()
 

@@ -14,7 +14,7 @@ from ratingbook.cli.output import show, tell, working
 from ratingbook.model.problems import Refused
 
 if TYPE_CHECKING:
-    from ratingbook.reports.changes import Change
+    from ratingbook.views.changes import Change
 
 T = TypeVar("T")
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A name, an id, or the book's own number, as '#12'.")]

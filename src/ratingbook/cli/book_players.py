@@ -10,7 +10,7 @@ from ratingbook.model.problems import Misused
 
 if TYPE_CHECKING:
     from ratingbook.office.book import Book
-    from ratingbook.reports.changes import Change
+    from ratingbook.views.changes import Change
 
 commands = typer.Typer()
 

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
 import inspect
+import re
+import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
@@ -81,6 +83,22 @@ def reads_results(command: Callable[..., None]) -> Callable[..., None]:
     with_reading.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
     with_reading.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
     return with_reading
+
+
+_OPTION_NAMES = {"settings": "set", "answers": "answer", "list_name": "list"}
+
+
+def as_option(keyword: str, value: object) -> str:
+    """Write a keyword of the library, with its value, as it is typed on the command line."""
+    name = "--" + _OPTION_NAMES.get(keyword, keyword).replace("_", "-")
+    if isinstance(value, Mapping):
+        return " ".join(as_option(keyword, f"{left}={right}") for left, right in value.items())
+    if value is True:
+        return name
+    text = str(value)
+    # Double quotes work in every shell, but a shell reads some characters even inside them.
+    quoted = shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
+    return f"{name} {text if re.fullmatch(r'[A-Za-z0-9=.-]+', text) else quoted}"
 
 
 def pairs(written: list[str] | None, name: str) -> dict[str, str]:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from threading import Timer
 from typing import TYPE_CHECKING, Any
 
-from ratingbook.cli.options import Format
+from ratingbook.cli.options import Format, as_option
+from ratingbook.model.problems import choice_lines
 
 if TYPE_CHECKING:
     import polars as pl
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 def show(table: "pl.DataFrame", form: Format, text: Callable[[], str] | None = None) -> None:
     """`text` gives the form for reading, where that is more than the table itself."""
     from ratingbook.formats import writing
-    from ratingbook.reports.text import frame_text
+    from ratingbook.views.text import frame_text
 
     if form == Format.TABLE:
         print(text() if text else frame_text(table))
@@ -27,7 +28,7 @@ def show(table: "pl.DataFrame", form: Format, text: Callable[[], str] | None = N
 
 def tell(notes: Iterable[str]) -> None:
     for note in notes:
-        print(note, file=sys.stderr)
+        print(note, *choice_lines(getattr(note, "choices", ()), as_option), sep="\n", file=sys.stderr)
 
 
 @contextmanager

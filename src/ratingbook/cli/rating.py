@@ -76,7 +76,7 @@ def rules(
     form: options.OutputFormat = Format.TABLE,
 ) -> None:
     """List the rulebooks, or show one of them."""
-    from ratingbook.reports import rules as report
+    from ratingbook.views import rules as report
 
     if name is None:
         show(report.rulebooks_table(), form)

@@ -95,7 +95,7 @@ def question_longer_names(register: Register, first_new: int, player: Ints, loca
                 f'give --same "{called[new]}={called[old]}" if they are one person, or --accept-new'
             )
             findings.problems.append(
-                Problem(message, locate([int((player == new).argmax())])[0], Doubt(called[new], (called[old],)))
+                Problem(message, locate([int((player == new).argmax())])[0], doubt=Doubt(called[new], (called[old],)))
             )
 
 

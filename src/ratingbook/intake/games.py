@@ -107,7 +107,7 @@ def _locator(locators: list[Locate], kept: list[Ints | None], ends: Ints) -> Loc
 def _dated(
     games: pl.DataFrame, reading: Reading, needs: Needs, findings: Findings, locate: Locate, today_if_undated: bool
 ) -> pl.DataFrame:
-    fill = None if reading.date is None else dates.option_day(reading.date, "--date")
+    fill = None if reading.date is None else dates.option_day(reading.date, "date")
     undated = games["day"] == NO_DAY
     lacking = undated & (games["result"] <= _PLAYED) if undated.any() else undated
     if not lacking.any():

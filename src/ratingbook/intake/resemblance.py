@@ -44,7 +44,7 @@ def question_newcomers(register: Register, first_new: int, player: Ints, locate:
                    f"{some([quoted(name) for name in doubt.candidates], 5, ' and ')}; "
                    f'give --same "{doubt.name}={doubt.candidates[0]}" '
                    f'if they are one person, or --accept-new')  # fmt: skip
-        findings.problems.append(Problem(message, place, doubt))
+        findings.problems.append(Problem(message, place, doubt=doubt))
 
 
 def resemblance_notes(register: Register, first_new: int) -> list[str]:

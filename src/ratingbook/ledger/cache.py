@@ -113,6 +113,6 @@ def _checksum(data: bytes | memoryview) -> str:
 def _code() -> str:
     """Changes with any code that could give another table."""
     package = Path(__file__).parents[1]
-    parts = ("model", "rulebooks", "intake", "replay", "ledger", "reports")
+    parts = ("model", "rulebooks", "intake", "engine", "ledger", "views")
     source = b"".join(file.read_bytes() for part in parts for file in sorted((package / part).rglob("*.py")))
     return f"{_checksum(source)} {len(source)} {pl.__version__} {np.__version__}"

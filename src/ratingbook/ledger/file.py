@@ -14,20 +14,12 @@ import polars as pl
 from ratingbook.ledger import rows, schema
 from ratingbook.ledger.schema import CHANGES, TABLES
 from ratingbook.ledger.state import Draft, State
-from ratingbook.model.problems import Place, Problem, Refused
+from ratingbook.model.problems import Busy, Place, Problem, Refused
 
 PATIENCE = 15.0  # seconds that a writer waits for another
 _LEAST_SQLITE = (3, 37, 0)  # for strict tables
 # Transactions are begun and ended here by hand, whatever a later Python's default.
 _BY_HAND: dict[str, Any] = {"autocommit": True} if sys.version_info >= (3, 12) else {"isolation_level": None}
-
-
-class Busy(Refused):
-    """Another writer holds the book. Nothing was written, and the same call may be made again."""
-
-
-class Stale(Refused):
-    """The book has changed since the version that the caller expected. Nothing was written."""
 
 
 class Head(NamedTuple):
@@ -63,7 +55,7 @@ class BookFile:
             )
 
     def refusal(self, message: str, kind: type[Refused] = Refused) -> Refused:
-        return kind(Problem(message, Place(self.name)))
+        return kind(Problem(message, Place(self.name), kind.code))
 
     def verify(self) -> None:
         """Refuse, without touching it, anything but a book of a format that we know. Migrate an older one."""

@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.intake import editions
 from ratingbook.intake.prize_events import PrizeEvents
 from ratingbook.ledger import published
@@ -21,7 +22,6 @@ from ratingbook.model.arrays import PIECE, Ints, group, look_up, run_starts
 from ratingbook.model.problems import Findings, Place, Refused
 from ratingbook.model.record import GAMES, NOBODY, STARTS, Adjustment, PublishedList, Record
 from ratingbook.model.wording import quoted
-from ratingbook.replay.replay import Replay, Scope, Watch
 
 _COUNTS = pl.col("rating").is_not_null() | pl.col("printed").is_null()  # of starts: not a crosstable's "unrated"
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from ratingbook.engine import runners
 from ratingbook.ledger import cache, file
 from ratingbook.ledger.cache import Cache, Kept
 from ratingbook.ledger.file import BookFile, Head
 from ratingbook.ledger.published import Publication, in_brief
 from ratingbook.ledger.snapshot import Snapshot, by_kept_ids
 from ratingbook.ledger.state import State, empty_state
-from ratingbook.replay import runners
 
 _SURELY_COMPILED = 1_000_000  # games
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ratingbook.model.arrays import Ints, look_up
 from ratingbook.model.months import first_day, month_of
-from ratingbook.model.problems import Misused
+from ratingbook.model.problems import Blank, Choice, Misused
 from ratingbook.model.wording import quoted
 
 FIRST_YEAR, LAST_YEAR = 1400, 2199
@@ -138,9 +138,11 @@ def _year_month_day(parts: list[str], day_first: bool) -> tuple[str, str, str] |
     return (parts[1], parts[0], "0") if len(parts[-1]) == 4 else None
 
 
-def option_day(value: str | date, option: str) -> int:
-    """The day that an option such as --as-of names."""
+def option_day(value: str | date, keyword: str) -> int:
+    """Return the day that was given for a keyword such as `as_of`."""
     readings = {read_date(str(value), day_first) for day_first in (True, False)} - {None, UNDATED}
     if len(readings) != 1 or (dated := readings.pop()) is None:
-        raise Misused(f"{option} {quoted(str(value))} is not a clear date; write it as YYYY-MM-DD")
+        raise Misused(
+            f"{quoted(str(value))} is not a clear date", Choice("write it in full", {keyword: Blank("YYYY-MM-DD")})
+        )
     return dated.day

@@ -1,6 +1,7 @@
 """What is wrong with the input, where, and what to do about it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 MOST_LISTED = 1000
@@ -19,37 +20,103 @@ Locate = Callable[[Sequence[int]], list[Place]]
 """Finds where rows of a table came from. Called only when there is something to report."""
 
 
+class Blank(str):
+    """Stands in an answer for a value that the officer supplies, such as a date. Its text says what kind of value."""
+
+
+class Choice(NamedTuple):
+    """One way to settle a problem. The command line shows it as an option, and the desk as a control."""
+
+    label: str
+    answer: Mapping[str, object]
+    """The keywords to repeat the call with, such as {"overlap": "same"}. They settle every problem of this kind."""
+    alone: str | None = ""
+    """The value that settles only this problem, as `answers={problem.subject: value}`."""
+
+
 class Doubt(NamedTuple):
-    """A new name and the known players it resembles, so that a front end can ask."""
+    """A reported name, and the known players whom it may mean."""
 
     name: str
     candidates: tuple[str, ...]
 
 
 class Problem(NamedTuple):
+    """Something that stops a call. The message names no option: the ways to go on are in `choices`."""
+
     message: str
     place: Place = Place()
+    code: str = "bad-input"
+    choices: tuple[Choice, ...] = ()
+    subject: str = ""
+    """The key in `answers` of a question that can be answered apart from the others."""
     doubt: Doubt | None = None
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if str(self.place) else self.message
 
 
+class Advice(str):
+    """A note that comes with something that the officer can do about it."""
+
+    choices: tuple[Choice, ...]
+
+    def __new__(cls, text: str, *choices: Choice) -> "Advice":
+        advice = super().__new__(cls, text)
+        advice.choices = choices
+        return advice
+
+
+def choice_lines(choices: Iterable[Choice], spell: Callable[[str, object], str]) -> list[str]:
+    """Return a line for each choice. `spell` writes one keyword and its value as the user would type them."""
+    return [f"    {each.label}: {' '.join(spell(*item) for item in each.answer.items())}" for each in choices]
+
+
+def problem_lines(problems: Iterable[Problem], spell: Callable[[str, object], str]) -> list[str]:
+    """Return a line for each problem. Choices that several problems in a row share are written once, after them."""
+    return [
+        line
+        for choices, alike in groupby(problems, lambda problem: choice_lines(problem.choices, spell))
+        for line in (*map(str, alike), *choices)
+    ]
+
+
+def _as_keyword(name: str, value: object) -> str:
+    return f"{name}={value if isinstance(value, Blank) else repr(value)}"
+
+
 class Refused(ValueError):
     """The input cannot be used. `problems` holds every cause."""
 
-    def __init__(self, problems: str | Problem | Iterable[Problem]) -> None:
+    code = "bad-input"
+
+    def __init__(self, problems: str | Problem | Iterable[Problem], *choices: Choice, code: str = "") -> None:
+        """`choices` and `code` go with a message that is given as text."""
         if isinstance(problems, str):
-            problems = Problem(problems)
+            problems = Problem(problems, code=code or self.code, choices=choices)
         self.problems = [problems] if isinstance(problems, Problem) else list(problems)
         super().__init__(self.problems)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+        return "\n".join(problem_lines(self.problems, _as_keyword))
 
 
 class Misused(Refused):
     """An option or setting is wrong, rather than the results."""
+
+    code = "bad-option"
+
+
+class Busy(Refused):
+    """Another writer holds the book. Nothing was written, and the same call may be made again."""
+
+    code = "busy"
+
+
+class Stale(Refused):
+    """The book has changed since the version that the caller expected. Nothing was written."""
+
+    code = "stale"
 
 
 class Findings:
@@ -59,22 +126,36 @@ class Findings:
         self.problems: list[Problem] = []
         self.notes: list[str] = []
 
-    def problem(self, message: str, place: Place | None = None) -> None:
-        self.problems.append(Problem(message, place or Place()))
+    def problem(self, message: str, place: Place | None = None, *choices: Choice, code: str = Refused.code) -> None:
+        self.problems.append(Problem(message, place or Place(), code, choices))
 
-    def at_rows(self, rows: Iterable[int], locate: Locate, message: Callable[[int], str]) -> None:
-        """One problem for each row, up to a limit for this kind of problem."""
+    def at_rows(
+        self,
+        rows: Iterable[int],
+        locate: Locate,
+        message: Callable[[int], str],
+        *choices: Choice,
+        code: str = Refused.code,
+    ) -> None:
+        """Report one problem for each row, up to a limit for this kind of problem."""
         rows = list(rows)
         listed = [int(row) for row in rows[:MOST_LISTED]]
         if not listed:
             return
         places = locate(listed)
-        self.problems += [Problem(message(row), place) for row, place in zip(listed, places, strict=True)]
+        for row, place in zip(listed, places, strict=True):
+            self.problem(message(row), place, *choices, code=code)
         if len(rows) > MOST_LISTED:
-            self.problem(f"{len(rows) - MOST_LISTED:,} more rows have this kind of problem", Place(places[-1].source))
+            rest = f"{len(rows) - MOST_LISTED:,} more rows have this kind of problem"
+            self.problem(rest, Place(places[-1].source), *choices, code=code)
 
     def refuse_if_any(self) -> None:
-        if self.problems:
-            sources = {name: n for n, name in enumerate(dict.fromkeys(p.place.source for p in self.problems))}
-            unique = dict.fromkeys(self.problems)
-            raise Refused(sorted(unique, key=lambda p: (sources[p.place.source], p.place.line or 1e18)))
+        """Raise Refused with the problems grouped by code, and then in the order of their files and lines."""
+        if not self.problems:
+            return
+        unique = {(each.message, each.place): each for each in self.problems}.values()
+        codes = {code: at for at, code in enumerate(dict.fromkeys(each.code for each in unique))}
+        files = {name: at for at, name in enumerate(dict.fromkeys(each.place.source for each in unique))}
+        raise Refused(
+            sorted(unique, key=lambda each: (codes[each.code], files[each.place.source], each.place.line or 1e18))
+        )

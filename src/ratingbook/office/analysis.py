@@ -9,6 +9,7 @@ import numpy as np
 
 from ratingbook.analysis.evidence import Evidence
 from ratingbook.analysis.fit import Fit, Progress, quietly
+from ratingbook.engine.replay import Replay
 from ratingbook.intake.assembly import assemble
 from ratingbook.intake.options import Day, Reading, ReadingOptions
 from ratingbook.intake.register import Register
@@ -20,14 +21,13 @@ from ratingbook.model.record import Record
 from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import count, quoted
 from ratingbook.office.rating import Inputs, as_list
-from ratingbook.replay.replay import Replay
-from ratingbook.reports import health as health_report
-from ratingbook.reports.backtest import Backtest
-from ratingbook.reports.prediction import Prediction, prediction
-from ratingbook.reports.strengths import Strengths, player_number
 from ratingbook.rulebooks import open_rulebook
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views import health as health_report
+from ratingbook.views.backtest import Backtest
+from ratingbook.views.prediction import Prediction, prediction
+from ratingbook.views.strengths import Strengths, player_number
 
 MOST_GAMES = 20_000_000  # the fit holds about half a gigabyte for each million
 _PLAIN = "elo"  # reads files when no rulebook is named, as it asks nothing of them but dates
@@ -158,7 +158,7 @@ class Analysis:
     def backtest(self, since: Day | None = None, tune: bool = False) -> Backtest:
         from ratingbook.analysis.trial import trial
 
-        day = None if since is None else option_day(since, "--from")
+        day = None if since is None else option_day(since, "from")
         return Backtest(
             self.record, trial(self._on_list, self.rulebook, self.list_name, day, tune, self._progress), self._notes
         )
@@ -168,7 +168,7 @@ class Analysis:
     ) -> Prediction:
         """A player is a name, an id, or a number in the record."""
         one, other = self.number(white), self.number(black)
-        day = None if on is None else option_day(on, "--on")
+        day = None if on is None else option_day(on, "on")
         if control and read_time_control(control) is None:
             raise Misused(f"{quoted(control)} is not a time control; write it as G/90;d5 or 90+30")
         evidence, rulebook = self._evidence, self._replay.rulebook if self._replay else None

@@ -16,8 +16,8 @@ from ratingbook.model.report import Printed, Report
 from ratingbook.model.wording import count
 from ratingbook.office.audit_causes import AGREES, Figure, Inquiry
 from ratingbook.office.rating import Inputs, as_list
-from ratingbook.reports.text import frame_text
 from ratingbook.rulebooks import governing_rulebook, open_rulebook
+from ratingbook.views.text import frame_text
 
 COLUMNS = pl.Schema(
     {

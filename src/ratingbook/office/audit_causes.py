@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.engine.replay import Replay
 from ratingbook.model.record import IS_PLAYED, Record, conform
 from ratingbook.model.report import Rating
 from ratingbook.model.wording import number, some
-from ratingbook.replay.replay import Replay
 from ratingbook.rulebooks.rulebook import Rulebook
 
 AGREES, FLOOR, UNEXPLAINED = "agrees", "floor", "unexplained"

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import polars as pl
 
+from ratingbook.engine.replay import Scope
 from ratingbook.intake.options import Day
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger.file import BookFile, Entry
-from ratingbook.ledger.file import Busy as Busy
-from ratingbook.ledger.file import Stale as Stale
 from ratingbook.ledger.settings import Settings, write_settings
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.state import Draft, empty_state
@@ -25,16 +24,15 @@ from ratingbook.office.book_changes import Changes, Event, Player
 from ratingbook.office.bookwork import configuring, lists, looking
 from ratingbook.office.bookwork.events import one_event
 from ratingbook.office.bookwork.work import login_name
-from ratingbook.replay.replay import Scope
-from ratingbook.reports.book_list import Filters, RatingList
-from ratingbook.reports.explanation import Explanation
-from ratingbook.reports.player import PlayerRecord
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views.book_list import Filters, RatingList
+from ratingbook.views.explanation import Explanation
+from ratingbook.views.player import PlayerRecord
 
 if TYPE_CHECKING:
     from ratingbook.office.bookwork.checking import Checkup
     from ratingbook.office.export import Exported
-    from ratingbook.reports.since import Drift
+    from ratingbook.views.since import Drift
 
 PathLike = str | os.PathLike[str]
 
@@ -191,7 +189,7 @@ class Book(Changes):
         from ratingbook.office.bookwork.drift import drift
 
         now = self._held(to_rate=True).snapshot
-        day = lists.publication_of(now, since).day if since == "last" else option_day(since, "--since")
+        day = lists.publication_of(now, since).day if since == "last" else option_day(since, "since")
         return drift(now, self.log(), player, day, every_change)
 
     def check(self) -> "Checkup":
@@ -260,4 +258,4 @@ class Book(Changes):
 
 
 def _scope(as_of: Day | None, without_matches: bool = False) -> Scope:
-    return Scope(None if as_of is None else option_day(as_of, "--as-of"), without_matches)
+    return Scope(None if as_of is None else option_day(as_of, "as_of"), without_matches)

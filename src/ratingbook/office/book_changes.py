@@ -10,7 +10,7 @@ from ratingbook.model.dates import option_day
 from ratingbook.office.bookwork import adding, adjusting, configuring, corrections, importing, lists, members
 from ratingbook.office.bookwork.work import How, Work, change
 from ratingbook.office.rating import Inputs, as_list
-from ratingbook.reports.changes import Change
+from ratingbook.views.changes import Change
 
 Player = str | int
 """A name, an id, or the book's own id: an int, or text such as "#12"."""
@@ -127,7 +127,7 @@ class Changes:
         **how: Unpack[How],
     ) -> Change:
         """A rating, delta, floor, ceiling, title or prize, from `date` or today. It needs a `reason`."""
-        day = adjusting.today() if date is None else option_day(date, "--date")
+        day = adjusting.today() if date is None else option_day(date, "date")
         return change(
             self._file,
             "adjust",
@@ -162,7 +162,7 @@ class Changes:
         return change(self._file, "undo", how, lambda work: corrections.undo(work, change_id))
 
     def publish(self, as_of: Day, **how: Unpack[How]) -> Change:
-        day = option_day(as_of, "--as-of")
+        day = option_day(as_of, "as_of")
         return change(self._file, "publish", how, lambda work: lists.publish(work, day))
 
     def configure(

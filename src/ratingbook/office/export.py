@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Scope
 from ratingbook.formats import fide_list
 from ratingbook.formats.crosstables import uschess, writing
 from ratingbook.formats.crosstables.section import Section
@@ -23,10 +24,9 @@ from ratingbook.model.record import Record
 from ratingbook.model.report import Rating
 from ratingbook.model.wording import count, quoted, some
 from ratingbook.office.export_sections import commonest_control, section_of
-from ratingbook.replay.replay import Replay, Scope
-from ratingbook.reports.games import games_table
 from ratingbook.rulebooks import governing_rulebook, open_rulebook
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views.games import games_table
 
 # Each form, with the endings that ask for it. A path with no ending is a folder for the DBF files.
 EVENT_FORMS = {"trf": (".trf", ".txt", ".trfx"), "dbf": ("", ".zip"), "csv": (".csv",), "xlsx": (".xlsx",)}

@@ -9,17 +9,17 @@ from typing import NamedTuple, TypeAlias, Unpack
 
 import polars as pl
 
+from ratingbook.engine import runners
+from ratingbook.engine.replay import Replay, Scope
 from ratingbook.formats import Input
 from ratingbook.intake.assembly import assemble
 from ratingbook.intake.options import Day, Reading, ReadingOptions
 from ratingbook.intake.register import Register
 from ratingbook.intake.resemblance import resemblance_notes
 from ratingbook.model.dates import option_day
-from ratingbook.replay import runners
-from ratingbook.replay.replay import Replay, Scope
-from ratingbook.reports.games import games_table, read_summary
-from ratingbook.reports.ratings import Ratings
 from ratingbook.rulebooks import open_rulebook
+from ratingbook.views.games import games_table, read_summary
+from ratingbook.views.ratings import Ratings
 
 Inputs: TypeAlias = "Input | Sequence[Input]"
 _MOST_BYTES_A_ROW = 120
@@ -54,7 +54,7 @@ def rate(
     Raises Refused, with every problem found, if the input cannot be rated.
     """
     rulebook = open_rulebook(rules, start, settings)
-    scope = Scope(None if as_of is None else option_day(as_of, "--as-of"), without_matches, compiled)
+    scope = Scope(None if as_of is None else option_day(as_of, "as_of"), without_matches, compiled)
     answers = Reading(**reading)
     size = _bytes_in(as_list(games))
     if compiled is not False and size > _MOST_BYTES_A_ROW * rulebook.compile_from:

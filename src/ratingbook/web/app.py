@@ -14,7 +14,7 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.static_files import create_static_files_router
 
 from ratingbook.model.problems import Refused
-from ratingbook.reports import charts_svg
+from ratingbook.views import charts_svg
 from ratingbook.web import api, desk, public, tools
 from ratingbook.web.editions import NoBook, Unreadable
 from ratingbook.web.forms import LARGEST_FORM, MOST_PARTS, Visit

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from ratingbook.engine.replay import Replay
 from ratingbook.ledger.snapshot import Snapshot as BookState
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.wording import number
-from ratingbook.replay.replay import Replay
 from ratingbook.rulebooks.pool import Working
 from ratingbook.web.initials import events_without, initials
 

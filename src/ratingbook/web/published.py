@@ -5,11 +5,11 @@ from functools import cached_property
 
 import polars as pl
 
+from ratingbook.engine.replay import Scope
 from ratingbook.ledger.published import Publication, as_issued
 from ratingbook.ledger.snapshot import Snapshot as BookState
 from ratingbook.model.dates import date_of
 from ratingbook.model.record import NOBODY
-from ratingbook.replay.replay import Scope
 from ratingbook.web.privacy import at_start_by_age, public_list
 
 

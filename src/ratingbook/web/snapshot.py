@@ -7,12 +7,12 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Watch
 from ratingbook.model.arrays import Index, Ints, run_starts
 from ratingbook.model.dates import NO_DAY, date_of, day_number
-from ratingbook.replay.replay import Replay, Watch
-from ratingbook.reports.explainer import Explainer
-from ratingbook.reports.ratings import departure_notes
 from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, SLOT, A, B
+from ratingbook.views.explainer import Explainer
+from ratingbook.views.ratings import departure_notes
 from ratingbook.web.contents import Contents
 from ratingbook.web.privacy import at_start_by_age, blanked
 from ratingbook.web.search import searchable

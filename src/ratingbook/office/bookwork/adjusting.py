@@ -24,7 +24,7 @@ from ratingbook.model.wording import number, quoted
 from ratingbook.office.bookwork import forms
 from ratingbook.office.bookwork.naming import unplaced
 from ratingbook.office.bookwork.work import Work
-from ratingbook.reports.changes import DIFFERENCES
+from ratingbook.views.changes import DIFFERENCES
 
 
 def _stored(each: Adjustment, record: Record, player: int, source: int) -> dict[str, Any]:

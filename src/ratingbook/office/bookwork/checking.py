@@ -12,11 +12,11 @@ from ratingbook.intake.matching import FEW_DAYS
 from ratingbook.intake.register import Register
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger import published
-from ratingbook.ledger.file import BookFile, Busy
+from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.state import State, empty_state
 from ratingbook.model.arrays import stable_order
-from ratingbook.model.problems import MOST_LISTED, Refused
+from ratingbook.model.problems import MOST_LISTED, Busy, Refused
 from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.results import Result
 from ratingbook.model.rounds import PARTS

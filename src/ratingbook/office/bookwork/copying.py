@@ -18,7 +18,7 @@ from ratingbook.ledger.store import store_of
 from ratingbook.model import dates
 from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.office.bookwork import checking, looking
-from ratingbook.reports.games import games_table
+from ratingbook.views.games import games_table
 
 _LEDGER = f"ledger-{schema.FORMAT}"
 _EVERY_TABLE = {"changes": CHANGES, **TABLES, "listings": LISTINGS}

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.engine.replay import Scope
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.dates import date_of
 from ratingbook.model.problems import Refused
 from ratingbook.model.wording import count, some
 from ratingbook.office.bookwork.sightings import Figure, Figures, Sighting, Span, figures_in, replayed
 from ratingbook.office.bookwork.stages import Stage, Viewpoint
-from ratingbook.replay.replay import Scope
-from ratingbook.reports import since
-from ratingbook.reports.since import KNOCK_ON, NEW_GAMES, Drift
+from ratingbook.views import since
+from ratingbook.views.since import KNOCK_ON, NEW_GAMES, Drift
 
 _FOR_DETAIL = 20_000  # games to replay, in all, for what moves a rating by less than a point or only through new games
 _UNRATED = Figure(None, 0.0, 0)

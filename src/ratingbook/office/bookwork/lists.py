@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Scope
 from ratingbook.ledger import published
 from ratingbook.ledger.published import Publication
 from ratingbook.ledger.snapshot import Snapshot
@@ -17,10 +18,9 @@ from ratingbook.model.results import Result
 from ratingbook.model.wording import count, some
 from ratingbook.office.bookwork.adjusting import today
 from ratingbook.office.bookwork.work import Work, live_ratings, rated
-from ratingbook.replay.replay import Scope
-from ratingbook.reports import book_list
-from ratingbook.reports.book_list import Filters, RatingList
-from ratingbook.reports.ratings import Ratings
+from ratingbook.views import book_list
+from ratingbook.views.book_list import Filters, RatingList
+from ratingbook.views.ratings import Ratings
 
 _FURTHEST_AHEAD = 62  # days; a list may be issued before its closing day
 
@@ -50,7 +50,7 @@ def publication_of(snapshot: Snapshot, when: Any) -> Publication:
         raise Refused("no list has been published yet; `ratingbook publish` issues one")
     if when in ("last", "latest"):
         return issued[-1]
-    day = option_day(when, "--published")
+    day = option_day(when, "published")
     for each in issued:
         if each.day == day:
             return each
@@ -95,7 +95,7 @@ def _by_age_and_activity(snapshot: Snapshot, table: pl.DataFrame, filters: Filte
         table = table.filter((age >= float(over or 0)) & (age < (inf if under is None else float(under))))
     if active_since is not None:
         games, active = snapshot.standing, np.zeros(len(snapshot.people.kept), dtype=np.bool_)
-        days = games["day"].is_between(option_day(active_since, "--active-since"), as_of)
+        days = games["day"].is_between(option_day(active_since, "active_since"), as_of)
         played = games["result"] <= Result.WHITE_WINS.value
         for side in games.select("white", "black").filter(days & played & games["rated"]):
             active[snapshot.people.of_alias[side.to_numpy()]] = True

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Scope, Watch
 from ratingbook.ledger.people import DETAILS
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.state import State
@@ -15,11 +16,10 @@ from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
 from ratingbook.model.wording import quoted
 from ratingbook.office.bookwork.events import known_events
-from ratingbook.replay.replay import Scope, Watch
-from ratingbook.reports.explainer import Explainer
-from ratingbook.reports.explanation import Explanation
-from ratingbook.reports.games import games_table
-from ratingbook.reports.player import PlayerRecord, opponents_of, steps_of
+from ratingbook.views.explainer import Explainer
+from ratingbook.views.explanation import Explanation
+from ratingbook.views.games import games_table
+from ratingbook.views.player import PlayerRecord, opponents_of, steps_of
 
 
 def games(

@@ -15,7 +15,7 @@ from ratingbook.model.wording import count
 from ratingbook.office.bookwork import forms, joining, pairing
 from ratingbook.office.bookwork.pairing import without
 from ratingbook.office.bookwork.work import Work
-from ratingbook.reports.changes import DIFFERENCES
+from ratingbook.views.changes import DIFFERENCES
 
 APPLIED, HELD, OVERRULED = "applied", "needs --update", "officer's stands"
 Row = dict[str, Any]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from ratingbook.engine.replay import Scope, Watch
 from ratingbook.intake import printed as seeds
 from ratingbook.intake.games import Results
 from ratingbook.intake.options import Reading
@@ -20,7 +21,6 @@ from ratingbook.model.record import NOBODY, STARTS, whole
 from ratingbook.model.report import Printed, Rating
 from ratingbook.office.bookwork import naming
 from ratingbook.office.bookwork.work import Work
-from ratingbook.replay.replay import Scope, Watch
 from ratingbook.rulebooks.pool import Pool
 
 Row = dict[str, Any]

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.arrays import Ints, look_up
 from ratingbook.model.dates import LONG_AGO, NO_DAY
 from ratingbook.model.record import NOBODY, whole
 from ratingbook.office.bookwork.stages import Stage
-from ratingbook.replay.replay import Replay, Scope, Watch
-from ratingbook.reports.since import ADJUSTMENT, NEW_GAMES
 from ratingbook.rulebooks.kernel import FIRST_CODE, STEP, Note
+from ratingbook.views.since import ADJUSTMENT, NEW_GAMES
 
 
 class Figure(NamedTuple):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.state import State
 from ratingbook.model.arrays import Ints, run_starts, stable_order
 from ratingbook.model.results import Result
-from ratingbook.replay.replay import Replay
-from ratingbook.reports.since import ADJUSTMENT, KNOCK_ON, NEW_GAMES, OWN_CORRECTION, RECALCULATION, SETTINGS
+from ratingbook.views.since import ADJUSTMENT, KNOCK_ON, NEW_GAMES, OWN_CORRECTION, RECALCULATION, SETTINGS
 
 _NO_GAMES = np.zeros(0, dtype=np.int32)
 _PLAYED = Result.WHITE_WINS.value

@@ -11,22 +11,22 @@ from typing import Any, TypedDict
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger.cache import Kept
-from ratingbook.ledger.file import BookFile, Entry, Stale
+from ratingbook.ledger.file import BookFile, Entry
 from ratingbook.ledger.people import People
 from ratingbook.ledger.schema import TABLES, WORD_LISTS
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.state import Draft
 from ratingbook.ledger.store import Held, store_of
 from ratingbook.model.dates import Precision, day_number
-from ratingbook.model.problems import Findings, Locate, Misused, Place, Refused
+from ratingbook.model.problems import Findings, Locate, Misused, Place, Refused, Stale
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, quoted
-from ratingbook.replay.replay import Replay
-from ratingbook.reports.book_list import facts_of
-from ratingbook.reports.changes import DIFFERENCES, Change, moves_between
+from ratingbook.views.book_list import facts_of
+from ratingbook.views.changes import DIFFERENCES, Change, moves_between
 
 
 class How(TypedDict, total=False):

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ratingbook.model.problems import Doubt, Refused
-from ratingbook.office.book import Stale
-from ratingbook.reports.changes import Change
+from ratingbook.model.problems import Doubt, Refused, Stale
+from ratingbook.views.changes import Change
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect
 from ratingbook.web.forms import Form
 from ratingbook.web.render import Page

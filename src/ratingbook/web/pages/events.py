@@ -8,7 +8,7 @@ import polars as pl
 
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
-from ratingbook.reports import games
+from ratingbook.views import games
 from ratingbook.web.forms import Form
 from ratingbook.web.pages.crosstable import Crosstable
 from ratingbook.web.pages.lists import PAGE

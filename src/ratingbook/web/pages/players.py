@@ -9,8 +9,8 @@ import polars as pl
 from ratingbook.model.dates import day_number
 from ratingbook.model.record import NOBODY, whole
 from ratingbook.model.results import Result
-from ratingbook.reports.explanation import Account, Explanation, Step
 from ratingbook.rulebooks.pool import Working
+from ratingbook.views.explanation import Account, Explanation, Step
 from ratingbook.web.forms import Form
 from ratingbook.web.pages.chart import Chart, chart
 from ratingbook.web.privacy import coarsened

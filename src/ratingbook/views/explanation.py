@@ -10,8 +10,8 @@ from typing import NamedTuple
 import polars as pl
 
 from ratingbook.model.wording import number, signed
-from ratingbook.reports.text import aligned
 from ratingbook.rulebooks.pool import Working
+from ratingbook.views.text import aligned
 
 
 class Step(NamedTuple):

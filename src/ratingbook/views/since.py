@@ -6,7 +6,7 @@ from datetime import date
 import polars as pl
 
 from ratingbook.model.wording import signed
-from ratingbook.reports.text import aligned
+from ratingbook.views.text import aligned
 
 NEW_GAMES, OWN_CORRECTION, KNOCK_ON, ADJUSTMENT = "new games", "own correction", "knock-on", "adjustment"
 SETTINGS, RECALCULATION, SEVERAL = "settings", "recalculation", "several"

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from ratingbook.replay.replay import Replay
-from ratingbook.replay.standings import published
+from ratingbook.engine.rating_table import published
+from ratingbook.engine.replay import Replay
 from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, STEP, A, B, C, D
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ratingbook.model.wording import count
-from ratingbook.reports.text import frame_text
+from ratingbook.views.text import frame_text
 
 DIFFERENCES = pl.Schema(
     {"game": pl.Int32(), "where": pl.String(), "was": pl.String(), "now": pl.String(), "outcome": pl.String()}

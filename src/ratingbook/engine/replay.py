@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
+from ratingbook.engine import runners
+from ratingbook.engine.rating_table import rating_table
 from ratingbook.model.arrays import Flags, Floats, Ints, in_order, stable_order
 from ratingbook.model.dates import NO_DAY, day_number
 from ratingbook.model.problems import Findings, Refused
 from ratingbook.model.record import Record
-from ratingbook.replay import runners
-from ratingbook.replay.standings import standings
 from ratingbook.rulebooks.kernel import ADJUSTED, NOTE_WIDTH, Games, Trace, note
 from ratingbook.rulebooks.pool import Pool, Season
 from ratingbook.rulebooks.rulebook import Rulebook
@@ -104,7 +104,7 @@ class Replay:
     @cached_property
     def table(self) -> pl.DataFrame:
         """The Ratings columns, and `number`, the player's number in the record."""
-        return standings(self.pool, self.opening)
+        return rating_table(self.pool, self.opening)
 
 
 def _scheduled(record: Record, rulebook: Rulebook, scope: Scope) -> tuple[Games, Ints, Ints | None]:

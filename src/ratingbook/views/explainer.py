@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ratingbook.engine.replay import Replay
 from ratingbook.model import dates
 from ratingbook.model.arrays import Floats, Index, Ints
 from ratingbook.model.record import NOBODY
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, number
-from ratingbook.replay.replay import Replay
-from ratingbook.reports.explanation import Account, Explanation, NotRated, Step
 from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, SLOT, A, Note
 from ratingbook.rulebooks.pool import Working
+from ratingbook.views.explanation import Account, Explanation, NotRated, Step
 
 
 class Explainer:

@@ -10,12 +10,12 @@ import polars as pl
 
 from ratingbook.ledger.rows import one_line
 from ratingbook.model.problems import Misused
-from ratingbook.reports.ratings import Ratings, departure_notes
-from ratingbook.reports.text import frame_text
+from ratingbook.views.ratings import Ratings, departure_notes
+from ratingbook.views.text import frame_text
 
 if TYPE_CHECKING:
-    from ratingbook.replay.replay import Replay
-    from ratingbook.reports.explanation import Explanation
+    from ratingbook.engine.replay import Replay
+    from ratingbook.views.explanation import Explanation
 
 
 class Filters(TypedDict, total=False):

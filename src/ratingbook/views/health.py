@@ -11,13 +11,13 @@ import polars as pl
 
 from ratingbook.analysis import drift, groups
 from ratingbook.analysis.evidence import Evidence
+from ratingbook.engine.replay import Replay
 from ratingbook.model.problems import Misused
 from ratingbook.model.wording import count, quoted, some
-from ratingbook.replay.replay import Replay
-from ratingbook.reports.charts import Chart
-from ratingbook.reports.charts_svg import Series
-from ratingbook.reports.strengths import Strengths
-from ratingbook.reports.text import frame_text
+from ratingbook.views.charts import Chart
+from ratingbook.views.charts_svg import Series
+from ratingbook.views.strengths import Strengths
+from ratingbook.views.text import frame_text
 
 RECENT_YEARS, FEWEST_GAMES, MOST_SHOWN, MOST_BANDS = 2, 10, 10, 25
 

@@ -14,7 +14,7 @@ def published(exact: pl.Expr) -> pl.Expr:
     return (exact + 0.5).floor().cast(pl.Int32, strict=False)
 
 
-def standings(pool: Pool, opening: Floats) -> pl.DataFrame:
+def rating_table(pool: Pool, opening: Floats) -> pl.DataFrame:
     rulebook, held, record = pool.rulebook, pool.held, pool.record
     slots = pool.shown_slots()
     list_number, player = np.divmod(slots, max(pool.players, 1))

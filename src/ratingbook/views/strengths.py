@@ -10,16 +10,16 @@ import polars as pl
 from ratingbook.analysis.estimates import estimates
 from ratingbook.analysis.fit import DRIFT, NEWCOMER, POINTS, Fit, Progress, quietly
 from ratingbook.analysis.scoring import Z_95
+from ratingbook.engine.history import history
+from ratingbook.engine.replay import Replay, Watch
 from ratingbook.intake.register import Register
 from ratingbook.model.arrays import Floats, Ints
 from ratingbook.model.months import first_day
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
-from ratingbook.replay.history import history
-from ratingbook.replay.replay import Replay, Watch
-from ratingbook.reports.charts import Chart
-from ratingbook.reports.charts_svg import Series
-from ratingbook.reports.text import frame_text
+from ratingbook.views.charts import Chart
+from ratingbook.views.charts_svg import Series
+from ratingbook.views.text import frame_text
 
 
 def player_number(record: Record, player: str | int) -> int:

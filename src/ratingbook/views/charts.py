@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from ratingbook.reports.charts_svg import STYLE, WIDTH, Series, drawn
+from ratingbook.views.charts_svg import STYLE, WIDTH, Series, drawn
 
 
 @dataclass(frozen=True)

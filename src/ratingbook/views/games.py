@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.replay import Replay
 from ratingbook.model import dates, results, rounds
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count
-from ratingbook.replay.replay import Replay
 
 
 def games_table(record: Record) -> pl.DataFrame:

@@ -8,9 +8,9 @@ import polars as pl
 from ratingbook.analysis.scoring import Mean, calibration, log_losses
 from ratingbook.analysis.trial import FIT, Trial
 from ratingbook.model.record import Record
-from ratingbook.reports.charts import Chart
-from ratingbook.reports.charts_svg import Series
-from ratingbook.reports.text import aligned
+from ratingbook.views.charts import Chart
+from ratingbook.views.charts_svg import Series
+from ratingbook.views.text import aligned
 
 _MEASURES = ("log_loss", "brier", "behind")
 _FEWEST_PLOTTED = 10

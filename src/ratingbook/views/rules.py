@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ratingbook.reports.text import aligned, frame_text
 from ratingbook.rulebooks import RULEBOOKS, open_rulebook, rulebook_class
+from ratingbook.views.text import aligned, frame_text
 
 
 def rulebooks_table() -> pl.DataFrame:

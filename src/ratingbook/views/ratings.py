@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from ratingbook.engine.replay import Replay, Watch
 from ratingbook.intake.register import Register
 from ratingbook.model.dates import date_of
-from ratingbook.replay.replay import Replay, Watch
-from ratingbook.reports.games import rated_summary
-from ratingbook.reports.text import frame_text
+from ratingbook.views.games import rated_summary
+from ratingbook.views.text import frame_text
 
 if TYPE_CHECKING:
-    from ratingbook.reports.explanation import Explanation
+    from ratingbook.views.explanation import Explanation
 
 
 class Ratings:
@@ -32,13 +32,13 @@ class Ratings:
     @cached_property
     def history(self) -> pl.DataFrame:
         """One row a player and rating step."""
-        from ratingbook.replay.history import history
+        from ratingbook.engine.history import history
 
         return history(self._again(Watch("all", working=False))).drop("number", "event_number")
 
     def explain(self, player: str) -> "Explanation":
         """The working of one player's rating; `player` is a name or an id."""
-        from ratingbook.reports.explainer import Explainer
+        from ratingbook.views.explainer import Explainer
 
         record = self._replay.record
         number = Register(record.players, record.aliases).find(player)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.history import history
+from ratingbook.engine.replay import Replay
 from ratingbook.model.arrays import Ints
 from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.wording import count
-from ratingbook.replay.history import history
-from ratingbook.replay.replay import Replay
-from ratingbook.reports.text import frame_text
+from ratingbook.views.text import frame_text
 
 _CHART_HEIGHT, _CHART_WIDTH = 8, 60
 _MOST_SHOWN = 25

@@ -14,8 +14,8 @@ from ratingbook.model.months import month_of
 from ratingbook.model.problems import Misused, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count, number, signed
-from ratingbook.reports.text import aligned
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views.text import aligned
 
 _FIGURES = ("win", "draw", "loss", "expected", "rating", "if_win", "if_draw", "if_loss")
 _COLUMNS = {"player": str, "colour": str, **dict.fromkeys(_FIGURES, float), "list": str}
