@@ -71,6 +71,7 @@ def _with_game(record: Record, white: int, black: int, result: Result, day: int,
         "result": result.value,
         "day": day,
         "precision": Precision.DAY.value,
+        "time": record.games["time"].max() or 0,  # after every game of that day
         "round": 1,
         "event": len(record.events),
         "control": len(record.controls),

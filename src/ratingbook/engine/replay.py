@@ -116,7 +116,9 @@ def _scheduled(record: Record, rulebook: Rulebook, scope: Scope) -> tuple[Games,
     rows = None if counts.all() else np.flatnonzero(counts)
     if rows is not None:
         games = Games(*(column[rows] for column in games))
-    due, keys = rulebook.order(games, record, scope.as_of)
+    due, keys, by_time = rulebook.order(games, record, scope.as_of)
+    if by_time and (time := record.games["time"].to_numpy()).any():
+        keys = [keys[0], time if rows is None else time[rows], *keys[1:]]
     if not in_order(*keys):
         order = stable_order(*keys)
         games, due = Games(*(column[order] for column in games)), due[order]

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ratingbook.formats.grids import with_halves_joined
+from ratingbook.formats.grids import standardised
 from ratingbook.model.dictionaries import NAME_COLUMNS, names_type, text_type
 
 Codes: TypeAlias = NDArray[np.uint32]
@@ -24,7 +24,7 @@ class Coder:
 
     def codes(self, piece: pl.DataFrame) -> dict[str, Codes]:
         """Each column of a piece of text, as codes. Threads may call this at once."""
-        piece = with_halves_joined(piece.lazy()).collect()
+        piece = standardised(piece.lazy()).collect()
         for name in set(piece.columns) - set(self._dictionaries):
             self._dictionaries.setdefault(name, _Dictionary(text_type(), self._players))
         return {text.name: self._dictionaries[text.name].codes(text) for text in piece}

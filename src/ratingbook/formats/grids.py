@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.formats.game_ids import bare_id
 from ratingbook.formats.layouts import IN_TWO_COLUMNS, Layout, header_key
 from ratingbook.model.dictionaries import NAME_COLUMNS, names_type, text_type
 from ratingbook.model.problems import Findings, Place, Problem, Refused
@@ -120,9 +121,16 @@ def named_columns(frame: pl.LazyFrame, positions: Mapping[str, int]) -> pl.LazyF
     return frame.select(pl.nth(at).alias(name) for name, at in positions.items())
 
 
-def with_halves_joined(frame: pl.LazyFrame) -> pl.LazyFrame:
-    """A name or a result that is given in two columns, in one."""
-    columns = {name: pl.col(name) for name in frame.collect_schema()}
+def standardised(frame: pl.LazyFrame) -> pl.LazyFrame:
+    """Join a name or a result that is given in two columns, and give times and game ids one form each."""
+    kinds = frame.collect_schema()
+    columns = {name: pl.col(name) for name in kinds}
+    if kinds.get("date") == pl.Datetime:
+        columns["seconds"] = (pl.col("date").dt.time().cast(pl.Int64) // 10**9).cast(pl.Int32)
+    if "time" in kinds:
+        columns["time"] = _time_as_text(pl.col("time"), kinds["time"])
+    if "game_id" in kinds:
+        columns["game_id"] = bare_id(pl.col("game_id").cast(pl.String))
     for whole, parts in IN_TWO_COLUMNS.items():
         halves = [columns.pop(part).cast(pl.String).fill_null("") for part in parts if part in columns]
         if len(halves) == 2 and whole not in columns:
@@ -130,9 +138,18 @@ def with_halves_joined(frame: pl.LazyFrame) -> pl.LazyFrame:
     return frame.select(**columns)
 
 
+def _time_as_text(time: pl.Expr, kind: pl.DataType) -> pl.Expr:
+    if kind == pl.Duration:
+        time = time.dt.total_nanoseconds().cast(pl.Time, strict=False)
+    elif kind == pl.Datetime:
+        time = time.dt.time()
+    # A spreadsheet holds a bare time as a moment of its day zero.
+    return time.cast(pl.String).str.strip_prefix("1899-12-31 ")
+
+
 def compact(frame: pl.LazyFrame) -> pl.DataFrame:
     """Text as codes into a dictionary, so that each distinct spelling is read once."""
-    frame = with_halves_joined(frame)
+    frame = standardised(frame)
     columns = []
     for name, kind in frame.collect_schema().items():
         column, is_date = pl.col(name), kind in (pl.Date, pl.Datetime)

@@ -64,6 +64,8 @@ GAMES = Layout(
         "black_score": "blackresult",
         "date": "enddate dateended ended finished datefinished date dateplayed gamedate played playedon "
         "datum fecha datetime timestamp",
+        "time": "timeofday endtime timeended finishtime starttime timestarted utctime time uhrzeit hora heure",
+        "game_id": "gameurl gamelink url link",
         "event": "eventname tournament tournamentname competition turnier torneo",
         "section": "sectionname division",
         "round": "rd rnd roundno roundnumber runde ronda ronde",

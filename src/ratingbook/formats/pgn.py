@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from ratingbook.formats import pgn_moves
+from ratingbook.formats.game_ids import is_game_url
 from ratingbook.formats.grids import compact
 from ratingbook.formats.source import Source
 from ratingbook.model.arrays import Flags, Ints, look_up
@@ -20,6 +23,7 @@ NAME = "PGN"
 _TAGS = (
     "event", "date", "enddate", "utcdate", "eventdate", "section", "round", "white", "black", "result", "timecontrol",
     "termination", "variant", "whitefideid", "blackfideid", "whiteuscfid", "blackuscfid",
+    "endtime", "utctime", "time", "starttime", "gameid", "link", "site",
 )  # fmt: skip
 _NEEDED = ("white", "black", "result")
 _TWO_GAMES = "a White, Black or Result tag comes twice; part the games with their results"
@@ -70,7 +74,20 @@ def read(source: Source) -> list[Report]:
     rows_read = compact(_games(table.lazy(), columns))
     if "rated" in rows_read.columns and (variants := len(rows_read) - int(rows_read["rated"].sum())):
         findings.notes.append(f"{source.name}: {count(variants, 'game')} of a chess variant will not be rated.")
-    return [Report(source.name, rows_read, locate, findings.problems, findings.notes, clock_in_seconds=True)]
+    last_tag_lines = tag_lines[np.r_[openings, len(name)][1:] - 1]
+    moves = partial(_checksums, source, first_lines, last_tag_lines)
+    return [
+        Report(source.name, rows_read, locate, findings.problems, findings.notes, clock_in_seconds=True, moves=moves)
+    ]
+
+
+def _checksums(source: Source, first_lines: Ints, last_tag_lines: Ints) -> Ints:
+    """A game's movetext runs from its last tag to the next game's first."""
+    lines = source.scan(lambda content: _numbered(content).filter(~_LINE.str.starts_with("%")).collect())
+    numbers = lines["number"].to_numpy()
+    game = np.searchsorted(first_lines, numbers, side="right") - 1
+    is_movetext = (game >= 0) & (numbers > last_tag_lines[game])
+    return pgn_moves.checksums(lines.with_columns(game=game).filter(is_movetext), len(first_lines))
 
 
 def _numbered(content: Path | bytes) -> pl.LazyFrame:
@@ -131,10 +148,12 @@ def _tags(spelt: pl.Series, codes: Ints) -> tuple[pl.DataFrame, Ints, Ints]:
         codes, line = found["tag"].to_numpy(), found["at"].to_numpy()
     name = _LINE.str.extract(r'^\W*\[\s*(\w+)\s*"').fill_null("").str.to_lowercase()
     value = _LINE.str.splitn('"', 2).struct[1].fill_null("").str.replace(r'"\s*\](?:\s*[;{].*)?$', "")
-    tags = distinct.select(
-        name=name.rank("dense"),
-        kind=name.replace_strict(_TAGS, range(len(_TAGS)), default=len(_TAGS), return_dtype=pl.Int8),
-        value=value.str.replace_all(r'\\(["\\])', "$1"),
+    tags = distinct.select(name=name, value=value.str.replace_all(r'\\(["\\])', "$1"))
+    # A Site is of use only where it is the URL of one game.
+    wanted = pl.when((pl.col("name") != "site") | is_game_url(pl.col("value"))).then("name")
+    tags = tags.with_columns(
+        name=pl.col("name").rank("dense"),
+        kind=wanted.replace_strict(_TAGS, range(len(_TAGS)), default=len(_TAGS), return_dtype=pl.Int8),
     )
     return tags, codes, line
 
@@ -169,6 +188,13 @@ def _games(tags: pl.LazyFrame, present: dict[str, pl.Series]) -> pl.LazyFrame:
         "date": pl.coalesce(known("enddate"), known("date"), known("utcdate")),
         "may_be_start": known("enddate").is_null(),
     }
+    if present.keys() & {"endtime", "utctime", "time", "starttime"}:
+        in_utc = pl.when(known("utcdate").is_null() | (known("utcdate") == columns["date"])).then(known("utctime"))
+        on_date = pl.coalesce(in_utc, known("time"), known("starttime"), known("endtime"))
+        time = pl.when(columns["may_be_start"]).then(on_date).otherwise(known("endtime"))
+        columns["time"] = time.str.extract(r"^(\d\d?:\d\d(?::\d\d)?)")
+    if present.keys() & {"gameid", "link", "site"}:
+        columns["game_id"] = pl.coalesce(known("gameid"), known("link"), known("site"))
     for column, tag in {
         "event": "event",
         "section": "section",

@@ -120,7 +120,7 @@ def assemble_reports(
     if dates_wait:
         _ask_for_dates(table, locate, findings)
     event, events = editions.cut_events(table, results.headings, reading.events)
-    table = table.with_columns(event=event).select(GAMES.names())
+    table = table.with_columns(event=event, time=np.zeros(len(table), np.int32)).select(GAMES.names())
     record = Record(
         register.players, register.aliases, starts, events, table, results.controls, results.terminations, locate
     )

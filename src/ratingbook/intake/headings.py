@@ -13,6 +13,7 @@ from ratingbook.model.dates import NO_DAY, Precision
 _OF_THE_EVENT = (
     "event",
     "section",
+    "label",
     "event_start",
     "event_end",
     "kind",
@@ -45,7 +46,7 @@ def read_headings(cells: Cells, day: Ints, precision: Ints) -> tuple[pl.DataFram
     headings = pl.DataFrame(
         {
             "name": text("event"),
-            "section": text("section"),
+            "section": text("section") + text("label") if cells.has("label") else text("section"),
             "start": when("event_start"),
             "end": when("event_end"),
             "match": cells.read("kind", _is_match, np.bool_, "is too long")[first],

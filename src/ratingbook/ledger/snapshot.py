@@ -151,7 +151,7 @@ class Snapshot:
             aliases if everyone else aliases.filter(pl.col("player") != NOBODY),
             self._starts(),
             events.with_columns(cleared=pl.lit(True)),
-            games.with_columns(event=event).select(GAMES.names()),
+            games.with_columns(event=event, time=np.zeros(len(games), np.int32)).select(GAMES.names()),
             ["", *state["controls"]["text"]],
             ["", *state["terminations"]["text"]],
             partial(_places, self.game_ids),

@@ -26,6 +26,7 @@ GAMES = pl.Schema(
         "result": pl.Int8(),  # a Result
         "day": pl.Int32(),  # NO_DAY only if unplayed
         "precision": pl.Int8(),
+        "time": pl.Int32(),  # seconds after midnight, or 0 if not given
         "round": pl.Int32(),
         "event": pl.Int32(),
         "control": pl.Int16(),  # in Record.controls

@@ -1,10 +1,12 @@
 """What a file says, in our column names and the file's own spellings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.model.arrays import Ints
 from ratingbook.model.problems import Locate, Place, Problem
 
 
@@ -36,6 +38,7 @@ class Entrant(NamedTuple):
     ratings: tuple[Rating, ...]
     played: int
     place: Place
+    grade: str = ""  # the school grade, as printed
 
 
 class Printed(NamedTuple):
@@ -45,17 +48,23 @@ class Printed(NamedTuple):
     section: str
     rows: range  # of the report's games
     entrants: list[Entrant]
+    label: str = ""  # stands for the title of a section that has none
 
 
 @dataclass
 class Report(Table):
-    """A table of games. Besides the documented columns it may have these true-or-false ones:
+    """A table of games. Besides the documented columns it may have these:
 
     `whole_event`: the row's event and section are one event, as in a crosstable, whatever the dates.
     `may_be_start`: the date may be the day on which play began, as in PGN.
+    `coloured`: false where the file shows no colours, so that White is only the player with the lower number.
+    `label`: the file's name, for a crosstable's section that has no title. It differs for each such section.
+    `seconds`: the time of day in seconds after midnight, where `date` came as a column of datetimes.
     """
 
     clock_in_seconds: bool = False
     printed: list[Printed] = field(default_factory=list)
     cut_names: set[str] = field(default_factory=set)
     """Names that fill their column, and so may have lost their ends."""
+    moves: Callable[[], Ints] | None = None
+    """Reads the file again and returns a checksum of each row's moves, or 0 where there are none. Only PGN has it."""

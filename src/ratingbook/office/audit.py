@@ -126,7 +126,7 @@ def _section_rows(
             verdict,
             cause or None,
             section.event or None,
-            section.section or None,
+            section.section or section.label or None,
             rules,
         )
         for figure, ours, verdict, cause in inquiry.verdicts()

@@ -13,7 +13,7 @@ from ratingbook.model.wording import OUTCOMES, count, number, quoted, signed, so
 from ratingbook.rulebooks.declarations import RuleTable
 from ratingbook.rulebooks.kernel import FIRST_CODE, STEP, Column, Games, Held, Note, Trace, note, rule
 from ratingbook.rulebooks.pool import Pool, Season, Working
-from ratingbook.rulebooks.rulebook import Order, Rulebook
+from ratingbook.rulebooks.rulebook import Order, Rulebook, game_by_game
 
 ROW_WIDTH, LAST_ROW, EVEN_WIN = 20, 14, 16
 TITLES = (("S", "Senior Master", 2350), ("M", "Master", 2275), ("E", "Expert", 2100))
@@ -81,11 +81,12 @@ class Ccla(Rulebook):
     summary = "Game by game, from the ratings held when each game ends. Everyone needs a first rating, or --start."
     whole_numbers = True
     needs_end_dates = True
+    slow_games = True
     compile_from = 300_000
     classes = (("Master", 2200), ("Expert", 2000), ("A", 1800), ("B", 1600), ("C", 1400), ("D", 1200), ("E", 0))
 
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
-        return Order(games.day, [games.day])
+        return game_by_game(games)
 
     def pool(self, season: Season) -> Pool:
         return CclaPool(self, season)

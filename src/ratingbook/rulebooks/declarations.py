@@ -49,6 +49,8 @@ class Declarations:
     """The first and last day on which the body rated by these rules."""
     whole_numbers: ClassVar[bool] = False
     needs_end_dates: ClassVar[bool] = False
+    slow_games: ClassVar[bool] = False
+    """The games of one event may end months apart, as in correspondence chess."""
     compile_from: ClassVar[int] = 200_000
     """The number of games from which starting the compiler pays."""
 
@@ -74,6 +76,10 @@ class Declarations:
                 problems.append(Problem(f"setting {name} takes {error}, not {text!r}"))
         if problems:
             raise Misused(problems)
+
+    def rates_by_event(self) -> bool:
+        """Return whether an event is rated as a whole, so that its boundaries can change a rating."""
+        return False
 
     def lists_for(self, control: str, day: int, online: bool = False) -> list[str]:
         """The lists that take this time control, in an event that ends on the day. NO_DAY means the latest rules."""

@@ -30,7 +30,7 @@ from ratingbook.rulebooks.kernel import (
     rule,
 )
 from ratingbook.rulebooks.pool import Pool, Season, Working, elo_curve
-from ratingbook.rulebooks.rulebook import Order, Rulebook, event_by_event
+from ratingbook.rulebooks.rulebook import Order, Rulebook, event_by_event, game_by_game
 from ratingbook.rulebooks.settings import Setting
 
 START = 1500.0
@@ -141,9 +141,14 @@ class Elo(Rulebook):
                 settings.choice("display", "change")),
     )  # fmt: skip
 
+    def rates_by_event(self) -> bool:
+        return bool(self.settings["period"] == "event")
+
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
-        if self.settings["period"] == "event":
+        if self.rates_by_event():
             return event_by_event(games, record)
+        if self.settings["period"] == "game":
+            return game_by_game(games, games.event, games.round)
         # A period is rated whole, when it closes, so that nothing dated inside it can split it.
         return Order(period_ends(games.day, self.settings["period"]), [games.day, games.event, games.round])
 

@@ -18,6 +18,8 @@ class Order(NamedTuple):
     """The day on which each game takes effect."""
     keys: Sequence[Ints]
     """Games are rated in order of these, then of entry. `due` never falls in that order."""
+    by_time: bool = False
+    """The time of day comes straight after the first key, which is then the day."""
 
 
 class Rulebook(Declarations, ABC):
@@ -30,6 +32,11 @@ class Rulebook(Declarations, ABC):
     @abstractmethod
     def pool(self, season: Season) -> Pool:
         """The players as the roster leaves them, ready to be rated."""
+
+
+def game_by_game(games: Games, *keys: Ints) -> Order:
+    """Order the games by date, then time of day, then these keys, then order of entry."""
+    return Order(games.day, [games.day, *keys], by_time=True)
 
 
 def event_by_event(games: Games, record: Record) -> Order:

@@ -19,7 +19,8 @@ _LABELS = {
     "id": "id locid playerid memberid idno code",
     "uschess_id": "uscfid uscf uschessid",
     "fide_id": "fideid idfide intlid",
-    "rating": "rtg rating rate rat elo grade рейт рейтинг",
+    "rating": "rtg rating rate rat elo рейт рейтинг",
+    "grade": "grade schoolgrade",  # a school grade, or in Britain a rating
     "fide_rating": "rtgi eloi irtg fiderating fideelo elofide",
     "national_rating": "rtgn elon nrtg loc dwz",
     "total": "pts points total tot score scr pkt punkte puntos pt ptn punten pont pontos punti poäng body очки",
@@ -89,6 +90,10 @@ def header_of(row: Row, below: Sequence[Row]) -> Header | None:
                 columns["number"] = columns.pop("id")
             elif 0 not in columns.values():
                 columns["number"] = 0
+        # Over a grid's columns, these could be a player's initials, so they count only here.
+        for at, label in enumerate(row.cells):
+            if key(label) in ("gr", "grd"):
+                columns.setdefault("grade", at)
         return Header(columns, results)
     return _named_grid(row, below, columns)
 

@@ -24,6 +24,7 @@ class Game(NamedTuple):
     result: Result
     termination: str = ""
     rated: bool = True
+    coloured: bool = True  # if not, White is only the player with the lower number
 
 
 class Paired:
@@ -97,7 +98,7 @@ class Paired:
             return False
         if entry_is_black:
             entry, other, score = other, entry, their_score
-        self.games.append(Game(round_number, 0, entry, other, _BY_SCORE[score]))
+        self.games.append(Game(round_number, 0, entry, other, _BY_SCORE[score], coloured=bool(colour)))
         return True
 
     def _meeting(self, entry: Entry, other: Entry, round_number: int, ours: list[Cell], theirs: list[Cell]) -> None:
@@ -124,7 +125,8 @@ class Paired:
         for part, (cell, answer) in enumerate(zip(ours, order, strict=True), 1):
             white, black, cells = (other, entry, (answer, cell)) if is_black else (entry, other, (cell, answer))
             rated = Kind.UNRATED not in (cell.kind, answer.kind)
-            self.games.append(Game(round_number, part * (len(ours) > 1), white, black, _result(*cells), "", rated))
+            game = Game(round_number, part * (len(ours) > 1), white, black, _result(*cells))
+            self.games.append(game._replace(rated=rated, coloured=bool(first.colour or reply.colour)))
             is_black = not is_black
 
 

@@ -41,7 +41,7 @@ def report_of(source: str, sections: Sequence[Section], partial: bool) -> Report
         for name, texts in _columns(section, found).items():
             columns[name] += texts
         rows = range(len(places), len(places) + len(found))
-        printed.append(Printed(section.event, section.name, rows, list(_entrants(section))))
+        printed.append(Printed(section.event, section.name, rows, list(_entrants(section)), section.label))
         places += [game.white.place for game in found]
     return Report(
         source,
@@ -123,20 +123,23 @@ def _tell_namesakes_apart(section: Section, notes: list[str]) -> None:
 
 def _tell_sections_apart(source: str, sections: Sequence[Section]) -> None:
     """Sections with one title would be rated as one event."""
+    stem = PurePath(source).stem if PurePath(source).suffix else ""
     taken: defaultdict[tuple[str, str, str], int] = defaultdict(int)
     for section in sections:
-        if not section.event and not section.name and PurePath(source).suffix:
-            section.name = PurePath(source).stem
-        title = (section.event.casefold(), section.name.casefold(), section.end)
+        is_titled = bool(section.event or section.name)
+        title = (section.event.casefold(), section.name.casefold(), section.end if is_titled else "")
         taken[title] += 1
-        if taken[title] > 1:
-            section.name = f"{section.name} ({taken[title]})".strip()
+        number = f" ({taken[title]})" if taken[title] > 1 else ""
+        if is_titled:
+            section.name = (section.name + number).strip()
+        else:
+            section.label = (stem + number).strip()
 
 
 def _entrants(section: Section) -> Iterator[Entrant]:
     for entry in section.entries:
         played = [cell.kind for _, cell in entry.cells if cell.opponent].count(Kind.PLAYED)
-        yield Entrant(entry.name, entry.id, entry.born, tuple(entry.ratings), played, entry.place)
+        yield Entrant(entry.name, entry.id, entry.born, tuple(entry.ratings), played, entry.place, entry.grade)
 
 
 def _columns(section: Section, games: Sequence[Game]) -> dict[str, list[str]]:
@@ -150,10 +153,12 @@ def _columns(section: Section, games: Sequence[Game]) -> dict[str, list[str]]:
         "date": [section.round_dates.get(game.round, "") for game in games],
         "termination": [game.termination for game in games],
         "rated": ["" if game.rated else "no" for game in games],
+        "coloured": ["yes" if game.coloured else "no" for game in games],
     }
     of_the_event = {
         "event": section.event,
         "section": section.name,
+        "label": section.label,
         "event_start": section.start,
         "event_end": section.end,
         "time_control": section.control,

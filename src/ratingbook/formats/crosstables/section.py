@@ -45,6 +45,7 @@ class Entry:
     total: float | None = None
     id: str = ""  # with its scheme
     born: str = ""
+    grade: str = ""  # at school
     ratings: list[Rating] = field(default_factory=list)
     cut: bool = False  # the name fills its column
 
@@ -64,6 +65,7 @@ class Section:
     half_k: bool = False
     match: bool = False
     entries: list[Entry] = field(default_factory=list)
+    label: str = ""  # stands for the title of a section that has none
     stated_players: int = 0
     grid: bool = False
     whole: bool = True  # not so for a page of pairings

@@ -12,6 +12,8 @@ from ratingbook.formats.crosstables.section import Cell, Entry, Kind, Section, r
 from ratingbook.model.wording import quoted
 
 _TITLE = re.compile(r"^(?:W?[GIFC]M|[NLS]M) (?=.*[a-z])(?=\S+ \S|\S+,)")
+_SCHOOL_GRADE = re.compile(r"(?i)(?:pre-?|[pjt])?kg?|[0-9]{1,2}(?:st|nd|rd|th)?")
+_HIGHEST_GRADE = 13
 _ENOUGH_TO_TELL = 500  # distinct cells, to tell what kind of table it is
 _RATING_BODIES = {"rating": "", "fide_rating": "fide", "national_rating": ""}
 
@@ -26,6 +28,7 @@ def fill(section: Section, header: Header, rows: Sequence[Row]) -> bool:
     texts = [[row.at(at) for at in header.results] for row in rows]
     spelt = {text: plain(text[:40]) for text in {text for cells in texts for text in cells}}
     texts = [[spelt[text] for text in cells] for cells in texts]
+    header = _with_grade_settled(header, rows)
     section.entries = [_entry(header, row, position) for position, row in enumerate(rows, 1)]
     section.totals_in_doubt = "total" not in header.columns
     _mark_cut_names(section.entries)
@@ -46,11 +49,24 @@ def fill(section: Section, header: Header, rows: Sequence[Row]) -> bool:
     return True
 
 
+def _with_grade_settled(header: Header, rows: Sequence[Row]) -> Header:
+    """Decide by its values whether a column of grades holds school grades, ratings or neither."""
+    grades = [text for row in rows if re.search(r"\w", text := row.at(header.columns.get("grade")))]
+    has_ratings = any((read_rating(text).before or 0) > _HIGHEST_GRADE for text in grades)
+    if not has_ratings and 2 * sum(bool(_SCHOOL_GRADE.fullmatch(text)) for text in grades) >= len(grades):
+        return header
+    columns = dict(header.columns)
+    at = columns.pop("grade")
+    if has_ratings:
+        columns.setdefault("rating", at)
+    return header._replace(columns=columns)
+
+
 def _entry(header: Header, row: Row, position: int) -> Entry:
     def cell(meaning: str) -> str:
         return row.at(header.columns.get(meaning))
 
-    entry = Entry(position, player_name(cell("name")), row.place)
+    entry = Entry(position, player_name(cell("name")), row.place, grade=cell("grade"))
     entry.total = read_total(cell("total" if "total" in header.columns else "tie_break"))
     entry.ratings = [read_rating(cell(name), body) for name, body in _RATING_BODIES.items() if name in header.columns]
     fide, member, own = (cell(name).removesuffix(".0") for name in ("fide_id", "uschess_id", "id"))

@@ -51,6 +51,9 @@ class Fide(Rulebook):
         "last_played": RosterColumn(is_date=True),
     }
 
+    def rates_by_event(self) -> bool:
+        return True
+
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         due, basis = schedule(games, record.events)
         return Order(due, [due, basis, games.event])

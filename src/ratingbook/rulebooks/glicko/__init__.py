@@ -10,7 +10,7 @@ from ratingbook.rulebooks.declarations import RosterColumn
 from ratingbook.rulebooks.glicko.pool import GlickoPool
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.pool import Pool, Season
-from ratingbook.rulebooks.rulebook import Order, Rulebook
+from ratingbook.rulebooks.rulebook import Order, Rulebook, game_by_game
 from ratingbook.rulebooks.settings import Setting
 
 _RD, _RD_OR_NONE = settings.number(0, 1000), settings.number(0, 1000, optional=True)
@@ -42,7 +42,7 @@ class Glicko(Rulebook):
 
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         if self.settings["period"] == "game":
-            return Order(games.day, [games.day, games.event, games.round])
+            return game_by_game(games, games.event, games.round)
         due = period_ends(games.day, self.settings["period"])
         return Order(due, [due])
 

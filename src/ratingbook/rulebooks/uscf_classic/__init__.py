@@ -42,6 +42,9 @@ class UscfClassic(Rulebook):
         Setting("quick_k", "32,24,16", "K on the Quick list: under 2100, to 2399, and from 2400", _three_bands),
     )
 
+    def rates_by_event(self) -> bool:
+        return True
+
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         return event_by_event(games, record)
 

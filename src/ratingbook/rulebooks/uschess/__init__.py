@@ -40,6 +40,9 @@ class UsChess(Rulebook):
     }
     classes = norms.CLASSES
 
+    def rates_by_event(self) -> bool:
+        return True
+
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         return event_by_event(games, record)
 
