@@ -327,3 +327,9 @@ def test_titles_from_2000_need_the_rating_too():
     draws = [(2400, 0.5)] * 4
     assert norm_events(5, draws, rating=1500) == ("1st Category", 5)
     assert norm_events(5, draws, rating=1900) == ("Candidate Master", 0)
+
+
+def test_only_an_established_rating_below_2100_has_a_range():
+    ratings = rate(RULES, "Ann,1500,1\nBob,1500,19\nCy,1500,20\nDi,2099,20\nEd,2100,20")
+    assert column(ratings, "low") == {"Ann": None, "Bob": None, "Cy": 1444, "Di": 2043, "Ed": None}
+    assert column(ratings, "high") == {"Ann": None, "Bob": None, "Cy": 1556, "Di": 2155, "Ed": None}

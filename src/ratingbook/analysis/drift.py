@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ratingbook.engine.replay import Replay, Scope, Watch
+from ratingbook.engine.replay import Replay, Scope, Watch, without_future_adjustments
 from ratingbook.model.arrays import Flags, Floats
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.months import first_day, month_of
@@ -30,7 +30,8 @@ def years(plain: Replay, list_name: str) -> pl.DataFrame:
     rows: list[tuple[float | None, ...]] = []
     last_mean: float | None = None
     last_ratings, last_active = np.zeros(0), np.zeros(0, dtype=np.bool_)
-    for year, (active, ratings, points) in _by_year(plain.record, plain.rulebook, plain.as_of, list_name).items():
+    record = without_future_adjustments(plain.record)
+    for year, (active, ratings, points) in _by_year(record, plain.rulebook, plain.as_of, list_name).items():
         active = active & ~np.isnan(ratings)
         if not (active.any() or any(points)):
             continue

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ratingbook.engine.replay import Replay, Scope
+from ratingbook.engine.replay import Replay, Scope, without_future_adjustments
 from ratingbook.model.dates import NO_DAY, Precision, day_number
 from ratingbook.model.problems import Place
 from ratingbook.model.record import EVENTS, GAMES, Record, conform
@@ -28,13 +28,13 @@ def next_day(record: Record) -> int:
     """The day after everything in the record."""
     played = record.games.filter(record.played_and_rated(), pl.col("day") != NO_DAY)
     days = [played["day"].max(), record.events["end"].gather(played["event"].unique()).max()]
-    days += [record.starts["as_of"].max(), *(each.day for each in record.adjustments)]
+    days += [record.starts["as_of"].max(), *(each.day for each in without_future_adjustments(record).adjustments)]
     return max((day for day in days if isinstance(day, int)), default=day_number(date.today()) - 1) + 1
 
 
 def stakes(record: Record, rulebook: Rulebook, white: int, black: int, day: int, control: str = "") -> list[Stake]:
     """For each player, on each list that the game would count on. Raises Refused if the rules cannot rate it."""
-    record, outcomes, as_of = _without_newcomers_ages(record), [], None
+    record, outcomes, as_of = _without_newcomers_ages(without_future_adjustments(record)), [], None
     for result in RESULTS:
         replay = Replay(_with_game(record, white, black, result, day, control), rulebook)
         outcomes.append(_held(replay, white, black))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -12,9 +13,10 @@ import polars as pl
 from ratingbook.engine import runners
 from ratingbook.engine.rating_table import rating_table
 from ratingbook.model.arrays import Flags, Floats, Ints, in_order, stable_order
-from ratingbook.model.dates import NO_DAY, day_number
+from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number, written
 from ratingbook.model.problems import Findings, Refused
 from ratingbook.model.record import Record
+from ratingbook.model.wording import count
 from ratingbook.rulebooks.kernel import ADJUSTED, NOTE_WIDTH, Games, Trace, note
 from ratingbook.rulebooks.pool import Pool, Season
 from ratingbook.rulebooks.rulebook import Rulebook
@@ -44,9 +46,10 @@ class Replay:
         self.record, self.rulebook, self.scope, self.watch = record, rulebook, scope, watch
         games, due, order = _scheduled(record, rulebook, scope)
         self.compiled = len(due) >= rulebook.compile_from if scope.compiled is None else scope.compiled
-        last_days = [*due[-1:].tolist(), *(each.day for each in record.adjustments)]
-        last_days += [each.day for each in record.published]
-        self.as_of = max(last_days, default=day_number(date.today())) if scope.as_of is None else scope.as_of
+        today = max(day_number(date.today()), LONG_AGO if scope.as_of is None else scope.as_of)
+        dated = [*(each.day for each in record.adjustments), *(each.day for each in record.published)]
+        last_days = [*due[-1:].tolist(), *(day for day in dated if day <= today)]
+        self.as_of = max(last_days, default=today) if scope.as_of is None else scope.as_of
         watched = np.zeros(max(len(record.players), 1), dtype=np.bool_)
         watched[slice(None) if isinstance(watch.players, str) else list(watch.players)] = True
         room = _likely_notes(games, watched, watch.working) + len(record.adjustments)
@@ -55,7 +58,7 @@ class Replay:
                 bool(watched.any()), watch.working, watched, np.empty(room * NOTE_WIDTH), np.zeros(1, dtype=np.int64)
             )
             runner = runners.compiled if self.compiled else runners.interpreted
-            self.season = Season(record, games, due, order, self.as_of, trace, runner, Findings())
+            self.season = Season(record, games, due, order, self.as_of, today, trace, runner, Findings())
             self._run()
             if not trace.on or trace.used[0] <= room:
                 break
@@ -68,10 +71,15 @@ class Replay:
         self.pool = pool = self.rulebook.pool(season)
         self.opening: Floats = pool.held.rating[pool.roster_slots]
         """The rating with which each roster row began."""
-        self.adjustment_words: dict[int, str] = {}
+        self.adjustment_words = season.adjustment_words
         dated: defaultdict[int, list[int]] = defaultdict(list)
         for number, adjustment in enumerate(self.record.adjustments):
-            dated[adjustment.day].append(number)
+            if adjustment.day <= season.today:
+                dated[adjustment.day].append(number)
+        if ahead := [each.day for each in self.record.adjustments if each.day > season.today]:
+            season.findings.notes.append(
+                f"Not applied yet: {count(len(ahead), 'adjustment')} dated {written(min(ahead))} or later."
+            )
         pauses, done = set(pool.pauses()), 0
         days = sorted(day for day in {*dated, *pauses, *self.watch.visits, self.as_of} if day <= self.as_of)
         for day, stop in zip(
@@ -98,13 +106,19 @@ class Replay:
         try:
             self.adjustment_words[number] = self.pool.adjust(adjustment)
         except Refused as refusal:
-            self.season.findings.problem(str(refusal), adjustment.place)
+            self.season.findings.problems += [each._replace(place=adjustment.place) for each in refusal.problems]
         note(self.season.trace, ADJUSTED, slot, number, before, held.rating[slot], held.games[slot])
 
     @cached_property
     def table(self) -> pl.DataFrame:
         """The Ratings columns, and `number`, the player's number in the record."""
         return rating_table(self.pool, self.opening)
+
+
+def without_future_adjustments(record: Record) -> Record:
+    """Return the record as it counts today, for a replay to a later day that should agree with today's list."""
+    today = day_number(date.today())
+    return replace(record, adjustments=[each for each in record.adjustments if each.day <= today])
 
 
 def _scheduled(record: Record, rulebook: Rulebook, scope: Scope) -> tuple[Games, Ints, Ints | None]:

@@ -131,7 +131,7 @@ class Eligibility:
             pairs.filter(~record.events["validated"].gather(pairs["event"]))["game"],
             "the match is not validated; it needs a certified director, or the players' notarised affidavit",
         )
-        self.published = [each.day for each in record.published]
+        self.published = [each.day for each in record.published if each.day <= pool.season.today]
         starts = record.events["start"].to_numpy()
         for game, event, bits in pairs.select("game", "event", "lists").iter_rows():
             # A dual-rated match is judged on its first list.

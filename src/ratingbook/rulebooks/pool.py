@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -26,9 +26,11 @@ class Season:
     due: Ints
     order: Ints | None  # each game's row in the record; None if they are the same
     as_of: int
+    today: int  # or a later day that was asked for; adjustments and lists dated after it play no part
     trace: Trace
     run: Runner
     findings: Findings
+    adjustment_words: dict[int, str] = field(default_factory=dict)  # what each adjustment did, by its number
 
     def row(self, game: int) -> int:
         return int(game if self.order is None else self.order[game])
@@ -158,6 +160,8 @@ class Pool(ABC):
         if adjustment.kind == "title":
             self.given_titles[adjustment.player] = adjustment.title
             return f"Title entered: {adjustment.title}." if adjustment.title else "Title withdrawn."
+        if adjustment.kind == "prize":
+            return ""  # it acts when its event is rated, and PrizeFloors words it
         if value is None:
             held.ceiling[slot] = np.inf
             return "Ceiling lifted."

@@ -5,28 +5,90 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ratingbook.model.record import Adjustment, Record
-from ratingbook.rulebooks.kernel import Column, rule
+from ratingbook.model.record import Adjustment
+from ratingbook.model.wording import quoted
+from ratingbook.rulebooks.kernel import Column, Held, Trace, note, rule
+from ratingbook.rulebooks.pool import Pool
+
+NOT_RATED, NO_NEW_FLOOR, FLOOR_SET, ABOVE_CEILING = range(4)
+"""What a prize did on one list."""
 
 
 class Prizes(NamedTuple):
-    first: Column  # by event: its prizes run up to the next event's first
-    player: Column
-    floor: Column
+    """The prizes in order of event. Those of event e are the rows from first[e] up to first[e + 1]."""
 
-    @classmethod
-    def of(cls, record: Record, floor_for: Callable[[Adjustment], int | None]) -> "Prizes":
-        prizes = (each for each in record.adjustments if each.kind == "prize")
-        won = sorted((prize.event, prize.player, floor) for prize in prizes if (floor := floor_for(prize)))
-        event, player, floors = np.array(won, dtype=np.int32).reshape(-1, 3).T.copy()
-        return cls(np.searchsorted(event, np.arange(len(record.events) + 1)), player, floors)
+    first: Column
+    player: Column
+    floor: Column  # 0 if the prize earns none
+    lists: int  # a prize sets a floor on this many of the rulebook's lists, counted from the first
+    outcome: Column  # at list * prizes + prize; filled in as the events are rated
 
 
 @rule
-def floor_won(prizes: Prizes, event: int, player: int) -> int:
-    """0 if the player won no such prize in the event."""
-    floor = 0
+def award_prizes(prizes: Prizes, event: int, slot: int, game: int, held: Held, trace: Trace, code: int) -> None:
+    """Raise the slot's floor for each prize that its player won in the event, and note each prize under `code`."""
     for prize in range(prizes.first[event], prizes.first[event + 1]):
-        if prizes.player[prize] == player:
-            floor = max(floor, prizes.floor[prize])
-    return floor
+        players = len(trace.watched)
+        if prizes.player[prize] == slot % players:
+            floor, outcome = prizes.floor[prize] if slot // players < prizes.lists else 0, NO_NEW_FLOOR
+            if floor > max(held.floor[slot], 0):
+                outcome = ABOVE_CEILING if floor > held.ceiling[slot] else FLOOR_SET
+                held.floor[slot] = floor
+            prizes.outcome[slot // players * len(prizes.floor) + prize] = outcome
+            note(trace, code, slot, game, prize)
+
+
+class PrizeFloors:
+    """Lays a record's prizes out for the rules, and says afterwards what each one did.
+
+    `floor_for` returns the floor that a prize earns, or else the reason why it earns none.
+    """
+
+    def __init__(self, pool: Pool, floor_for: Callable[[Adjustment], int | str], lists: int) -> None:
+        self._season, self._lists, self._floor_for = pool.season, pool.rulebook.lists, floor_for
+        adjustments = enumerate(pool.record.adjustments)
+        won = [(at, each) for at, each in adjustments if each.kind == "prize" and each.day <= pool.season.today]
+        self._won = sorted(won, key=lambda each: each[1].event or 0)
+        rows = [
+            (prize.event, prize.player, floor if isinstance(floor := floor_for(prize), int) else 0)
+            for _, prize in self._won
+        ]
+        event, player, floors = np.array(rows, dtype=np.int32).reshape(-1, 3).T.copy()
+        first = np.searchsorted(event, np.arange(len(pool.record.events) + 1))
+        self.columns = Prizes(first, player, floors, lists, np.zeros(len(self._lists) * len(rows), dtype=np.int8))
+
+    def finish(self) -> None:
+        """Word each prize's adjustment, or refuse it. This waits for the end, as a prize may predate its event's."""
+        season = self._season
+        for row, (number, prize) in enumerate(self._won):
+            season.adjustment_words[number] = self.words(
+                row, self._lists.index(prize.list) * len(season.record.players)
+            )
+            if ABOVE_CEILING in self._outcomes(row):
+                season.findings.problem(
+                    f"{quoted(season.record.name(prize.player))} has a ceiling below the prize floor of "
+                    f"{self.columns.floor[row]}; lift the ceiling before the event",
+                    prize.place,
+                    code="prize-above-ceiling",
+                )
+
+    def words(self, row: int, slot: int) -> str:
+        """Return what the prize in this row did on the slot's list."""
+        list_number = slot // len(self._season.record.players)
+        prize, outcome = self._won[row][1], self._outcomes(row)[list_number]
+        won, floor = (
+            f"Under-{prize.value:.0f} prize of ${prize.amount:,.2f}".removesuffix(".00"),
+            self._floor_for(prize),
+        )
+        if isinstance(floor, str):
+            return f"{won}: no floor, {floor}."
+        if list_number >= self.columns.lists:
+            return f"{won}: no floor on this list, as a prize sets one only on the Regular list."
+        if outcome == NOT_RATED:
+            return f"{won}: no floor on this list, as the event has not been rated on it here."
+        if outcome == NO_NEW_FLOOR:
+            return f"{won}: no new floor, as the player's floor was at least as high already."
+        return f"{won}: it sets a floor of {floor}, which applies in the event itself."
+
+    def _outcomes(self, row: int) -> Column:
+        return self.columns.outcome[row :: len(self._won)]

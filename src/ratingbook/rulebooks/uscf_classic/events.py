@@ -14,7 +14,7 @@ from ratingbook.rulebooks.matches import (
     within_limit,
 )
 from ratingbook.rulebooks.norms import award_norms
-from ratingbook.rulebooks.prizes import Prizes, floor_won
+from ratingbook.rulebooks.prizes import Prizes, award_prizes
 from ratingbook.rulebooks.seating import Seats, read_seated, seat_players
 from ratingbook.rulebooks.uscf_classic import equations
 from ratingbook.rulebooks.uscf_classic.equations import CERTAIN_FROM, ESTABLISHED_GAMES, LOWEST_FLOOR, QUICK_START_GAMES
@@ -186,10 +186,7 @@ def rate_player(
     if rating > held.ceiling[slot]:
         note(trace, CEILING, slot, game, rating, held.ceiling[slot])
         rating = int(held.ceiling[slot])
-    won = floor_won(terms.prizes, event, seats.player[seat])
-    if won:
-        held.floor[slot] = max(held.floor[slot], won)
-        note(trace, PRIZE, slot, game, won)
+    award_prizes(terms.prizes, event, slot, game, held, trace, PRIZE)
     floor = int(max(held.floor[slot], LOWEST_FLOOR))
     if rating < floor:
         note(trace, FLOOR, slot, game, rating, floor)

@@ -12,7 +12,7 @@ from ratingbook.model.wording import quoted, some
 from ratingbook.rulebooks import matches, norms
 from ratingbook.rulebooks.kernel import CODE, A, B, Note
 from ratingbook.rulebooks.pool import Pool, Season, Working
-from ratingbook.rulebooks.prizes import Prizes
+from ratingbook.rulebooks.prizes import PrizeFloors
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.rulebooks.seating import Seats
 from ratingbook.rulebooks.uscf_classic import equations, events, wording
@@ -37,6 +37,7 @@ class UscfClassicPool(Pool):
             self, lists, lambda slot, _: held.rating[slot], lambda _: matches.Needed("a rating", or_regular=True)
         )
         end, is_match = about["end"].to_numpy(writable=True), about["match"].to_numpy(writable=True)
+        self.prizes = PrizeFloors(self, self._prize_floor, len(rulebook.lists))
         terms = events.Terms(
             players=self.players,
             start=self.newcomer,
@@ -47,7 +48,7 @@ class UscfClassicPool(Pool):
             half_k=about["half_k"].to_numpy(writable=True),
             is_match=is_match,
             three_years_before=matches.three_years_before(end) if is_match.any() else end,
-            prizes=Prizes.of(self.record, self._prize_floor),
+            prizes=self.prizes.columns,
             assumed=assumed,
         )
         seats = Seats.room_for(games.event, self.players)
@@ -78,10 +79,12 @@ class UscfClassicPool(Pool):
         return assumed
 
     @staticmethod
-    def _prize_floor(prize: Adjustment) -> int | None:
+    def _prize_floor(prize: Adjustment) -> int | str:
         under = int(prize.value or 0)
         least = equations.least_prize(under)
-        return under if least is not None and prize.amount >= least else None
+        if least is None:
+            return "as the rules give none for that category"
+        return under if prize.amount >= least else f"which would need ${least:,}"
 
     def rate(self, first: int, stop: int) -> None:
         self._rate(first, stop)
@@ -94,19 +97,7 @@ class UscfClassicPool(Pool):
 
     def adjust(self, adjustment: Adjustment) -> str:
         held, kind, value = self.held, adjustment.kind, int(adjustment.value or 0)
-        slot, name = self.slot(adjustment.player, adjustment.list), self.record.name(adjustment.player)
-        if kind == "prize":
-            both = [self.slot(adjustment.player, each) for each in self.rulebook.lists]
-            if (held.ceiling[both] < held.floor[both]).any():
-                raise Refused(
-                    f"{name}'s prize floor of {value} is above their ceiling; lift the ceiling before the event"
-                )
-            least, won = equations.least_prize(value), f"Under-{value} prize of ${adjustment.amount:,.0f}"
-            if least is None or adjustment.amount < least:
-                return f"{won}: no floor, " + (
-                    f"which would need ${least:,}." if least else "as the rules give none for that category."
-                )
-            return f"{won}: its floor of {value} was applied in the event itself."
+        slot = self.slot(adjustment.player, adjustment.list)
         if kind == "floor" and not LOWEST_FLOOR <= value <= HIGHEST_FLOOR:
             raise Refused(f"a floor lies from {LOWEST_FLOOR} to {HIGHEST_FLOOR}, not at {value}")
         self.refuse_first_rating(adjustment)
@@ -115,6 +106,7 @@ class UscfClassicPool(Pool):
 
     def finish(self) -> None:
         del self.eligibility  # it points back here, and the cycle would keep the whole record in memory
+        self.prizes.finish()
         season, games = self.season, self.season.games
         unlinked = np.flatnonzero(self.skipped == events.NO_LINK)
         edges = np.r_[run_starts(games.event[unlinked]), len(unlinked)]
@@ -136,14 +128,15 @@ class UscfClassicPool(Pool):
         rating, established = held.rating[slots], held.games[slots] >= ESTABLISHED_GAMES
         earned = norms.title_columns(self.norms, slots % self.players, established, held.peak[slots])
         regular, rated = pl.Series(slots < self.players), pl.Series(~np.isnan(rating))
+        has_range = pl.Series(established & (rating < equations.LOWER_BOUNDARY))
         return (
             rated.to_frame()
             .select(
                 provisional=pl.Series(~established),
                 floor=pl.when(rated).then(pl.Series(np.maximum(held.floor[slots], LOWEST_FLOOR))),
                 title=self.titles(slots),
-                low=pl.when(rated).then(pl.Series(rating - RANGE)).cast(pl.Int32, strict=False),
-                high=pl.when(rated).then(pl.Series(rating + RANGE)).cast(pl.Int32, strict=False),
+                low=pl.when(has_range).then(pl.Series(rating - RANGE)).cast(pl.Int32, strict=False),
+                high=pl.when(has_range).then(pl.Series(rating + RANGE)).cast(pl.Int32, strict=False),
                 **{name: pl.when(regular).then(column) for name, column in earned.items()},
             )
             .to_dict()
@@ -152,7 +145,7 @@ class UscfClassicPool(Pool):
     def footnotes(self, table: pl.DataFrame) -> list[str]:
         notes = [
             f"Low and high are the rating ±{RANGE}, one standard deviation: "
-            "at least that below 2100, and wider when provisional."
+            "at least that for an established rating below 2100. The rules give no figure for any other."
         ]
         if (table["norms"] > 0).any() or table["norm_title"].is_not_null().any():
             notes.append("Norms and norm titles follow the later US Chess rule, as the 1990s formulas are lost.")
@@ -163,4 +156,4 @@ class UscfClassicPool(Pool):
         return float((lifts[:, B] - lifts[:, A]).sum()), 0.0
 
     def describe(self, notes: Sequence[Note]) -> Working:
-        return wording.describe(self, notes)
+        return wording.describe(self, self.prizes, notes)

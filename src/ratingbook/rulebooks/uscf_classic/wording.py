@@ -7,6 +7,7 @@ from ratingbook.rulebooks.kernel import Note
 from ratingbook.rulebooks.matches import MATCH_LIMIT, THREE_YEAR_LIMIT
 from ratingbook.rulebooks.norms import norm_words
 from ratingbook.rulebooks.pool import Pool, Working
+from ratingbook.rulebooks.prizes import PrizeFloors
 from ratingbook.rulebooks.uscf_classic import events
 from ratingbook.rulebooks.uscf_classic.equations import ESTABLISHED_GAMES, k_band
 
@@ -23,7 +24,7 @@ _MARKS = {
 }
 
 
-def describe(pool: Pool, notes: Sequence[Note]) -> Working:
+def describe(pool: Pool, prizes: PrizeFloors, notes: Sequence[Note]) -> Working:
     season, step = pool.season, notes[-1]
     player = step.slot % pool.players
     games = season.by_round(notes, events.GAME)
@@ -37,7 +38,7 @@ def describe(pool: Pool, notes: Sequence[Note]) -> Working:
     score, figures = sum(scores), [each.c for each in games]
     total = ["Total", "", points(score)]
     lines = [words for which, (_, words) in _MARKS.items() if any(each.b == which for each in games)]
-    lines += [line for each in notes[:-1] for line in _lines(each, step, score, len(games))]
+    lines += [line for each in notes[:-1] for line in _lines(each, step, score, len(games), prizes)]
     if step.c >= ESTABLISHED_GAMES > step.c - len(games):
         lines.append(f"With {step.c:.0f} games played, the rating is now established.")
     if any(each.code == events.CHANGE for each in notes):
@@ -51,7 +52,7 @@ def describe(pool: Pool, notes: Sequence[Note]) -> Working:
     )
 
 
-def _lines(note: Note, step: Note, half_points: int, games: int) -> list[str]:
+def _lines(note: Note, step: Note, half_points: int, games: int, prizes: PrizeFloors) -> list[str]:
     a, b, c, d = note.a, note.b, note.c, note.d
     match note.code:
         case events.QUICK_START:
@@ -103,7 +104,7 @@ def _lines(note: Note, step: Note, half_points: int, games: int) -> list[str]:
         case events.CEILING:
             return [f"{a:.0f} is above the ceiling, so the rating is held at {b:.0f}."]
         case events.PRIZE:
-            return [f"The Under-{a:.0f} prize won here sets a floor of {a:.0f}."]
+            return [prizes.words(int(a), note.slot)]
         case events.FLOOR:
             return [f"{a:.0f} is below the floor, so the rating is lifted to {b:.0f}."]
         case events.NEW_FLOOR:

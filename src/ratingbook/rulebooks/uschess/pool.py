@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Flags, Floats, Ints, run_starts
+from ratingbook.model.arrays import Floats, Ints, run_starts
 from ratingbook.model.dates import LONG_AGO
 from ratingbook.model.problems import Refused
 from ratingbook.model.record import Adjustment
@@ -15,12 +15,12 @@ from ratingbook.model.wording import count, quoted, some
 from ratingbook.rulebooks import matches, norms
 from ratingbook.rulebooks.kernel import CODE, A, B, D, Note, side_by_side
 from ratingbook.rulebooks.pool import Pool, Season, Working
-from ratingbook.rulebooks.prizes import Prizes
+from ratingbook.rulebooks.prizes import PrizeFloors
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.rulebooks.seating import Seats
 from ratingbook.rulebooks.uschess import formulas, sections, state
 from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LIFE_MASTER_GAMES, LOWEST, MASTER, PUBLISHED_FROM
-from ratingbook.rulebooks.uschess.history import EDITIONS, REGULAR
+from ratingbook.rulebooks.uschess.history import EDITIONS
 
 TOO_FAST, NO_ONLINE_LIST = 1, 2
 LONGEST_MATCH = 32
@@ -48,6 +48,7 @@ class UsChessPool(Pool):
         self._take_roster()
         self.about = self._background()
         self.eligibility = matches.Eligibility(self, self.lists, self._fit_for_match, self._needed_for_match)
+        self.prizes = PrizeFloors(self, partial(_prize_floor, self.edition), lists=1)
         self.terms = state.Terms(
             players=self.players,
             start=self.newcomer,
@@ -58,7 +59,7 @@ class UsChessPool(Pool):
             half_k=events["half_k"].to_numpy() & rules.half_k[self.edition],
             is_match=is_match,
             three_years_before=matches.three_years_before(end) if is_match.any() else end,
-            prizes=Prizes.of(self.record, self._prize_floor),
+            prizes=self.prizes.columns,
         )
         seats = Seats.room_for(games.event, self.players)
         sheet = state.Sheet(*(seats.by_seat(kind) for kind in [*[np.float64] * 6, *[np.int32] * 5]))
@@ -122,11 +123,6 @@ class UsChessPool(Pool):
         fewest = ESTABLISHED_ABOVE + 1 if EDITIONS.all[self.edition[event]].strict_matches else PUBLISHED_FROM
         return formulas.published(self.held.rating[slot]) if self.held.games[slot] >= fewest else math.nan
 
-    def _prize_floor(self, prize: Adjustment) -> int | None:
-        if prize.event is None or prize.amount < EDITIONS.all[self.edition[prize.event]].least_prize:
-            return None
-        return formulas.prize_floor(prize.value or 0)
-
     def _floors(self, slots: Ints, day: int) -> Floats:
         edition, found = EDITIONS.number(day, self.chosen), np.empty(len(slots))
         self.season.run(sections.floors, slots, edition, self.held, self.terms, self.career, found)(0, len(slots))
@@ -150,37 +146,18 @@ class UsChessPool(Pool):
 
     def adjust(self, adjustment: Adjustment) -> str:
         held, kind, slot = self.held, adjustment.kind, self.slot(adjustment.player, adjustment.list)
-        if kind == "prize":
-            return self._prize_words(adjustment)
         if kind in ("floor", "ceiling") and adjustment.value is not None and adjustment.value < LOWEST:
             raise Refused(f"a {kind} cannot be under {LOWEST:.0f}")
         self.refuse_first_rating(adjustment)
         if kind == "floor":
             self.career.floor_peak[slot] = 0  # so that an earned floor can be lowered
-        elif kind != "title":
+        elif kind not in ("title", "prize"):
             held.floor[slot] = self._floors(np.array([slot]), adjustment.day)[0]
         return super().adjust(adjustment)
 
-    @cached_property
-    def _rated_regular(self) -> Flags:
-        """By event."""
-        return np.bincount(self.season.games.event[self.lists >> REGULAR & 1 > 0], minlength=len(self.edition)) > 0
-
-    def _prize_words(self, prize: Adjustment) -> str:
-        won, floor = f"Under-{prize.value:.0f} prize of ${prize.amount:,.0f}", self._prize_floor(prize)
-        if formulas.prize_floor(prize.value or 0) is None:
-            return f"{won}: no floor, as only prizes for Under-2000 and below set one."
-        if floor is None:
-            return f"{won}: no floor, which would need ${EDITIONS.all[self.edition[prize.event]].least_prize:,}."
-        if not self._rated_regular[prize.event]:
-            return f"{won}: no floor, as the event has not been rated on the Regular list."
-        if self.held.ceiling[prize.player] < floor:
-            name = self.record.name(prize.player)
-            raise Refused(f"{name}'s prize floor of {floor} is above their ceiling; lift the ceiling before the event")
-        return f"{won}: its floor of {floor} was applied in the event itself."
-
     def finish(self) -> None:
         del self.eligibility  # it points back here, and the cycle would keep the whole record in memory
+        self.prizes.finish()
         season, terms, games = self.season, self.terms, self.season.games
         firsts = run_starts(games.event)
         event, sizes = games.event[firsts], np.diff(firsts, append=len(games.event))
@@ -255,4 +232,11 @@ class UsChessPool(Pool):
     def describe(self, notes: Sequence[Note]) -> Working:
         from ratingbook.rulebooks.uschess.wording import describe
 
-        return describe(self, notes)
+        return describe(self, self.prizes, notes)
+
+
+def _prize_floor(edition_by_event: Ints, prize: Adjustment) -> int | str:
+    floor, least = formulas.prize_floor(prize.value or 0), EDITIONS.all[edition_by_event[prize.event or 0]].least_prize
+    if floor is None:
+        return "as only prizes for Under-2000 and below set one"
+    return floor if prize.amount >= least else f"which would need ${least:,}"

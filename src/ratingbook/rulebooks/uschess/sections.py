@@ -15,7 +15,7 @@ from ratingbook.rulebooks.matches import (
     within_limit,
 )
 from ratingbook.rulebooks.norms import award_norms
-from ratingbook.rulebooks.prizes import floor_won
+from ratingbook.rulebooks.prizes import award_prizes
 from ratingbook.rulebooks.seating import Seats, most_meetings, read_seated, seat_players
 from ratingbook.rulebooks.uschess import formulas, state
 from ratingbook.rulebooks.uschess.formulas import ALL_LOSSES, ALL_WINS, ESTABLISHED_ABOVE, LOWEST, MASTER, MIXED
@@ -248,16 +248,12 @@ def keep(
     career.dated[slot] = terms.end[event] - LONG_AGO
     halves = int(2 * count) + (played if terms.half_k[event] else 2 * played)
     held.games[slot], career.half_game[slot] = halves // 2, halves % 2
-    if slot < terms.players:
-        if count > ESTABLISHED_ABOVE and formulas.published(sheet.before[seat]) >= MASTER:
-            career.master_games[slot] += played
-            if 0 <= career.master_games[slot] - formulas.LIFE_MASTER_GAMES < played:
-                held.floor[slot] = max(held.floor[slot], min(float(MASTER), held.ceiling[slot]))
-                note(trace, state.LIFE_MASTER, slot, game)
-        won = floor_won(terms.prizes, event, slot)
-        if won:
-            held.floor[slot] = max(held.floor[slot], won)
-            note(trace, state.PRIZE, slot, game, won)
+    if slot < terms.players and count > ESTABLISHED_ABOVE and formulas.published(sheet.before[seat]) >= MASTER:
+        career.master_games[slot] += played
+        if 0 <= career.master_games[slot] - formulas.LIFE_MASTER_GAMES < played:
+            held.floor[slot] = max(held.floor[slot], min(float(MASTER), held.ceiling[slot]))
+            note(trace, state.LIFE_MASTER, slot, game)
+    award_prizes(terms.prizes, event, slot, game, held, trace, state.PRIZE)
     if rating > held.ceiling[slot]:
         note(trace, state.CEILING, slot, game, rating, held.ceiling[slot])
         rating = held.ceiling[slot]

@@ -7,6 +7,7 @@ from ratingbook.rulebooks.kernel import Note
 from ratingbook.rulebooks.matches import MATCH_LIMIT, THREE_YEAR_LIMIT
 from ratingbook.rulebooks.norms import norm_words
 from ratingbook.rulebooks.pool import Pool, Working
+from ratingbook.rulebooks.prizes import PrizeFloors
 from ratingbook.rulebooks.uschess import formulas, state
 from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LOWEST, MIXED
 from ratingbook.rulebooks.uschess.history import LISTS
@@ -29,7 +30,7 @@ _TOO_YOUNG = (
 )
 
 
-def describe(pool: Pool, notes: Sequence[Note]) -> Working:
+def describe(pool: Pool, prizes: PrizeFloors, notes: Sequence[Note]) -> Working:
     season, step = pool.season, notes[-1]
     player = step.slot % pool.players
     games = season.by_round(notes, state.GAME)
@@ -43,7 +44,7 @@ def describe(pool: Pool, notes: Sequence[Note]) -> Working:
     ]
     half_points = sum(scores)
     rows.append(["Total", "", "", points(half_points), f"{sum(each.c for each in games):.4f}"])
-    lines = [line for each in notes[:-1] for line in _lines(each, steps, games, half_points)]
+    lines = [line for each in notes[:-1] for line in _lines(each, steps, games, half_points, prizes)]
     if step.c > ESTABLISHED_ABOVE >= steps.b:
         lines.append(f"With {step.c:.0f} games played, the rating is now established.")
     shown = 4 if any(each.code == state.SPECIAL for each in notes) else 5
@@ -55,7 +56,7 @@ def describe(pool: Pool, notes: Sequence[Note]) -> Working:
     )
 
 
-def _lines(note: Note, steps: Note, games: Sequence[Note], half_points: int) -> list[str]:
+def _lines(note: Note, steps: Note, games: Sequence[Note], half_points: int, prizes: PrizeFloors) -> list[str]:
     a, b, c, d, e = note.a, note.b, note.c, note.d, note.e
     before, effective, played = steps.a, steps.c, len(games)
     match note.code:
@@ -105,7 +106,7 @@ def _lines(note: Note, steps: Note, games: Sequence[Note], half_points: int) -> 
         case state.CEILING:
             return [f"{number(a)} is above the ceiling, so the rating is held at {number(b)}."]
         case state.PRIZE:
-            return [f"The prize won here sets a floor of {a:.0f}."]
+            return [prizes.words(int(a), note.slot)]
         case state.FLOOR:
             request = ["In a match, that counts as a request to lower the floor by 100; the office decides."]
             return [f"{number(a)} is below the floor, so the rating is lifted to {number(b)}.", *request * int(c)]
