@@ -201,14 +201,11 @@ def test_lists_are_filtered(book):
     assert ratings(book, as_of="2025-01-31") == {"Cy": 1610, "Ann": 1516, "Bob": 1484}
 
 
-def parts(book, player, since):
-    return book.explain(player, since=since).table.select("change_id", "kind", "change").rows()
+def parts(book, player, since, **how):
+    return book.explain(player, since=since, **how).table.select("change_id", "kind", "change").rows()
 
 
-@pytest.mark.parametrize("bisected", [False, True])
-def test_since_splits_the_difference_in_the_order_of_the_log(book, monkeypatch, bisected):
-    if bisected:
-        monkeypatch.setattr("ratingbook.office.bookwork.drift._FOR_DETAIL", 0)
+def test_since_splits_the_difference_by_kind_or_in_the_order_of_the_log(book):
     book.publish("2025-02-28")  # Cy 1604
     book.add("Di", "Ed", "1-0", date="2025-03-01")
     book.correct(1, result="0-1")  # Bob 1516, so the draw costs Cy 4 and not 6
@@ -217,7 +214,8 @@ def test_since_splits_the_difference_in_the_order_of_the_log(book, monkeypatch, 
     book.add("Cy", "Ann", "0-1", date="2025-03-03")  # 1622 against 1484: row 6, and the loss costs 22
     book.adjust("Cy", "delta", 5, date="2025-04-01", reason="ruling")
     wanted = [(5, "knock-on", 2), (7, "own correction", 16), (8, "new games", -22), (9, "adjustment", 5)]
-    assert parts(book, "Cy", "2025-02-28") == wanted
+    assert parts(book, "Cy", "2025-02-28", every_change=True) == wanted
+    assert parts(book, "Cy", "2025-02-28") == [wanted[1], wanted[0], *wanted[2:]]  # beating Bob at 1484 is worth 10
     assert book.explain("Cy", since="last").ratings.rows() == [("main", 1604, 1605)]
 
 
@@ -232,9 +230,9 @@ def test_since_takes_one_import_apart(book):
     rows = "2025-01-10,Post,1,Ann,Bob,0-1\n2025-02-10,Post,2,Bob,Cy,0-1\n2025-03-03,Post,3,Cy,Di,1-0"
     adjustments = file("date,player,kind,value\n2025-04-01,Cy,delta,5")
     book.import_results(games(rows), adjustments=adjustments, update=True)
-    # 1604 beats 1500: +11. Cy beat Bob at 1484 (+10), then Di (+10): 1630. Bob at 1516 (+12), then Di (+10): 1632.
+    # Cy was 1604. Beating Bob at 1484 (+10) gives 1620, and at 1516 (+12) 1622. Beating Di at 1500 is worth 10.
     assert [part[1:] for part in parts(book, "Cy", "last")] == [
-        ("new games", 11), ("own correction", 15), ("knock-on", 2), ("adjustment", 5),
+        ("own correction", 16), ("knock-on", 2), ("new games", 10), ("adjustment", 5),
     ]  # fmt: skip
 
 

@@ -173,8 +173,9 @@ def run_office(folder, rules, seed, steps):
         drift = office.book.explain(name, since="2025-03-31")
         _, then, now = drift.ratings.row(0)
         assert (then or 0) + drift.table["change"].sum() == (now or 0)
-        assert drift.table["change_id"].is_sorted()
         assert not drift.table["change_id"].has_nulls()
+        each = office.book.explain(name, since="2025-03-31", every_change=True)
+        assert each.table["change"].sum() == drift.table["change"].sum()
     assert office.book.check().sound
     return office
 

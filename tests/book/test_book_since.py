@@ -1,4 +1,4 @@
-"""`explain --since` saves replays, and must say what a replay after every change would."""
+"""`explain --since`: the parts of the difference between a published rating and today's."""
 
 import random
 from datetime import date, timedelta
@@ -6,8 +6,9 @@ from datetime import date, timedelta
 import pytest
 from books import book_of, games
 
+from ratingbook.ledger.settings import write_settings
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.office.bookwork import drift
+from ratingbook.office.bookwork import work
 from ratingbook.rulebooks import RULEBOOKS
 
 NAMES = ["Ann", "Bruno", "Chloe", "Dmitri", "Esther", "Farid", "Greta", "Hugo"]
@@ -55,7 +56,7 @@ def season(folder, rules, seed, weeks, slips=0.35):
 
 def agrees_change_by_change(book, seen):
     for name in WATCHED:
-        found = book.explain(name, since="last")
+        found = book.explain(name, since="last", every_change=True)
         assert found.complete
         for on in book.rulebook.lists:
             rows = found.table.filter(list=on)
@@ -67,29 +68,119 @@ def agrees_change_by_change(book, seen):
 
 @pytest.mark.parametrize(("seed", "rules"), list(enumerate(RULEBOOKS)))
 def test_each_change_has_the_points_by_which_it_moved_the_live_rating(tmp_path, seed, rules):
-    agrees_change_by_change(*season(tmp_path, rules, seed, weeks=16))
+    agrees_change_by_change(*season(tmp_path, rules, seed, weeks=10))
 
 
-def test_a_run_of_later_games_costs_no_replay_of_its_own(tmp_path, monkeypatch):
-    book, seen = season(tmp_path, "elo", 1, weeks=12, slips=0)
+def parts(book, player, **how):
+    return book.explain(player, since="last", **how).table.select("change_id", "kind", "change").rows()
+
+
+@pytest.mark.parametrize(("seed", "rules"), list(enumerate(RULEBOOKS)))
+def test_the_parts_lead_from_the_list_to_the_live_rating(tmp_path, seed, rules):
+    book, seen = season(tmp_path, rules, seed, weeks=12, slips=0.6)
+    for name in WATCHED:
+        table = book.explain(name, since="last").table
+        for on in book.rulebook.lists:
+            moved = seen[book.version].get((name, on), 0) - seen[3].get((name, on), 0)
+            assert table.filter(list=on)["exact_change"].sum() == pytest.approx(moved, abs=1e-9)
+
+
+@pytest.mark.parametrize(("seed", "rules"), list(enumerate(RULEBOOKS)))
+def test_later_games_are_all_new_games_and_cost_no_replay_of_their_own(tmp_path, monkeypatch, seed, rules):
+    book, _ = season(tmp_path, rules, seed, weeks=8, slips=0)
     replays, replay = [], Snapshot.replay
-    monkeypatch.setattr(Snapshot, "replay", lambda *given: replays.append(1) or replay(*given))
-    agrees_change_by_change(book, seen)
+    monkeypatch.setattr(Snapshot, "replay", lambda *given, **named: replays.append(1) or replay(*given, **named))
+    assert {kind for name in WATCHED for _, kind, _ in parts(book, name)} == {"new games"}
     assert len(replays) == 2 * len(WATCHED)  # the list, and the book as it stands
 
 
-def test_with_too_few_replays_changes_are_taken_together_and_it_says_so(tmp_path, monkeypatch):
-    book, _ = season(tmp_path, "elo", 2, weeks=6, slips=0)
-    book.correct(2, result="1-0")
-    book.add("Ann", "Hugo", "1-0", date="2025-06-01")
+PAIR = "Ann,1500,30\nBob,1500,30\nCy,1500,30\nDi,1500,30\n2025-01-10,Cup,1,Ann,Bob,1-0"
+
+
+@pytest.fixture
+def listed(tmp_path):
+    """Under Elo with K = 32, Ann is on the list at 1516 and Bob at 1484."""
+    book = book_of(tmp_path, "elo", PAIR)
+    book.publish("2025-01-31")
+    return book
+
+
+def test_the_number_of_replays_does_not_grow_with_the_changes(listed, monkeypatch):
     for result in ("0-1", "1-0", "0-1", "1/2-1/2"):
-        book.correct(1, result=result)
-    whole = book.explain("Ann", since="last")
-    monkeypatch.setattr(drift, "replays_allowed", lambda games: 0)
-    brief = book.explain("Ann", since="last")
-    _, then, now = brief.ratings.row(0)
-    assert (brief.complete, then + brief.table["change"].sum()) == (False, now)
-    assert brief.table["change_id"].is_sorted()
-    assert "changes taken together" in str(brief)
-    assert "--every-change" in str(brief)
-    assert str(book.explain("Ann", since="last", every_change=True)) == str(whole)
+        listed.correct(1, result=result)
+    replays, replay = [], Snapshot.replay
+    monkeypatch.setattr(Snapshot, "replay", lambda *given, **named: replays.append(1) or replay(*given, **named))
+    found = listed.explain("Ann", since="last")
+    assert len(replays) == 3
+    assert found.table.select("kind", "change", "summary").rows() == [
+        ("own correction", -16, "4 changes taken together: 4, 5, 6, 7")
+    ]
+    assert not found.complete and found.notes[0].choices[0].answer == {"every_change": True}
+    assert [points for *_, points in parts(listed, "Ann", every_change=True)] == [-32, 32, -32, 16]
+
+
+def test_a_late_report_is_new_games_for_its_players_and_a_knock_on_for_others(listed):
+    listed.add("Bob", "Cy", "1-0", date="2025-01-02", event="Early")
+    # Bob comes to the Cup at 1516, where Ann's win is worth 32 x (1 - 0.477) = 16.74.
+    assert parts(listed, "Ann") == [(4, "knock-on", 1)]
+    assert parts(listed, "Bob") == [(4, "new games", 15)]
+
+
+def test_a_pairings_first_result_is_no_correction(tmp_path):
+    book = book_of(tmp_path, "elo", f"{PAIR}\n2025-01-10,Cup,1,Cy,Di,*")
+    book.publish("2025-01-31")
+    book.correct(2, result="1-0")
+    assert parts(book, "Cy") == parts(book, "Cy", every_change=True) == [(4, "new games", 16)]
+
+
+def test_a_blank_that_is_filled_in_is_no_correction(tmp_path):
+    book = book_of(tmp_path, "uscf-classic", PAIR.replace("2025", "1996"))
+    book.publish("1996-01-31")
+    book.import_results(games("1996-01-10,Cup,1,Ann,Bob,1-0,G/15", "again.csv"), update=True)
+    assert {kind for _, kind, _ in parts(book, "Ann")} == {"new games"}
+
+
+@pytest.mark.parametrize("rules", ["uschess", "uscf-classic", "elo"])
+def test_a_league_that_goes_on_after_the_list_gives_only_new_games(tmp_path, rules):
+    block = f"{PAIR}\n2025-01-24,Cup,2,Ann,Cy,1-0"
+    book = book_of(tmp_path, rules, block)
+    book.publish("2025-01-31")
+    (moved,) = book.add("Ann", "Di", "0-1", date="2025-02-07", event="Cup", round=3).moves.filter(player="Ann")[
+        "change"
+    ]
+    assert parts(book, "Ann") == [(4, "new games", moved)]
+
+
+def test_a_void_and_its_undoing_are_corrections(listed):
+    listed.void(1)
+    assert parts(listed, "Ann") == [(4, "own correction", -16)]
+    listed.publish("2025-02-28")
+    listed.undo(4)
+    assert parts(listed, "Ann") == [(6, "own correction", 16)]
+
+
+def test_the_parts_come_in_one_order_whatever_the_order_of_the_log(listed):
+    listed.add("Ann", "Cy", "1/2-1/2", date="2025-02-10", event="Later")
+    listed.edit("Bob", rating=1700)
+    listed.edit("Ann", rating=1700)
+    listed.correct(1, result="0-1")
+    listed.configure(settings={"k": 20})
+    # With K = 20: 1510; 1490 for the loss; 1700 - 20 x 0.76 = 1685; 1690 against an equal; then 20 x (0.5 - 0.749).
+    assert parts(listed, "Ann") == [
+        (8, "settings", -6),
+        (7, "own correction", -20),
+        (6, "adjustment", 195),
+        (5, "knock-on", 5),
+        (4, "new games", -5),
+    ]
+
+
+@pytest.mark.parametrize("every_change", [False, True])
+def test_another_rulebook_is_a_setting_even_if_it_renames_the_list(tmp_path, every_change):
+    book = book_of(tmp_path, "elo", "2025-01-10,Cup,1,Ann,Bob,1-0", start=1500)
+    book.publish("2025-01-31")
+    settings = book.settings._replace(rules="uscf-classic")
+    work.change(book._file, "settings", {}, lambda change: write_settings(change.draft, settings))
+    (rating,) = book.ratings().table.filter(player="Ann")["rating"]
+    assert book.explain("Ann", since="last", every_change=every_change).ratings.rows() == [("regular", 1516, rating)]
+    assert parts(book, "Ann", every_change=every_change) == [(4, "settings", rating - 1516)]

@@ -7,7 +7,6 @@ from sites import invited, make_book, officer, ratings, rows, serving, text
 
 import ratingbook
 from ratingbook.office.book import Book
-from ratingbook.office.bookwork import drift
 from ratingbook.office.demo import create_demo
 
 HEADER = "date,event,round,white,black,result\n"
@@ -195,12 +194,11 @@ def test_a_players_form_has_their_details_under_either_number_after_a_merge(tmp_
     assert 'name="was:born" value="2010-05-17"' in page.text and 'name="was:id" value="77"' in page.text
 
 
-def test_the_desk_says_when_it_takes_changes_together_and_can_tell_them_apart(desk, monkeypatch):
+def test_the_desk_says_when_it_takes_changes_together_and_can_tell_them_apart(desk):
     book, olive = desk("ccla", POST)
     book.publish("2025-02-28")
     book.correct(1, result="1/2-1/2")
     book.correct(1, result="0-1")
-    monkeypatch.setattr(drift, "replays_allowed", lambda games: 0)
     page = "/desk/players/1/working?since=2025-02-28"
     assert 'href="?since=2025-02-28&amp;every=yes"' in olive.get(page).text
     assert [row[2:4] for row in rows(olive.get(f"{page}&every=yes"))[:2]] == [["−16", "1500"], ["−16", "1484"]]

@@ -138,7 +138,39 @@ def test_a_late_report_shows_at_once_and_leaves_the_published_list(tmp_path):
         assert rows(visitor.get("/"))[1][1:4] == ["Ann", "1505", "−19"]
         assert rows(visitor.get("/published/1996-06-30"))[1][1:3] == ["Ann", "1524"]
         why = rows(visitor.get(f"/players/{page_of(visitor, 'Ann')}"), ".why")[:3]
-        assert [row[1] for row in why] == ["1524", "−19", "1505"] and "Late results" in why[1][0]
+        assert [row[1] for row in why] == ["1524", "−19", "1505"] and "not on that list" in why[1][0]
+
+
+def why(visitor, name):
+    return rows(visitor.get(f"/players/{page_of(visitor, name)}"), ".why:has(td.strong)")[1:-1]
+
+
+def test_the_page_gives_the_parts_of_explain_since_without_a_replay(tmp_path, monkeypatch):
+    roster = "".join(f"{name},1500,40\n" for name in ("Ann", "Bob", "Cy", "Di"))
+    block = f"{roster}2025-09-08,League,1,Ann,Bob,1-0\n2025-09-22,League,2,Ann,Cy,1-0"
+    book = make_book(tmp_path, "uschess", block)
+    book.publish("2025-09-30")
+    (lost,) = book.add("Ann", "Di", "0-1", date="2025-10-06", event="League", round=3).moves.filter(player="Ann")[
+        "change"
+    ]
+    with serving(book.path) as site:
+        visitor = Visitor(site)
+        visitor.get("/")
+        monkeypatch.setattr("ratingbook.engine.replay.Replay.__init__", None)
+        assert why(visitor, "Ann") == [["Games that were not on that list", f"−{-lost}"]]
+
+
+def test_the_page_calls_only_a_correction_a_correction(tmp_path):
+    book = make_book(tmp_path, "elo", "2025-01-10,Cup,1,Ann,Bob,1-0\n2025-01-11,Cup,2,Bob,Cy,1-0")
+    book.publish("2025-01-31")
+    book.configure(settings={"k": 100})
+    book.correct(1, result="0-1")
+    with serving(book.path) as site:
+        visitor, settings = Visitor(site), "A change to the rules or their settings"
+        assert why(visitor, "Ann") == [[settings, "+34"], ["Corrections to your own results", "−100"]]
+        # Cy's loss cost 32 x 0.523, and costs 100 x 0.571 to Bob at 1450, or 100 x 0.429 to Bob at 1550.
+        assert [points for _, points in why(visitor, "Cy")] == ["−40", "+14"]
+        assert why(visitor, "Cy")[1][0].startswith("Other people's")
 
 
 def test_the_old_view_is_served_while_a_large_one_is_built(tmp_path, monkeypatch):

@@ -187,3 +187,16 @@ def test_a_start_by_age_on_an_old_list_stays_withheld_once_the_rating_has_moved(
             kid = visitor.get("/api/ratings", params={"q": "kid", "published": "2026-04-30" * published}).json()[0]
         assert [path for path, page in pages.items() if re.search(r"\b411\b", page)] == []
         assert kid["rating"] > 411 and kid["change"] is None
+
+
+def test_the_parts_of_a_change_do_not_stop_at_a_start_by_age(tmp_path):
+    block = "Kid Losing,,,,,2017-01-01\nAnn,1500,40\nBob,1600,40\n2025-03-20,Quad,1,Kid Losing,Ann,1-0\n"
+    block += "".join(f"2025-03-20,Quad,{n},Kid Losing,{name},0-1\n" for n, name in enumerate(["Bob", "Ann", "Bob"], 2))
+    book = make_book(tmp_path, "uschess", block)
+    book.publish("2025-03-31")
+    book.correct(1, result="0-1")
+    book.add("Kid Losing", "Ann", "1-0", date="2025-04-04", event="Another")
+    assert book.explain("Kid Losing", since="last").table["after"][0] == 411
+    with serving(book.path) as site:
+        _, (words, _), _ = rows(Visitor(site).get("/players/1"), ".why:has(td.strong)")
+    assert words == "Corrections to your own results; games that were not on that list"

@@ -32,7 +32,7 @@ from ratingbook.views.player import PlayerRecord
 if TYPE_CHECKING:
     from ratingbook.office.bookwork.checking import Checkup
     from ratingbook.office.export import Exported
-    from ratingbook.views.since import Drift
+    from ratingbook.views.since.movement import Movement
 
 PathLike = str | os.PathLike[str]
 
@@ -164,7 +164,7 @@ class Book(Changes):
     @overload
     def explain(self, player: Player, *, event: Event | None = None, as_of: Day | None = None) -> Explanation: ...
     @overload
-    def explain(self, player: Player, *, since: Day, every_change: bool = False) -> "Drift": ...
+    def explain(self, player: Player, *, since: Day, every_change: bool = False) -> "Movement": ...
 
     def explain(
         self,
@@ -174,11 +174,11 @@ class Book(Changes):
         as_of: Day | None = None,
         since: Day | None = None,
         every_change: bool = False,
-    ) -> "Explanation | Drift":
+    ) -> "Explanation | Movement":
         """The working of a player's rating, or of one event's part in it.
 
         With `since` (a date, or "last"), why the rating differs from the last list published by that date.
-        A large book takes some changes together, unless `every_change` is given.
+        Changes of one kind share a line, unless `every_change` is given.
         """
         if since is None:
             if every_change:
@@ -186,11 +186,11 @@ class Book(Changes):
             return looking.explain(self._held(to_rate=True).snapshot, player, event, _scope(as_of))
         if event is not None or as_of is not None:
             raise Misused("--since goes with neither --event nor --as-of")
-        from ratingbook.office.bookwork.drift import drift
+        from ratingbook.views.since.movement import movement
 
         now = self._held(to_rate=True).snapshot
         day = lists.publication_of(now, since).day if since == "last" else option_day(since, "since")
-        return drift(now, self.log(), player, day, every_change)
+        return movement(now, self.log(), player, day, every_change)
 
     def check(self) -> "Checkup":
         """Verify the file, and look for players and games that may be in it twice."""

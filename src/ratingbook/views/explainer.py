@@ -1,7 +1,7 @@
 """Builds explanations from the notes of a replay."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from math import isnan
 from typing import Any
 
@@ -25,7 +25,6 @@ class Explainer:
         self.replay = replay
         watched, games = np.r_[replay.season.trace.watched, False], replay.record.games  # the last is NOBODY
         self._notes = Index(replay.notes[:, SLOT].astype(np.int64))
-        self._standings = Index(replay.table["number"].to_numpy(), among=watched)
         self._roster = Index(replay.pool.roster_slots)
         # Only games that were not rated need looking up: all the rest are in the notes.
         reasons = np.full(len(games), -1, dtype=np.int8)
@@ -36,16 +35,24 @@ class Explainer:
         self._reasons = reasons[self._unrated]
         self._sides = [Index(games[side].to_numpy()[self._unrated], among=watched) for side in ("white", "black")]
 
+    @cached_property
+    def _table_rows(self) -> Index:
+        return Index(self.replay.table["number"].to_numpy(), among=self.replay.season.trace.watched)
+
+    def steps(self, player: int) -> dict[str, tuple[Step, ...]]:
+        """Return the player's steps on each list."""
+        replay = self.replay
+        slots = {name: replay.pool.slot(player, name) for name in replay.rulebook.lists}
+        return {name: _steps(replay, replay.notes[self._notes[slot]]) for name, slot in slots.items()}
+
     def explain(self, player: int) -> Explanation:
         replay = self.replay
-        rows = [replay.table.row(int(row), named=True) for row in self._standings[player]]
+        rows = [replay.table.row(int(row), named=True) for row in self._table_rows[player]]
         standing, accounts = {row["list"]: row for row in rows}, []
-        for name in replay.rulebook.lists:
-            slot = replay.pool.slot(player, name)
-            steps = _steps(replay, replay.notes[self._notes[slot]])
+        for name, steps in self.steps(player).items():
             if steps or name in standing:
                 row = standing.get(name, {"rating": None})
-                opening = _opening(replay.opening[self._roster[slot]], steps)
+                opening = _opening(replay.opening[self._roster[replay.pool.slot(player, name)]], steps)
                 accounts.append(Account(name, opening, steps, _closing(row), row["rating"]))
         unrated = np.concatenate([side[player] for side in self._sides])
         not_rated = _not_rated(replay, player, self._unrated[unrated], self._reasons[unrated])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ratingbook.ledger import file as ledger
+from ratingbook.ledger.snapshot import Snapshot as BookState
 from ratingbook.model.dates import date_of
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.office.book import Book
@@ -27,6 +28,7 @@ class Contents(NamedTuple):
     find_event: Callable[[int], int]  # by the id of any of its games
     hidden: list[int]  # the numbers of players who are shown by initials
     published: Mapping[date, Published]  # oldest first
+    state: BookState
 
 
 def head_of(book: Path) -> object:
@@ -50,4 +52,5 @@ def read_contents(book: Path) -> Contents:
         state.event_number,
         hidden,
         {date_of(each.day): Published(state, each) for each in state.publications},
+        state,
     )

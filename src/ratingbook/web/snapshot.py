@@ -13,6 +13,7 @@ from ratingbook.model.dates import NO_DAY, date_of, day_number
 from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, SLOT, A, B
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.ratings import departure_notes
+from ratingbook.views.since.public import public_comparison
 from ratingbook.web.contents import Contents
 from ratingbook.web.privacy import at_start_by_age, blanked
 from ratingbook.web.search import searchable
@@ -60,6 +61,7 @@ class Snapshot:
         }
         """What heads the live list, and each published one."""
         self.last_published = max(self.published, default=None)
+        self.since_list = public_comparison(contents.state, self.replay)
         self.table = self._live()
         self.lists = {name: rows for (name,), rows in self.table.partition_by("list", as_dict=True).items()}
         self.standings = Index(self.table["number"].to_numpy())

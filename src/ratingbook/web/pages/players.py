@@ -11,6 +11,7 @@ from ratingbook.model.record import NOBODY, whole
 from ratingbook.model.results import Result
 from ratingbook.rulebooks.pool import Working
 from ratingbook.views.explanation import Account, Explanation, Step
+from ratingbook.views.since.public import Total, totals
 from ratingbook.web.forms import Form
 from ratingbook.web.pages.chart import Chart, chart
 from ratingbook.web.privacy import coarsened
@@ -36,22 +37,13 @@ class PublicStep(NamedTuple):
     working: Working | None  # None if it was not asked for
 
 
-class Why(NamedTuple):
-    """The way from the last published rating to today's. The parts add up."""
-
-    listed: int
-    revised: int  # late results and corrections up to the list's date, the player's own or other people's
-    played: list[PublicStep]
-    adjusted: list[PublicStep]
-
-
 class Rating(NamedTuple):
     list: str
     standing: dict[str, Any]
     opening: str
     steps: Sequence[PublicStep]
     chart: Chart | None
-    why: Why | None
+    why: Sequence[Total] | None
 
 
 class Opponent(NamedTuple):
@@ -111,8 +103,12 @@ def player_page(
     pages, met = step_pages(explanation, query or Form()), opponents(snapshot, player)
     if query is None:
         pages = pages._replace(size=max(pages.total, 1))
+    listed = {name: row["listed"] for name, row in held.items() if None not in (row["listed"], row["rating"])}
+    why = totals(snapshot.since_list, snapshot.player_ids[player], listed, explanation) if snapshot.since_list else {}
     ratings = [
-        _rating(snapshot, account, held.get(account.list, {}), () if number else band, latest, pages)
+        _rating(
+            snapshot, account, held.get(account.list, {}), () if number else band, latest, pages, why.get(account.list)
+        )
         for number, account in enumerate(explanation.accounts)
     ]
     return page(
@@ -132,7 +128,13 @@ def player_page(
 
 
 def _rating(
-    snapshot: Snapshot, account: Account, standing: dict[str, Any], band: Band, latest: int | None, pages: Pages
+    snapshot: Snapshot,
+    account: Account,
+    standing: dict[str, Any],
+    band: Band,
+    latest: int | None,
+    pages: Pages,
+    why: list[Total] | None,
 ) -> Rating:
     shown = public_steps(snapshot, on_page(account.steps, pages), latest)
     steps = shown if len(shown) == len(account.steps) else public_steps(snapshot, account.steps, 0)
@@ -142,16 +144,7 @@ def _rating(
         began = (event is not None and snapshot.event_rows[event][1]) or first.date
         points.insert(0, (day_number(min(began, first.date)), first.before))
     drawn = chart(points, standing.get("peak"), standing.get("floor"), band)
-    return Rating(account.list, standing, account.opening, shown, drawn, _why(snapshot, standing, steps))
-
-
-def _why(snapshot: Snapshot, standing: dict[str, Any], steps: list[PublicStep]) -> Why | None:
-    if snapshot.last_published is None or standing.get("listed") is None or standing["rating"] is None:
-        return None
-    since = [step for step in steps if step.date > snapshot.last_published and step.change is not None]
-    revised = standing["rating"] - standing["listed"] - sum(step.change or 0 for step in since)
-    played, adjusted = ([step for step in since if (step.event is None) == by_hand] for by_hand in (False, True))
-    return Why(standing["listed"], revised, played, adjusted)
+    return Rating(account.list, standing, account.opening, shown, drawn, why)
 
 
 def opponents(snapshot: Snapshot, player: int) -> list[Opponent]:

@@ -1,0 +1,10 @@
+"""The kinds of part into which the difference between two ratings is split."""
+
+RECALCULATION = "recalculation"
+SETTINGS = "settings"
+OWN_CORRECTION = "own correction"
+ADJUSTMENT = "adjustment"
+KNOCK_ON = "knock-on"
+NEW_GAMES = "new games"
+SEVERAL = "several"
+"""The kind of a line that holds parts of different kinds."""

@@ -1,0 +1,67 @@
+"""What a comparison keeps of a replay: the ratings, and which games and adjustments went into them."""
+
+from collections.abc import Sequence
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+
+from ratingbook.engine.replay import Replay
+from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.model.arrays import Flags, Ints
+
+
+class ExactRating(NamedTuple):
+    value: float | None = None  # None if unrated
+    games: int = 0
+
+
+class Outcome:
+    """The result of one replay, by the book's ids, so that it can be compared with a replay of another version."""
+
+    def __init__(self, snapshot: Snapshot, replay: Replay, public: bool = False) -> None:
+        """If `public` is true, a rating that would give away a birth date counts as no rating."""
+        self.day, self.lists, self._player_ids = replay.as_of, replay.rulebook.lists, snapshot.player_ids
+        pool, shape = replay.pool, (len(self.lists), len(snapshot.player_ids))
+        slots = np.arange(shape[0] * shape[1])
+        columns = {"exact": pool.held.rating[slots], "games": pool.held.games[slots], **pool.columns(slots)}
+        exact = np.array(columns["exact"], dtype=np.float64)
+        if public:
+            exact[exact == pool.private_ratings()[slots]] = np.nan
+        self._exact, self._games = exact.reshape(shape), np.asarray(columns["games"]).reshape(shape)
+        self.rated_games = flags_by_id(snapshot, rated_game_ids(snapshot, replay))
+        # A prize takes effect with the event in which it was won, whatever its own date.
+        adjustments = replay.record.adjustments
+        prize_events = [each.event for each in adjustments if each.event is not None]
+        rated = set(np.intersect1d(prize_events, replay.season.games.event).tolist()) if prize_events else set()
+        applied = [each.day <= self.day if each.event is None else each.event in rated for each in adjustments]
+        self.applied_adjustments: Ints = snapshot.adjustments["id"].to_numpy()[np.array(applied, dtype=np.bool_)]
+
+    def ratings(self, player_ids: Sequence[int]) -> dict[str, ExactRating]:
+        """Return a rating for each list on which one of these players has one. The first such player's is taken."""
+        found: dict[str, ExactRating] = {}
+        for player in player_ids:
+            number = self._player_ids.searchsorted(np.int32(player))
+            if player in self._player_ids[number : number + 1]:
+                for name, exact, games in zip(self.lists, self._exact[:, number], self._games[:, number], strict=True):
+                    if not isnan(exact):
+                        found.setdefault(name, ExactRating(float(exact), int(games)))
+        return found
+
+
+def rated_game_ids(snapshot: Snapshot, replay: Replay) -> Ints:
+    """Return the ids of the games that reached the rulebook, in the order in which they were rated."""
+    season = replay.season
+    return snapshot.game_ids[: len(season.due)] if season.order is None else snapshot.game_ids[season.order]
+
+
+def flags_by_id(snapshot: Snapshot, game_ids: Ints) -> Flags:
+    """Return an array that is indexed by game id, and is true for these games."""
+    flags = np.zeros(len(snapshot.state["games"]) + 1, dtype=np.bool_)
+    flags[game_ids] = True
+    return flags
+
+
+def list_now(name: str, lists_then: Sequence[str], lists_now: Sequence[str]) -> str:
+    """Return what a list is called after a change of rulebook. The first list stays the first, under any name."""
+    return lists_now[0] if name == lists_then[0] else name
