@@ -184,3 +184,11 @@ def test_another_rulebook_is_a_setting_even_if_it_renames_the_list(tmp_path, eve
     (rating,) = book.ratings().table.filter(player="Ann")["rating"]
     assert book.explain("Ann", since="last", every_change=every_change).ratings.rows() == [("regular", 1516, rating)]
     assert parts(book, "Ann", every_change=every_change) == [(4, "settings", rating - 1516)]
+    assert book.ratings().table.filter(player="Ann")["change"].to_list() == [rating - 1516]
+    assert book.ratings(published="last", list="main").rules == "elo"
+
+
+def test_an_adjustment_on_a_list_published_ahead_is_no_knock_on(listed):
+    listed.adjust("Ann", "delta", 5, date=date.today() + timedelta(5), reason="ruling")
+    listed.publish(date.today() + timedelta(10))
+    assert parts(listed, "Ann") == [(4, "adjustment", -5)]

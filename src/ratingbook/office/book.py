@@ -21,10 +21,11 @@ from ratingbook.model.dates import date_of, option_day
 from ratingbook.model.problems import Misused
 from ratingbook.model.record import Record
 from ratingbook.office.book_changes import Changes, Event, Player
-from ratingbook.office.bookwork import configuring, lists, looking
+from ratingbook.office.bookwork import configuring
 from ratingbook.office.bookwork.events import one_event
 from ratingbook.office.bookwork.work import login_name
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views import queries, rating_lists
 from ratingbook.views.book_list import Filters, RatingList
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.player import PlayerRecord
@@ -130,10 +131,10 @@ class Book(Changes):
         if unknown := set(filters) - set(Filters.__annotations__):
             raise Misused(f"there is no filter {', '.join(sorted(unknown))}")
         if published is None:
-            return lists.current(self._held(), _scope(as_of, without_matches), filters)
+            return rating_lists.current(self._held(), _scope(as_of, without_matches), filters)
         if as_of is not None or without_matches:
             raise Misused("a published list is shown as it was issued; leave out --as-of and --without-matches")
-        return lists.issued(self.snapshot(), published, filters)
+        return rating_lists.issued(self.snapshot(), published, filters)
 
     def published_dates(self) -> "list[date]":
         return [date_of(each.day) for each in self.snapshot().publications]
@@ -142,13 +143,13 @@ class Book(Changes):
         self, player: Player | None = None, *, event: Event | None = None, void: bool = False, pending: bool = False
     ) -> pl.DataFrame:
         """The games table, with `id`, `event_id`, `white_player` and `black_player`. `void` gives the void ones."""
-        return looking.games(self.snapshot(), player, event, void, pending)
+        return queries.games(self.snapshot(), player, event, void, pending)
 
     def events(self) -> pl.DataFrame:
-        return looking.events(self.snapshot())
+        return queries.events(self.snapshot())
 
     def adjustments(self) -> pl.DataFrame:
-        return looking.adjustments(self.snapshot())
+        return queries.adjustments(self.snapshot())
 
     def log(self) -> pl.DataFrame:
         """Every change, oldest first: id, at, who, kind, summary, reason, undoes, undone_by."""
@@ -159,7 +160,7 @@ class Book(Changes):
         )
 
     def player(self, player: Player) -> PlayerRecord:
-        return looking.player(self._held(to_rate=True).snapshot, player)
+        return queries.player(self._held(to_rate=True).snapshot, player)
 
     @overload
     def explain(self, player: Player, *, event: Event | None = None, as_of: Day | None = None) -> Explanation: ...
@@ -183,13 +184,13 @@ class Book(Changes):
         if since is None:
             if every_change:
                 raise Misused("--every-change goes with --since")
-            return looking.explain(self._held(to_rate=True).snapshot, player, event, _scope(as_of))
+            return queries.explain(self._held(to_rate=True).snapshot, player, event, _scope(as_of))
         if event is not None or as_of is not None:
             raise Misused("--since goes with neither --event nor --as-of")
         from ratingbook.views.since.movement import movement
 
         now = self._held(to_rate=True).snapshot
-        day = lists.publication_of(now, since).day if since == "last" else option_day(since, "since")
+        day = rating_lists.publication_of(now, since).day if since == "last" else option_day(since, "since")
         return movement(now, self.log(), player, day, every_change)
 
     def check(self) -> "Checkup":

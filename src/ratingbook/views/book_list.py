@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 import polars as pl
 
 from ratingbook.ledger.rows import one_line
 from ratingbook.model.problems import Misused
-from ratingbook.views.ratings import Ratings, departure_notes
+from ratingbook.views.ratings import Ratings
 from ratingbook.views.text import frame_text
 
 if TYPE_CHECKING:
-    from ratingbook.engine.replay import Replay
     from ratingbook.views.explanation import Explanation
 
 
@@ -76,21 +75,8 @@ class RatingList:
         return self.table._repr_html_()
 
 
-def facts_of(replay: "Replay") -> dict[str, Any]:
-    """What goes with a ratings table, in a form that JSON holds."""
-    settings = "".join(f", {name}={value}" for name, value in replay.rulebook.changed.items())
-    return {
-        "as_of": replay.as_of,
-        "title": replay.rulebook.title + settings,
-        "notes": Ratings(replay).notes,
-        "warnings": replay.season.findings.notes,
-        "departures": departure_notes(replay),
-        "footnotes": replay.pool.footnotes(replay.table),
-    }
-
-
 def with_movement(table: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
-    """`change` since an earlier list, which has player, list and rating. It is blank for those who were not on it."""
+    """Return the table with `change` since the `earlier` list. It is blank for those who were not on that list."""
     was = table.select("list", player="player_id").join(
         earlier, on=["player", "list"], how="left", maintain_order="left"
     )

@@ -17,7 +17,8 @@ from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import store_of
 from ratingbook.model import dates
 from ratingbook.model.problems import Place, Problem, Refused
-from ratingbook.office.bookwork import checking, looking
+from ratingbook.office.bookwork import checking
+from ratingbook.views import queries
 from ratingbook.views.games import games_table
 
 _LEDGER = f"ledger-{schema.FORMAT}"
@@ -93,7 +94,7 @@ def _for_people(snapshot: Snapshot) -> dict[str, pl.DataFrame]:
     detailed = pl.any_horizontal(pl.exclude("name", "player").is_not_null())
     roster = players.filter(detailed | pl.col("player").is_in(record.starts["player"].implode()))
     roster = roster.join(record.starts, on="player", how="left", maintain_order="left").drop("player")
-    adjustments = looking.adjustments(snapshot)
+    adjustments = queries.adjustments(snapshot)
     whose = snapshot.numbers[adjustments["player_id"].to_numpy()]
     adjustments = adjustments.with_columns(
         player=own.gather(whose).zip_with(shared.gather(whose), adjustments["player"])

@@ -1,39 +1,14 @@
 """Finding an event by its name or id, and withdrawing its games."""
 
-import re
-
 import numpy as np
 import polars as pl
 
-from ratingbook.ledger.rows import one_line
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.model import dates, names
+from ratingbook.model import dates
 from ratingbook.model.problems import Refused
 from ratingbook.model.wording import quoted, some
 from ratingbook.office.bookwork.work import Work
-
-
-def events_called(snapshot: Snapshot, event: str | int) -> list[int]:
-    """Numbers in the record. An event is given by its name, with or without its section, or as `#` and its id."""
-    if isinstance(event, int) or re.fullmatch(r"#[0-9]{1,9}", event.strip()):
-        return [snapshot.event_number(int(str(event).strip().removeprefix("#")))]
-    events = snapshot.record.events.with_row_index("number")
-    found = events.filter(_is_called(event))["number"].to_list()
-    if not found and event.strip().isdecimal():
-        return events_called(snapshot, int(event))
-    return found
-
-
-def _is_called(text: str) -> pl.Expr:
-    wanted, name = names.plain_key(pl.lit(one_line(text))), pl.col("name")
-    return (wanted != "") & ((names.plain_key(name) == wanted) | (names.plain_key(name + pl.col("section")) == wanted))
-
-
-def known_events(snapshot: Snapshot, event: str | int) -> list[int]:
-    """As `events_called`, but refuses a name that the book does not have."""
-    if found := events_called(snapshot, event):
-        return found
-    raise Refused(f"the book has no event called {quoted(str(event))}; `ratingbook events` lists them")
+from ratingbook.views.event_lookup import events_called, is_called, known_events
 
 
 def one_event(snapshot: Snapshot, event: str | int) -> list[int]:
@@ -58,7 +33,7 @@ def games_of_event(snapshot: Snapshot, event: str | int) -> tuple[str, pl.Series
 def set_aside(work: Work, event: str | int) -> pl.Series:
     """Void an event that a file replaces. Returns its games, with any that were void before."""
     state = work.draft.state
-    headings = state["headings"].filter(_is_called(str(event)))["id"]
+    headings = state["headings"].filter(is_called(str(event)))["id"]
     void = state.live("games").filter("void", pl.col("heading").is_in(headings.implode()))["id"]
     if len(void) and not events_called(work.before, event):
         return void

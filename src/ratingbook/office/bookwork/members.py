@@ -23,7 +23,8 @@ from ratingbook.model.report import Table
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, number, quoted, some
 from ratingbook.office.bookwork import forms, naming
-from ratingbook.office.bookwork.work import Work, live_ratings
+from ratingbook.office.bookwork.work import Work
+from ratingbook.views.rating_lists import live_ratings
 
 _FIGURES = ("rating", "games", "as_of", "peak", "floor")
 

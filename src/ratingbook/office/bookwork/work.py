@@ -6,14 +6,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 import polars as pl
 
 from ratingbook.engine.replay import Replay
 from ratingbook.ledger import file as ledger
-from ratingbook.ledger.cache import Kept
 from ratingbook.ledger.file import BookFile, Entry
 from ratingbook.ledger.people import People
 from ratingbook.ledger.schema import TABLES, WORD_LISTS
@@ -25,8 +24,8 @@ from ratingbook.model.problems import Findings, Locate, Misused, Place, Refused,
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, quoted
-from ratingbook.views.book_list import facts_of
 from ratingbook.views.changes import DIFFERENCES, Change, moves_between
+from ratingbook.views.rating_lists import live_ratings, rated
 
 
 class How(TypedDict, total=False):
@@ -90,18 +89,6 @@ class Work:
         if self.idle_if_only_names and tables <= {"players", "aliases"}:
             return not any((self.draft.written(table)["id"] <= len(self.draft.base[table])).any() for table in tables)
         return not tables
-
-
-def live_ratings(held: Held) -> Kept:
-    """The ratings table with `player_id`, and its facts."""
-    store, snapshot = store_of(held.snapshot.file.path), held.snapshot
-    return store.recall("ratings", held.head) or store.keep_ratings(held, *rated(snapshot, snapshot.replay()))
-
-
-def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, Any]]:
-    table = replay.table
-    ids = snapshot.player_ids[table["number"].to_numpy()]
-    return table.with_columns(player_id=ids).drop("number"), facts_of(replay)
 
 
 def change(book: BookFile, kind: str, how: How, act: Callable[[Work], None]) -> Change:

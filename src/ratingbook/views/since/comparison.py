@@ -163,7 +163,10 @@ class Comparison:
         for row in self._adjustments[number].tolist():
             adjustment, key = record.adjustments[row], self._now.adjustments["id"][row]
             day = adjustment.day if adjustment.event is None else record.events["end"][adjustment.event]
-            if key in revisions.old_adjustments:
+            if adjustment.day > self._replay.season.today:
+                # It does not count yet, though a list that was published ahead of its date may include it.
+                entries += [_OwnEntry(LONG_AGO, ADJUSTMENT, key)] if key in revisions.old_adjustments else []
+            elif key in revisions.old_adjustments:
                 last_old_day = max(last_old_day, day)
             else:
                 entries.append(_OwnEntry(day, ADJUSTMENT, key))

@@ -15,7 +15,7 @@ from ratingbook.model.dates import NO_DAY, date_of
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
 from ratingbook.model.wording import quoted
-from ratingbook.office.bookwork.events import known_events
+from ratingbook.views.event_lookup import known_events
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.games import games_table
@@ -25,6 +25,7 @@ from ratingbook.views.player import PlayerRecord, opponents_of, steps_of
 def games(
     snapshot: Snapshot, player: str | int | None, event: str | int | None, void: bool, pending: bool
 ) -> pl.DataFrame:
+    """Return the games table with the book's ids. `void` gives the void games in place of the others."""
     if void:
         state = snapshot.state
         flipped = {"games": state["games"].with_columns(~pl.col("void")), "adjustments": state["adjustments"].clear()}
@@ -48,6 +49,7 @@ def games(
 
 
 def events(snapshot: Snapshot) -> pl.DataFrame:
+    """Return one row for each event, oldest first, with its counts of played games and of pairings."""
     record = snapshot.record
     event = record.games["event"].to_numpy()
 
@@ -103,6 +105,7 @@ def player(snapshot: Snapshot, who: str | int) -> PlayerRecord:
 
 
 def explain(snapshot: Snapshot, who: str | int, event: str | int | None, scope: Scope) -> Explanation:
+    """Return the working of a player's ratings, or only that of the steps which include `event`."""
     number = snapshot.number(who)
     replay = snapshot.replay(scope, Watch([number]))
     whole = Explainer(replay).explain(number)

@@ -1,0 +1,153 @@
+"""Builds a book's rating lists: the live one, that of a date, and a published one."""
+
+from contextlib import suppress
+from functools import cache
+from math import inf
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ratingbook.engine.replay import Replay, Scope
+from ratingbook.ledger import published
+from ratingbook.ledger.cache import Kept
+from ratingbook.ledger.published import Publication
+from ratingbook.ledger.settings import read_settings
+from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.ledger.state import State
+from ratingbook.ledger.store import Held, store_of
+from ratingbook.model.dates import NO_DAY, date_of, option_day, written
+from ratingbook.model.problems import Refused
+from ratingbook.model.results import Result
+from ratingbook.model.wording import some
+from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views import book_list
+from ratingbook.views.book_list import Filters, RatingList
+from ratingbook.views.ratings import Ratings, departure_notes
+
+
+def live_ratings(held: Held) -> Kept:
+    """Return what `rated` gives for the book as it stands, from the cache if it is there."""
+    store, snapshot = store_of(held.snapshot.file.path), held.snapshot
+    return store.recall("ratings", held.head) or store.keep_ratings(held, *rated(snapshot, snapshot.replay()))
+
+
+def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, Any]]:
+    """Return a replay's ratings table with `player_id`, and the date, title and notes that go with it."""
+    table = replay.table
+    ids = snapshot.player_ids[table["number"].to_numpy()]
+    return table.with_columns(player_id=ids).drop("number"), _facts(replay)
+
+
+def _facts(replay: Replay) -> dict[str, Any]:
+    """These are stored in the cache, so each must be a JSON value."""
+    settings = "".join(f", {name}={value}" for name, value in replay.rulebook.changed.items())
+    return {
+        "as_of": replay.as_of,
+        "title": replay.rulebook.title + settings,
+        "notes": Ratings(replay).notes,
+        "warnings": replay.season.findings.notes,
+        "departures": departure_notes(replay),
+        "footnotes": replay.pool.footnotes(replay.table),
+    }
+
+
+def current(held: Held, scope: Scope, filters: Filters) -> RatingList:
+    snapshot = held.snapshot
+    if scope == Scope():
+        kept = live_ratings(held)
+        table, facts = kept.frames["table"], kept.facts
+    else:
+        table, facts = rated(snapshot, snapshot.replay(scope))
+    table, since = with_change_since_list(snapshot, table, NO_DAY if scope.as_of is None else scope.as_of)
+    return _list(snapshot, table, {**facts, "since": since}, scope, filters, None)
+
+
+def with_change_since_list(snapshot: Snapshot, table: pl.DataFrame, day: int) -> tuple[pl.DataFrame, int | None]:
+    """Return the table with `change` counted from the last list published before `day`, and that list's day."""
+    earlier = [each for each in snapshot.publications if each.day < day]
+    if not earlier:
+        return table, None
+    rows = store_of(snapshot.file.path).listed(snapshot, earlier[-1])
+    return book_list.with_movement(table, under_present_names(snapshot, earlier[-1], rows)), earlier[-1].day
+
+
+def publication_of(snapshot: Snapshot, when: Any) -> Publication:
+    issued = snapshot.publications
+    if not issued:
+        raise Refused("no list has been published yet; `ratingbook publish` issues one")
+    if when in ("last", "latest"):
+        return issued[-1]
+    day = option_day(when, "published")
+    for each in issued:
+        if each.day == day:
+            return each
+    raise Refused(
+        f"no list is dated {written(day)}; there are {some([written(each.day) for each in issued[::-1]], 12)}"
+    )
+
+
+def issued(snapshot: Snapshot, when: Any, filters: Filters) -> RatingList:
+    """Return the list that was published on a date, or the "last" one, as it was issued."""
+    publication = publication_of(snapshot, when)
+    table = published.as_issued(snapshot.file, publication)
+    table = table.with_columns(player_id=snapshot.people.kept[table["player_id"].to_numpy()])
+    return _list(snapshot, table, publication.about, Scope(publication.day), filters, publication)
+
+
+def _list(
+    snapshot: Snapshot,
+    table: pl.DataFrame,
+    facts: dict[str, Any],
+    scope: Scope,
+    filters: Filters,
+    publication: Publication | None,
+) -> RatingList:
+    rulebook = rulebook_of(snapshot, publication) if publication else snapshot.rulebook
+    day, is_published = facts["as_of"], publication is not None
+    if any(value is not None for value in filters.values()):
+        table = book_list.by_label(table, filters, rulebook.lists, [name for name, _ in rulebook.classes])
+        table = book_list.ranked(_by_age_and_activity(snapshot, table, filters, day))
+
+    @cache
+    def worked_out() -> Ratings:
+        then = Snapshot(snapshot.file, snapshot.state.at(facts["change"])) if is_published else snapshot
+        return Ratings(then.replay(scope))
+
+    since = None if facts["since"] is None else date_of(facts["since"])
+    title = ": ".join(filter(None, ["" if is_published else snapshot.settings.name, facts["title"]]))
+    return RatingList(
+        table, rulebook.name, date_of(day), is_published, since, title, facts["notes"], facts["footnotes"],
+        len(rulebook.lists) > 1, worked_out,
+    )  # fmt: skip
+
+
+def _by_age_and_activity(snapshot: Snapshot, table: pl.DataFrame, filters: Filters, as_of: int) -> pl.DataFrame:
+    under, over, active_since = filters.get("under"), filters.get("over"), filters.get("active_since")
+    if under is not None or over is not None:
+        born = snapshot.people.players["born"].gather(table["player_id"] - 1)
+        age = book_list.ages(born, date_of(as_of)).cast(pl.Float64)
+        table = table.filter((age >= float(over or 0)) & (age < (inf if under is None else float(under))))
+    if active_since is not None:
+        games, active = snapshot.standing, np.zeros(len(snapshot.people.kept), dtype=np.bool_)
+        days = games["day"].is_between(option_day(active_since, "active_since"), as_of)
+        played = games["result"] <= Result.WHITE_WINS.value
+        for side in games.select("white", "black").filter(days & played & games["rated"]):
+            active[snapshot.people.of_alias[side.to_numpy()]] = True
+        table = table.filter(active[table["player_id"].to_numpy()])
+    return table
+
+
+def rulebook_of(snapshot: Snapshot, publication: Publication) -> Rulebook:
+    """Return the rulebook under which a list was issued, or the present one if that is no longer installed."""
+    state = snapshot.state
+    settings = State(state.version, {"settings": state["settings"]}, {"settings": state.past["settings"]})
+    with suppress(Refused):
+        return read_settings(settings.at(publication.change)).rulebook()
+    return snapshot.rulebook
+
+
+def under_present_names(snapshot: Snapshot, publication: Publication, rows: pl.DataFrame) -> pl.DataFrame:
+    """Return a published list's rows with its first list called what the present rulebook calls its first."""
+    then, now = rulebook_of(snapshot, publication).lists[0], snapshot.rulebook.lists[0]
+    return rows if then == now else rows.with_columns(pl.col("list").replace(then, now))
