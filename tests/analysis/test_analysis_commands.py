@@ -62,7 +62,7 @@ def test_a_book_gives_what_its_files_give_and_is_not_changed(run, games):
     assert Path("club.ratingbook").read_bytes() == before
     with ratingbook.Book.open("club.ratingbook") as book:
         assert ratingbook.strength(book).table.equals(pl.read_csv(io.StringIO(run("strength", "--format", "csv").out)))
-    assert "takes no --rules" in run("strength", "--rules", "glicko").err
+    assert "takes no rules" in run("strength", "--rules", "glicko").err
 
 
 @pytest.mark.parametrize("command", [["strength"], ["backtest"], ["health"], ["predict", "Ann", "Bob"]], ids=str)

@@ -91,7 +91,7 @@ def test_only_games_of_a_known_month_are_scored():
 def test_a_rulebook_that_cannot_rate_the_history_is_left_out_with_a_note(club):
     found = ratingbook.backtest(club)
     assert "ccla" not in found.table["model"]
-    assert any(note.startswith("ccla is left out") and "--start" in note for note in found.notes)
+    assert [note.choices[0].answer for note in found.notes if note.startswith("ccla is left")] == [{"start": "RATING"}]
 
 
 def test_the_named_rulebook_keeps_its_settings_and_lends_its_roster():
@@ -143,9 +143,9 @@ def test_the_fit_beats_tuned_elo_and_glicko_on_master_games(shared):
         ("2025-01-10,Ann,Bob,1-0", {}, "two months"),
         ("2024.??.??,Ann,Bob,1-0\n2025.??.??,Ann,Bob,1-0", {}, "known month"),
         ("2025-01-10,Ann,Bob,1-0", {"since": "2026-01-01"}, "the last is of 2025-01-10"),
-        ("2025-01-10,Ann,Bob,1-0\n2025-02-10,Ann,Bob,1-0", {"tune": True}, "--tune needs"),
+        ("2025-01-10,Ann,Bob,1-0\n2025-02-10,Ann,Bob,1-0", {"tune": True}, "tuning needs"),
         ("2025-01-10,Ann,Bob,1-0", {"since": "soon"}, "not a clear date"),
-        ("2025-01-10,Ann,Bob,1-0", {"settings": {"k": 9}}, "--rules"),
+        ("2025-01-10,Ann,Bob,1-0", {"settings": {"k": 9}}, "rules=NAME"),
     ],
 )
 def test_refusals(text, options, words):

@@ -46,7 +46,7 @@ def test_three_points_for_a_win():
 
 def test_a_grid_that_lacks_games_needs_partial():
     grid = "Name,1,2,3,Pts\nAnn,x,1,,2\nBob,0,x,½,0.5\nCy,,½,x,0.5"
-    assert "games are missing; mend the file, or give --partial" in refusal(games, grid)
+    assert "games are missing; mend the file\n    Take the games that are shown: partial=True" in refusal(games, grid)
     assert games(grid, partial=True) == ["Ann 1-0 Bob", "Bob 1/2-1/2 Cy"]
 
 

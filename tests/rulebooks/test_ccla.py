@@ -130,8 +130,9 @@ def test_each_player_without_a_first_rating_is_named_once():
     assert [line.split(" has ")[0] for line in message.splitlines()] == [
         "games.csv, line 2: 'Bob'",
         "games.csv, line 3: 'Cy'",
+        "    Take ratings from a roster: roster=FILE",
+        "    Set the starting rating: start=RATING",
     ]
-    assert "--start" in message
 
 
 def test_a_rating_may_fall_below_zero_with_a_warning():

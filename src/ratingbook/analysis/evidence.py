@@ -24,7 +24,7 @@ class Evidence(NamedTuple):
     month_known: Flags
     row: Ints  # in the record
     brought: Floats  # by player: the roster's rating, or NaN
-    centre: float  # the rating from which the fit measures: --start, else the mean of the first roster ratings
+    centre: float  # the rating from which the fit measures: the start, else the mean of the first roster ratings
 
     @classmethod
     def of(cls, record: Record, list_name: str | None = None, start: float | None = None) -> "Evidence":

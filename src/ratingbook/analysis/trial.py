@@ -12,10 +12,11 @@ from ratingbook.analysis.scoring import log_losses
 from ratingbook.model.arrays import Floats, Ints
 from ratingbook.model.dates import written
 from ratingbook.model.months import first_day, month_of
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import Advice, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
 from ratingbook.rulebooks import RULEBOOKS, open_rulebook
+from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START
 from ratingbook.rulebooks.rulebook import Rulebook
 
 FIT = "strength"
@@ -49,11 +50,14 @@ def trial(
         try:
             expected = forecasts.by_rulebook(plain, rulebook, evidence, games)
         except Refused as refusal:
-            notes.append(f"{name} is left out, as it cannot rate this history: {refusal.problems[0].message}.")
+            cause = refusal.problems[0]
+            # Every rulebook shares the start, but no other choice would reach this one.
+            shared = [GIVE_START] if GIVE_START in cause.choices else []
+            notes.append(Advice(f"{name} is left out, as it cannot rate this history: {cause.message}.", *shared))
             continue
         blanks = int(np.isnan(expected).sum())
         if blanks == len(games):
-            notes.append(f"{name} is left out, as it had no ratings to predict from; give --start or a roster.")
+            notes.append(Advice(f"{name} is left out, as it had no ratings to predict from.", GIVE_START, GIVE_ROSTER))
             continue
         if blanks:
             notes.append(f"{name} lacked a rating in {count(blanks, 'game')}; those count as predictions of ½.")
@@ -93,7 +97,8 @@ def _scored(evidence: Evidence, since: int | None, tune: bool) -> Ints:
         raise Refused(
             "a backtest predicts each month from those before it, so it needs games from two months or more"
             if since is None
-            else f"no game of a known month is as late as --from {written(since)}; the last is of {last}"
+            else f"no game of a known month is as late as {written(since)}; the last is of {last}",
+            code="nothing-to-score",
         )
     if tune and since is None:
         months = month_of(evidence.day[games])
@@ -107,7 +112,8 @@ def _practice(evidence: Evidence, games: Ints) -> Ints:
     earlier = np.arange(np.searchsorted(evidence.day, _after_first_month(evidence)), stop)
     if not len(earlier):
         raise Refused(
-            "--tune needs two months of games before those that it scores; give a later --from, or more games"
+            "tuning needs two months of games before those that are scored; score from a later day, or give more games",
+            code="nothing-to-tune-on",
         )
     dated = earlier[evidence.month_known[earlier]]
     earlier = dated if len(dated) >= len(earlier) / 10 else earlier

@@ -16,7 +16,7 @@ def tunable(rulebook: Rulebook) -> list[str]:
 
 def tuned(rulebook: Rulebook, loss: Callable[[Rulebook], float]) -> Rulebook:
     """Searches one setting at a time, on a log scale, and twice round if there are several."""
-    from scipy.optimize import minimize_scalar  # slow to import, and only --tune needs it
+    from scipy.optimize import minimize_scalar  # slow to import, and only tuning needs it
 
     names, chosen = tunable(rulebook), dict(rulebook.changed)
 

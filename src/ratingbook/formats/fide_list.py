@@ -8,7 +8,7 @@ import polars as pl
 from ratingbook.formats import grids, layouts
 from ratingbook.formats.layouts import Layout
 from ratingbook.formats.source import Source
-from ratingbook.model.problems import Place
+from ratingbook.model.problems import Choice, Place, Problem, Refused
 from ratingbook.model.report import Table
 
 NAME = "FIDE's list in text"
@@ -26,7 +26,9 @@ def recognises(source: Source) -> bool:
 def tables(source: Source, layout: Layout) -> list[Table]:
     """The games column counts one month's games, so it is not read."""
     if layout.kind != layouts.ROSTER.kind:
-        source.refuse(f"this is a rating list, not a {layout.kind} table; give it with --roster")
+        as_roster = Choice("Give it as the roster", {"roster": source.name})
+        message = f"this is a rating list, not a {layout.kind} table"
+        raise Refused(Problem(message, Place(source.name), "rating-list", (as_roster,)))
     lines = pl.Series("line", source.text.split("\n")).to_frame().slice(1)
     labels = list(re.finditer(r"ID Number|\S+", source.head.partition("\n")[0][:_WIDEST]))
     ends = [*(label.start() for label in labels[1:]), _WIDEST]

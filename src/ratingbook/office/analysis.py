@@ -22,6 +22,7 @@ from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import count, quoted
 from ratingbook.office.rating import Inputs, as_list
 from ratingbook.rulebooks import open_rulebook
+from ratingbook.rulebooks.declarations import NAME_RULEBOOK
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import health as health_report
@@ -84,12 +85,13 @@ class Analysis:
                 name for name, value in {"rules": rules, **options}.items() if value is not None and value is not False
             ]
             if given:
-                flags = ", ".join("--set" if name == "settings" else "--" + name.replace("_", "-") for name in given)
-                raise Misused(f"a book has its own rules and players, so it takes no {flags}; name files instead")
+                unwanted = ", ".join(name.replace("_", " ") for name in given)
+                message = f"a book has its own rules and players, so it takes no {unwanted}; name files instead"
+                raise Misused(message, code="not-for-a-book")
             return cls(source.record(), source.rulebook, list_name, progress)
         settings, start = options.pop("settings", None), options.pop("start", None)
         if settings and rules is None:
-            raise Misused("--set changes a setting of one rulebook; name it with --rules")
+            raise Misused("a setting belongs to one rulebook, and none is named", NAME_RULEBOOK, code="no-rulebook")
         rulebook = open_rulebook(rules or _PLAIN, start, settings)
         rosters, adjustments = as_list(options.pop("roster", None)), as_list(options.pop("adjustments", None))
         record, notes, first_new = assemble(as_list(source), rosters, adjustments, rulebook, Reading(**options))  # type: ignore[misc]
@@ -149,7 +151,7 @@ class Analysis:
     @cached_property
     def health(self) -> health_report.Health:
         if not self._rated:
-            raise Misused("health describes ratings, so it needs a rulebook; give --rules")
+            raise Misused("health describes ratings, so it needs a rulebook", NAME_RULEBOOK, code="no-rulebook")
         return health_report.health(self.strengths)
 
     def number(self, player: str | int) -> int:

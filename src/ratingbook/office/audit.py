@@ -11,12 +11,13 @@ from ratingbook.intake.assembly import assemble_reports, load_reports
 from ratingbook.intake.options import Reading, ReadingOptions
 from ratingbook.intake.printed import players_of
 from ratingbook.model import dates
-from ratingbook.model.problems import Findings, Misused, Place, Problem, Refused
+from ratingbook.model.problems import Advice, Blank, Choice, Findings, Misused, Place, Problem, Refused
 from ratingbook.model.report import Printed, Report
 from ratingbook.model.wording import count
 from ratingbook.office.audit_causes import AGREES, Figure, Inquiry
 from ratingbook.office.rating import Inputs, as_list
 from ratingbook.rulebooks import governing_rulebook, open_rulebook
+from ratingbook.rulebooks.declarations import NAME_RULEBOOK
 from ratingbook.views.text import frame_text
 
 COLUMNS = pl.Schema(
@@ -95,14 +96,12 @@ def _section_rows(
     end = max(events["end"], default=dates.NO_DAY)
     day = date.today() if end == dates.NO_DAY else dates.date_of(end)
     if end == dates.NO_DAY:
-        notes.append(
-            f"{report.source}: no date is shown, so today's rules were used; --date gives the event's last day."
-        )
+        give_date = Choice("Give the event's last day", {"date": Blank("DATE")})
+        notes.append(Advice(f"{report.source}: no date is shown, so today's rules were used.", give_date))
     rules = rules or governing_rulebook(_body(section), day)
     if rules is None:
-        raise Refused(
-            Problem(f"we have no rulebook of that body for {day}; name one with --rules", Place(report.source))
-        )
+        message = f"we have no rulebook of that body for {day}"
+        raise Refused(Problem(message, Place(report.source), "no-rulebook", (NAME_RULEBOOK,)))
     rulebook = open_rulebook(rules)
     if rulebook.body != _body(section):
         raise Misused(f"{rules} is not a rulebook of the body that rated {report.source}")

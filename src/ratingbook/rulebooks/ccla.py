@@ -10,7 +10,7 @@ from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import NO_DAY, years_later
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.wording import OUTCOMES, count, number, quoted, signed, some
-from ratingbook.rulebooks.declarations import RuleTable
+from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, RuleTable
 from ratingbook.rulebooks.kernel import FIRST_CODE, STEP, Column, Games, Held, Note, Trace, note, rule
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.rulebook import Order, Rulebook, game_by_game
@@ -78,7 +78,7 @@ def row_label(row: int) -> str:
 class Ccla(Rulebook):
     name = "ccla"
     title = "CCLA correspondence chart"
-    summary = "Game by game, from the ratings held when each game ends. Everyone needs a first rating, or --start."
+    summary = "Game by game, from the ratings held when each game ends. Everyone needs a first rating."
     whole_numbers = True
     needs_end_dates = True
     slow_games = True
@@ -144,9 +144,10 @@ class CclaPool(Pool):
         season.findings.at_rows(
             firsts,
             lambda seats: season.locate([refused[seat // 2] for seat in seats]),
-            lambda seat: (
-                f"{quoted(self.record.name(sides[seat]))} has no first rating; enter one in the roster, or give --start"
-            ),
+            lambda seat: f"{quoted(self.record.name(sides[seat]))} has no first rating",
+            GIVE_ROSTER,
+            GIVE_START,
+            code="no-start",
         )
         if below := self.record.players["name"].filter(self.held.rating[: self.players] < 0).to_list():
             season.findings.notes.append(

@@ -11,10 +11,15 @@ import polars as pl
 
 from ratingbook.model.arrays import Ints, look_up
 from ratingbook.model.dates import NO_DAY
-from ratingbook.model.problems import Misused, Problem
+from ratingbook.model.problems import Blank, Choice, Misused, Problem
 from ratingbook.model.record import HIGHEST_RATING, LOWEST_RATING, STARTS, Record
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.settings import Setting
+
+GIVE_START = Choice("Set the starting rating", {"start": Blank("RATING")})
+GIVE_ROSTER = Choice("Take ratings from a roster", {"roster": Blank("FILE")})
+NAME_RULEBOOK = Choice("Name a rulebook", {"rules": Blank("NAME")})
+LATER_EDITION = Choice("Rate by the rules of a later day", {"settings": {"edition": Blank("DATE")}})
 
 
 class RosterColumn(NamedTuple):
@@ -56,7 +61,10 @@ class Declarations:
 
     def __init__(self, start: float | None, chosen: Mapping[str, object]) -> None:
         if start is not None and not LOWEST_RATING <= start <= HIGHEST_RATING:
-            raise Misused(f"--start {start:g} is not a rating from {LOWEST_RATING} to {HIGHEST_RATING}")
+            raise Misused(
+                f"the starting rating must lie from {LOWEST_RATING} to {HIGHEST_RATING}, not at {start:g}",
+                code="bad-start",
+            )
         self.start = None if start is None else float(math.floor(start + 0.5) if self.whole_numbers else start)
         known = {setting.name: setting for setting in self.known_settings}
         self.settings: dict[str, Any] = {name: setting.read(setting.default) for name, setting in known.items()}
@@ -70,10 +78,10 @@ class Declarations:
                 if self.settings[name] != known[name].read(known[name].default):
                     self.changed[name] = text
             except KeyError:
-                hint = "--start sets the starting rating" if name == "start" else f"it has {', '.join(known) or 'none'}"
-                problems.append(Problem(f"{self.name} has no setting {written!r}; {hint}"))
+                message = f"{self.name} has no setting {written!r}; it has {', '.join(known) or 'none'}"
+                problems.append(Problem(message, code="unknown-setting", choices=(GIVE_START,) * (name == "start")))
             except ValueError as error:
-                problems.append(Problem(f"setting {name} takes {error}, not {text!r}"))
+                problems.append(Problem(f"setting {name} takes {error}, not {text!r}", code="bad-setting"))
         if problems:
             raise Misused(problems)
 

@@ -122,7 +122,7 @@ def settle(player: int, game: int, surplus: float, played: int, held: Held, term
 class Elo(Rulebook):
     name = "elo"
     title = "Elo"
-    summary = "The textbook formula that most clubs use. A newcomer starts at 1500, or at --start."
+    summary = "The textbook formula that most clubs use. A newcomer starts at 1500 by default."
     official = False
     compile_from = 250_000
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {"k": RosterColumn(0, 1000)}

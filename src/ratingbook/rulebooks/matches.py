@@ -172,4 +172,4 @@ class Eligibility:
             self._refuse([game], f"players in a match may be at most {WIDEST_GAP} points apart, and {when}, {held}")
 
     def _refuse(self, games: Iterable[int], why: str) -> None:
-        self.pool.refuse_events(games, why, "The match")
+        self.pool.refuse_events(games, why, code="ineligible-match", unnamed="The match")

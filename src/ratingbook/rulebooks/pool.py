@@ -10,7 +10,7 @@ import polars as pl
 
 from ratingbook.model.arrays import Floats, Ints
 from ratingbook.model.dates import LONG_AGO, written
-from ratingbook.model.problems import Findings, Locate, Refused
+from ratingbook.model.problems import Choice, Findings, Locate, Refused
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.wording import number
 from ratingbook.rulebooks.declarations import Declarations
@@ -117,13 +117,17 @@ class Pool(ABC):
     def already_counted(self, step: Note) -> str:
         return f"No change: the roster's rating, as of {written(self.held.frozen[step.slot])}, already includes this."
 
-    def refuse_events(self, games: Iterable[int], why: str, unnamed: str = "This event") -> None:
+    def refuse_events(
+        self, games: Iterable[int], why: str, *choices: Choice, code: str, unnamed: str = "This event"
+    ) -> None:
         """Report that the events of these games cannot be rated."""
         season = self.season
         season.findings.at_rows(
             games,
             season.locate,
             lambda game: f"{self.record.event_title(season.games.event[game]) or unnamed} cannot be rated: {why}",
+            *choices,
+            code=code,
         )
 
     def ratings_in_play(self, slots: Ints) -> Floats:

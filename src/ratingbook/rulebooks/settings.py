@@ -1,4 +1,4 @@
-"""A rulebook's settings, as `--set name=value` changes them."""
+"""A rulebook's settings, and how the value of each is read from text."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -8,7 +8,7 @@ from ratingbook.formats.bundles import LARGEST_CROSSTABLE, Bundle
 from ratingbook.formats.crosstables.reporting import report_of
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.formats.source import Source
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.model.report import Report
 
 # Each has sections(source), which is empty for a file of another kind. The first to find any reads the file.
@@ -58,10 +58,11 @@ class Crosstables:
             return found
         if has_header:
             raise refusal
-        first, *rest = refusal.problems
-        cause = first.message + ". Otherwise " if is_workbook or delimited.recognises(source) else ""
+        # A file that could be a table of games also keeps the reason why it is not one.
+        as_table = refusal.problems if is_workbook or delimited.recognises(source) else []
         limit = f" (a crosstable may have up to {LARGEST_CROSSTABLE >> 20} MiB)" * (source.size > LARGEST_CROSSTABLE)
-        raise Refused([first._replace(message=f"{cause}this is no format that we read{limit}: {KNOWN}"), *rest])
+        message = f"{'otherwise ' * bool(as_table)}this is no format that we read{limit}: {KNOWN}"
+        raise Refused([*as_table, Problem(message, Place(source.name), "unknown-format")])
 
     def read_pairing_page(self, source: Source) -> list[Report]:
         from ratingbook.formats.crosstables import sheets

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ratingbook.formats.crosstables.section import BLACK, BYES, WHITE, Cell, Entry, Kind, Section
+from ratingbook.formats.crosstables.section import BLACK, BYES, WHITE, Cell, Entry, Gap, Kind, Section
 from ratingbook.model.problems import MOST_LISTED, Problem
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, some
@@ -34,7 +34,7 @@ class Paired:
         self.section = section
         self.games: list[Game] = []
         self.problems: list[Problem] = []
-        self.gaps: list[Problem] = []
+        self.gaps: list[Gap] = []
         self.entries: dict[int, Entry] = {}
         for entry in section.entries:
             if self.entries.setdefault(entry.number, entry) is not entry:
@@ -104,7 +104,7 @@ class Paired:
     def _meeting(self, entry: Entry, other: Entry, round_number: int, ours: list[Cell], theirs: list[Cell]) -> None:
         if Kind.ONE_SIDED in [cell.kind for cell in ours + theirs]:
             message = f"{entry} and {other} have results{_when(round_number)} that do not add up to one game"
-            self.gaps.append(Problem(f"{message}, which cannot be rated", entry.place))
+            self.gaps.append(Gap(f"{message}, which cannot be rated", entry.place))
             return
         # Some formats give the two games of a double round best first, and not in the order of play.
         for order in (theirs, theirs[::-1]):

@@ -10,13 +10,15 @@ import polars as pl
 from ratingbook.formats import grids
 from ratingbook.formats.crosstables import limits
 from ratingbook.formats.crosstables.pairing import Game, Paired
-from ratingbook.formats.crosstables.section import BYES, Entry, Kind, Section
+from ratingbook.formats.crosstables.section import BYES, Entry, Gap, Kind, Section
 from ratingbook.formats.crosstables.totals import check_totals
 from ratingbook.model.names import NOBODY_KEYS
-from ratingbook.model.problems import MOST_LISTED, Place, Problem, Refused
+from ratingbook.model.problems import MOST_LISTED, Advice, Blank, Choice, Place, Problem, Refused
 from ratingbook.model.report import Entrant, Printed, Report
 from ratingbook.model.results import WRITTEN, Result
 from ratingbook.model.wording import count, quoted, some
+
+_PARTIAL = Choice("Take the games that are shown", {"partial": True})
 
 
 def report_of(source: str, sections: Sequence[Section], partial: bool) -> Report:
@@ -47,7 +49,7 @@ def report_of(source: str, sections: Sequence[Section], partial: bool) -> Report
         source,
         grids.compact(pl.LazyFrame(columns, dict.fromkeys(columns, pl.String))),
         lambda rows: [places[row] for row in rows],
-        notes=[f"{source}: {note}" for note in dict.fromkeys(notes)],
+        notes=list(dict.fromkeys(notes)),
         printed=printed,
         cut_names={" ".join(entry.name.split()) for section in sections for entry in section.entries if entry.cut},
     )
@@ -60,26 +62,25 @@ def _checked(source: str, section: Section, partial: bool, problems: list[Proble
     _turn_if_by_opponent(section)
     paired = Paired(section)
     problems += paired.problems
-    notes += section.notes
     if paired.problems:
         return []
-    gaps = paired.gaps + check_totals(section, notes)
+    gaps = paired.gaps + check_totals(section)
     if (missing := section.stated_players - len(section.entries)) > 0:
         message = f"the heading says {section.stated_players} players, but the table has {len(section.entries)}"
         if missing == 1:  # whom nobody met, so no game is lost
-            notes.append(f"{message}.")
+            section.notes.append(f"{message}.")
         else:
             place = section.entries[-1].place if section.entries else Place(source)
-            gaps.append(Problem(f"{message}, so the list is cut short", place))
+            gaps.append(Gap(f"{message}, so the list is cut short", place))
     if not partial:
-        advice = "mend the file, or give --partial to take the games that are shown"
-        problems += [gap._replace(message=f"{gap.message}; {advice}") for gap in gaps]
+        problems += [Problem(f"{gap.sign}; mend the file", gap.place, "games-missing", (_PARTIAL,)) for gap in gaps]
     elif gaps:
-        notes.append(
+        section.notes.append(
             f"taken as partial, despite {count(len(gaps), 'sign')} of missing "
-            f"games: {some([gap.message for gap in gaps], 2, '; ')}."
+            f"games: {some([gap.sign for gap in gaps], 2, '; ')}."
         )
-    _tell_namesakes_apart(section, notes)
+    notes += [f"{source}: {note}" for note in section.notes]
+    _tell_namesakes_apart(source, section, notes)
     seen = {side.number for game in paired.games for side in (game.white, game.black) if side}
     absent = [entry for entry in section.entries if entry.number not in seen]
     games = paired.games + [Game(0, 0, entry, None, Result.DOUBLE_FORFEIT, BYES[0]) for entry in absent]
@@ -105,7 +106,7 @@ def _key(entry: Entry) -> str:
     return re.sub(r"[\W_]+", "", entry.name.casefold())
 
 
-def _tell_namesakes_apart(section: Section, notes: list[str]) -> None:
+def _tell_namesakes_apart(source: str, section: Section, notes: list[str]) -> None:
     """Two rows are two people, unless an id says that one has entered again."""
     bearers: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in section.entries:
@@ -115,10 +116,11 @@ def _tell_namesakes_apart(section: Section, notes: list[str]) -> None:
             name = entries[0].name
             for entry in entries:
                 entry.name += "" if entry.id else f" (no. {entry.number})"
-            notes.append(
-                f"{len(entries)} rows are named {quoted(name)}, and are taken as different people: "
-                f"{some([quoted(entry.name) for entry in entries])}. --same NAME=PLAYER says who each is."
+            note = (
+                f"{source}: {len(entries)} rows are named {quoted(name)}, and are taken as different people: "
+                f"{some([quoted(entry.name) for entry in entries])}."
             )
+            notes.append(Advice(note, Choice("Say who each is", {"same": {Blank("NAME"): Blank("PLAYER")}})))
 
 
 def _tell_sections_apart(source: str, sections: Sequence[Section]) -> None:

@@ -34,6 +34,13 @@ class Cell(NamedTuple):
 IDLE = Cell(Kind.BYE)
 
 
+class Gap(NamedTuple):
+    """A sign that games are missing from a section."""
+
+    sign: str
+    place: Place
+
+
 @dataclass
 class Entry:
     """One player's row."""

@@ -1,7 +1,6 @@
 """Whether the printed totals fit the cells. They are never rated, but they show when games are missing."""
 
-from ratingbook.formats.crosstables.section import Entry, Kind, Section
-from ratingbook.model.problems import Problem
+from ratingbook.formats.crosstables.section import Entry, Gap, Kind, Section
 from ratingbook.model.wording import count, number, some
 
 # Points for a loss, a draw and a win.
@@ -9,7 +8,8 @@ Scoring = tuple[float, float, float]
 SCORINGS: tuple[Scoring, ...] = ((0, 0.5, 1), (0, 1, 3), (0, 1, 2), (1, 2, 3), (1, 2, 4))
 
 
-def check_totals(section: Section, notes: list[str]) -> list[Problem]:
+def check_totals(section: Section) -> list[Gap]:
+    """Return the totals that show games to be missing. Lesser doubts go into the section's notes."""
     entries = [entry for entry in section.entries if entry.total is not None]
     if not any(entry.total for entry in entries):
         return []
@@ -21,7 +21,7 @@ def check_totals(section: Section, notes: list[str]) -> list[Problem]:
         elif section.totals_in_doubt:
             return []
     rounds = max((at for entry in section.entries for at, _ in entry.cells), default=0)
-    hidden, problems = [], []
+    hidden, gaps = [], []
     for entry in entries:
         total, cells = entry.total or 0, _points(entry, scoring)
         if total == cells or _played_points(entry, scoring) <= total < cells:
@@ -32,16 +32,16 @@ def check_totals(section: Section, notes: list[str]) -> list[Problem]:
             continue
         cause = ", so games are missing" if total > cells else ""
         message = f"{entry} has a total of {number(total)}, but the results shown make {number(cells)}{cause}"
-        problems.append(Problem(message, entry.place))
+        gaps.append(Gap(message, entry.place))
     if hidden:
-        notes.append(
+        section.notes.append(
             f"the totals of {count(len(hidden), 'player')} exceed their results, which is taken to mean "
             f"byes in their idle rounds: {some(hidden, 3, '; ')}."
         )
-    if problems and section.totals_in_doubt and not section.grid:
-        notes.append(f"{some([problem.message for problem in problems], 2, '; ')}.")
+    if gaps and section.totals_in_doubt and not section.grid:
+        section.notes.append(f"{some([gap.sign for gap in gaps], 2, '; ')}.")
         return []
-    return problems
+    return gaps
 
 
 def _points(entry: Entry, scoring: Scoring) -> float:

@@ -27,7 +27,7 @@ class Fide(Rulebook):
     title = "FIDE"
     summary = (
         "Monthly lists, by the rules in force when an event began, from July 2014 on. "
-        "--start gives a rating to those who have none, so that a club can begin."
+        "A club can begin by setting a starting rating for those who have none."
     )
     lists = LISTS
     body = "fide"

@@ -9,8 +9,10 @@ import polars as pl
 from ratingbook.model.arrays import Floats, Ints, run_starts
 from ratingbook.model.dates import LONG_AGO, NO_DAY, date_of, written
 from ratingbook.model.months import month_of
+from ratingbook.model.problems import Advice, Blank, Choice
 from ratingbook.model.record import NOBODY, Adjustment
 from ratingbook.model.wording import quoted
+from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, LATER_EDITION
 from ratingbook.rulebooks.fide import history, lists, state
 from ratingbook.rulebooks.fide.history import EDITIONS, SPEED_LIFT, UPLIFT
 from ratingbook.rulebooks.fide.tables import Tables
@@ -199,34 +201,41 @@ class FidePool(Pool):
         firsts = batches.first[:-1]
         event = season.games.event[firsts]
 
-        def refuse(flagged: np.ndarray, why: str) -> None:
-            self.refuse_events(np.sort(firsts[flagged][np.unique(event[flagged], return_index=True)[1]]), why)
+        def refuse(flagged: np.ndarray, why: str, *choices: Choice, code: str) -> None:
+            games = np.sort(firsts[flagged][np.unique(event[flagged], return_index=True)[1]])
+            self.refuse_events(games, why, *choices, code=code)
 
-        instead = "give --set edition=DATE to rate it by the rules of a later day"
         if self.chosen is None:
-            began = written(EDITIONS.first_day)
-            refuse(batches.basis < EDITIONS.first_day, f"it began before {began}, the earliest rules here; {instead}")
+            why = f"it began before {written(EDITIONS.first_day)}, the earliest rules here"
+            refuse(batches.basis < EDITIONS.first_day, why, LATER_EDITION, code="before-first-edition")
         stated = self.record.events["list_month"].is_not_null().to_numpy()[event]
         refuse(
             stated & (batches.due <= self.record.events["end"].to_numpy()[event]),
             "its list_month is not after its last day; give the month of the list that shows the change",
+            code="early-list-month",
         )
         doubtful = batches.met_unrated & rules.unrated_count_in_round_robins[batches.edition]
         if doubtful.any():
             refuse(
                 doubtful & np.isin(event, self._round_robins(event[doubtful])),
                 "before 2022 a round robin with unrated players had a method of its own, which is not here; "
-                f"give them ratings in the roster, or {instead}",
+                "give them ratings in the roster",
+                LATER_EDITION,
+                code="unrated-in-round-robin",
             )
         floor = rules.floor[batches.list_edition].min(initial=history.NEVER)
         if len(firsts) and self.newcomer < floor:
             season.findings.problem(
-                f"--start {self.newcomer:.0f} is under the floor of {floor}, so players would drop off the "
-                "list after their first games; give a higher start, or lower the floor with --set floor=N"
+                f"the starting rating of {self.newcomer:.0f} is under the floor of {floor}, so players would drop off "
+                "the list after their first games",
+                None,
+                GIVE_START,
+                Choice("Lower the floor", {"settings": {"floor": Blank("RATING")}}),
+                code="start-under-floor",
             )
         if np.isnan(self.newcomer) and np.isnan(self.held.rating).all() and state.BOTH_UNRATED in self.skipped:
             season.findings.notes.append(
-                "Nobody has a rating, and FIDE rates no game between unrated players. Give a roster, or --start."
+                Advice("Nobody has a rating, and FIDE rates no game between unrated players.", GIVE_ROSTER, GIVE_START)
             )
 
     def _round_robins(self, events: Ints) -> Ints:

@@ -30,7 +30,7 @@ _SHARED = (
 class Glicko(Rulebook):
     name = "glicko"
     title = "Glicko"
-    summary = "A rating and its deviation (RD), period by period. A newcomer starts at 1500, or at --start."
+    summary = "A rating and its deviation (RD), period by period. A newcomer starts at 1500 by default."
     official = False
     compile_from = 220_000
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {"rd": RosterColumn(0, 1000)}
@@ -53,7 +53,7 @@ class Glicko(Rulebook):
 class Glicko2(Glicko):
     name = "glicko2"
     title = "Glicko-2"
-    summary = "Glicko with a volatility for each player. A newcomer starts at 1500, or at --start."
+    summary = "Glicko with a volatility for each player. A newcomer starts at 1500 by default."
     compile_from = 180_000
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {
         **Glicko.roster_columns,

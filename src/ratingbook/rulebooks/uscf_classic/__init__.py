@@ -29,7 +29,7 @@ class UscfClassic(Rulebook):
     title = "USCF classic (1990s)"
     summary = (
         "Event by event, with provisional ratings, K bands, floors and match "
-        "limits. --start values a group that met no rated player."
+        "limits. A group that met no rated player needs a starting rating."
     )
     lists = ("regular", "quick")
     body = "uschess"

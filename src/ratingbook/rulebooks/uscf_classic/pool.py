@@ -10,6 +10,7 @@ from ratingbook.model.problems import Refused
 from ratingbook.model.record import Adjustment
 from ratingbook.model.wording import quoted, some
 from ratingbook.rulebooks import matches, norms
+from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START
 from ratingbook.rulebooks.kernel import CODE, A, B, Note
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.prizes import PrizeFloors
@@ -118,10 +119,10 @@ class UscfClassicPool(Pool):
             names = self.record.players["name"].gather(np.union1d(games.white[here], games.black[here])).to_list()
             return (
                 f"{self.record.event_title(games.event[game]) or 'This event'} cannot be rated: no game links "
-                f"{some(names)} to a rated player; give --start, the rating to assume for them, or a roster"
+                f"{some(names)} to a rated player, so they need a starting rating"
             )
 
-        season.findings.at_rows(firsts, season.locate, complaint)
+        season.findings.at_rows(firsts, season.locate, complaint, GIVE_START, GIVE_ROSTER, code="no-start")
 
     def columns(self, slots: Ints) -> Mapping[str, pl.Series]:
         held = self.held

@@ -25,7 +25,7 @@ class UsChess(Rulebook):
     title = "US Chess"
     summary = (
         "Section by section, by the rules in force on its last day, from 2001 on. "
-        "--start replaces the 750 at which a newcomer of unknown age starts."
+        "A newcomer of unknown age starts at 750 by default."
     )
     lists = LISTS
     body = "uschess"

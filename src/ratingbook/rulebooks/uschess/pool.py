@@ -9,10 +9,11 @@ import polars as pl
 
 from ratingbook.model.arrays import Floats, Ints, run_starts
 from ratingbook.model.dates import LONG_AGO
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import Choice, Refused
 from ratingbook.model.record import Adjustment
 from ratingbook.model.wording import count, quoted, some
 from ratingbook.rulebooks import matches, norms
+from ratingbook.rulebooks.declarations import LATER_EDITION
 from ratingbook.rulebooks.kernel import CODE, A, B, D, Note, side_by_side
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.prizes import PrizeFloors
@@ -164,14 +165,18 @@ class UsChessPool(Pool):
         if self.chosen is None:
             self.refuse_events(
                 firsts[terms.end[event] < EDITIONS.first_day],
-                "it ended before 2001, when these rules began; use --rules uscf-classic, "
-                "or --set edition=DATE to rate it by the rules of a later day",
+                "it ended before 2001, when these rules began",
+                Choice("Rate by the rules of the 1990s", {"rules": "uscf-classic"}),
+                LATER_EDITION,
+                code="before-first-edition",
             )
         long = terms.is_match[event] & (sizes > LONGEST_MATCH)
         for first, stop in zip(firsts[long], (firsts + sizes)[long], strict=True):
             sides = np.r_[games.white[first:stop], games.black[first:stop]]
             if np.unique(sides, return_counts=True)[1].max() > LONGEST_MATCH:
-                self.refuse_events([first], f"a match has at most {LONGEST_MATCH} games; enter it as two")
+                self.refuse_events(
+                    [first], f"a match has at most {LONGEST_MATCH} games; enter it as two", code="long-match"
+                )
         for name in self.record.players["name"].filter(self.about.cfc_wanted):
             season.findings.problem(
                 f"{quoted(name)} would start from a CFC rating under 2000, for which the conversion used since 2025 "
