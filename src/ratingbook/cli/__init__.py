@@ -85,7 +85,7 @@ def as_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage; looking through them, above all at exit, is wasted time.
     gc.set_threshold(700_000)
-    if sys.argv[1:2] == ["rate"]:
+    if sys.argv[1:2] in (["rate"], ["player"], ["explain"]):
         # Numba would spend a quarter of its start-up on SciPy's linear algebra, which is optional and no rule uses.
         sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     try:

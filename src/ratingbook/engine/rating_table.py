@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Floats, Ints, run_starts, stable_order
+from ratingbook.model.arrays import Floats, Ints, stable_order
 from ratingbook.rulebooks.pool import Pool
 
 COLUMNS = ("player", "list", "rating", "exact", "games", "status", "class", "peak", "floor", "rank", "change", "title")
@@ -14,9 +14,9 @@ def published(exact: pl.Expr) -> pl.Expr:
     return (exact + 0.5).floor().cast(pl.Int32, strict=False)
 
 
-def rating_table(pool: Pool, opening: Floats) -> pl.DataFrame:
+def rating_table(pool: Pool, opening: Floats, slots: Ints) -> pl.DataFrame:
+    """Return a row for each of these slots, by list and rank. `opening` is the rating of each roster row."""
     rulebook, held, record = pool.rulebook, pool.held, pool.record
-    slots = pool.shown_slots()
     list_number, player = np.divmod(slots, max(pool.players, 1))
     began = np.full(len(held.rating), np.nan)
     began[pool.roster_slots] = opening
@@ -29,6 +29,7 @@ def rating_table(pool: Pool, opening: Floats) -> pl.DataFrame:
             "peak": held.peak[slots],
             "floor": held.floor[slots],
             "title": pool.titles(slots),
+            "rank": _ranks(pool, slots, list_number),
             "began": began[slots],
             "provisional": np.zeros(len(slots), dtype=np.bool_),
             "number": player.astype(np.int32),
@@ -44,18 +45,25 @@ def rating_table(pool: Pool, opening: Floats) -> pl.DataFrame:
         .when("provisional")
         .then(pl.lit("provisional"))
         .otherwise(pl.lit("established")),
+        rank=pl.when(exact.is_not_null()).then("rank"),
         change=rating - published(pl.col("began")),
         **{"class": _classes(table["rating"], pool)},
         **_details(pool, player),
     )
-    table = table[_order(table, list_number)]
-    # Equal ratings share a rank.
-    whole, list_number = table["rating"].fill_null(-(2**31)).to_numpy(), np.sort(list_number)
-    ties = run_starts(list_number, whole)
-    rank = np.repeat(ties - np.searchsorted(list_number, list_number[ties]) + 1, np.diff(ties, append=len(whole)))
-    table = table.with_columns(rank=pl.when(rating.is_not_null()).then(pl.Series(rank, dtype=pl.Int32)))
     extras = [name for name in own if name not in (*COLUMNS, "provisional")]
-    return table.select(*COLUMNS, *extras, "id", "club", "grade", "number")
+    return table.select(*COLUMNS, *extras, "id", "club", "grade", "number")[_order(table, list_number)]
+
+
+def _ranks(pool: Pool, slots: Ints, list_number: Ints) -> Ints:
+    """Return each slot's rank among everybody on its list. Equal published ratings share a rank."""
+    ranks = np.zeros(len(slots), dtype=np.int32)
+    for number in np.flatnonzero(np.bincount(list_number)):
+        first, rows = number * pool.players, list_number == number
+        whole = np.floor(pool.held.rating[first : first + pool.players] + 0.5)
+        levels, sizes = np.unique(whole[~np.isnan(whole)], return_counts=True)
+        above = np.append(sizes.sum() - np.cumsum(sizes), 0)
+        ranks[rows] = above[np.searchsorted(levels, whole[slots[rows] - first])] + 1
+    return ranks
 
 
 def _order(table: pl.DataFrame, list_number: Ints) -> Ints:

@@ -12,7 +12,7 @@ import polars as pl
 
 from ratingbook.engine import runners
 from ratingbook.engine.rating_table import rating_table
-from ratingbook.model.arrays import Flags, Floats, Ints, in_order, stable_order
+from ratingbook.model.arrays import Flags, Floats, Ints, in_order, look_up, stable_order
 from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number, written
 from ratingbook.model.problems import Findings, Refused
 from ratingbook.model.record import Record
@@ -112,7 +112,15 @@ class Replay:
     @cached_property
     def table(self) -> pl.DataFrame:
         """The Ratings columns, and `number`, the player's number in the record."""
-        return rating_table(self.pool, self.opening)
+        return rating_table(self.pool, self.opening, self.pool.shown_slots())
+
+    @cached_property
+    def watched_table(self) -> pl.DataFrame:
+        """The watched players' rows of `table`, which for a few players are far quicker to build than all of it."""
+        if isinstance(self.watch.players, str):
+            return self.table
+        slots, watched = self.pool.shown_slots(), self.season.trace.watched
+        return rating_table(self.pool, self.opening, slots[watched[slots % len(watched)]])
 
 
 def without_future_adjustments(record: Record) -> Record:
@@ -148,5 +156,5 @@ def _likely_notes(games: Games, watched: Flags, working: bool) -> int:
     """A generous guess, as untouched room costs nothing. If it falls short, the replay runs again with enough."""
     if not watched.any():
         return 0
-    sides = 2 * len(games.white) if watched.all() else int(watched[games.white].sum() + watched[games.black].sum())
+    sides = sum(int(np.count_nonzero(look_up(watched, side))) for side in (games.white, games.black))
     return sides * (6 if working else 2) + 100

@@ -136,6 +136,15 @@ def note(
 
 
 @rule
+def trace_of(first: int, stop: int, games: Games, trace: Trace) -> Trace:
+    """Return the trace, switched off unless a watched player is in these games. That spares the others' working."""
+    on = False
+    for game in range(first, stop if trace.on else first):
+        on |= trace.watched[games.white[game]] | trace.watched[games.black[game]]
+    return Trace(on, trace.working, trace.watched, trace.notes, trace.used)
+
+
+@rule
 def batch_end(batch: Column, first: int, stop: int) -> int:
     """The end of the run of games that share `first`'s event or period."""
     end = first + 1

@@ -207,9 +207,9 @@ class Pool(ABC):
         return np.flatnonzero(shown)
 
     def columns(self, slots: Ints) -> Mapping[str, pl.Series]:
-        """This rulebook's own columns of the ratings table. They replace common ones of the same name.
+        """This rulebook's own columns of the ratings table. They replace `floor` and `title` if they have those names.
 
-        `exact` decides `rating`, `class` and who is unrated; `provisional` (true or false) decides `status`.
+        A column `provisional`, of true or false, decides `status`.
         """
         return {}
 

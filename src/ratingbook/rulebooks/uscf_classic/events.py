@@ -3,7 +3,19 @@
 import math
 from typing import NamedTuple
 
-from ratingbook.rulebooks.kernel import FIRST_CODE, STEP, Column, Games, Held, Trace, batch_end, nearest, note, rule
+from ratingbook.rulebooks.kernel import (
+    FIRST_CODE,
+    STEP,
+    Column,
+    Games,
+    Held,
+    Trace,
+    batch_end,
+    nearest,
+    note,
+    rule,
+    trace_of,
+)
 from ratingbook.rulebooks.matches import (
     MATCH_LIMIT,
     THREE_YEAR_LIMIT,
@@ -66,10 +78,11 @@ def rate_events(
     log: MatchLog,
     norms: Column,
     skipped: Column,
-    trace: Trace,
+    whole_trace: Trace,
 ) -> None:
     while first < stop:
         end, event = batch_end(games.event, first, stop), games.event[first]
+        trace = trace_of(first, end, games, whole_trace)
         # Quick goes first, so that a first Quick rating starts from the Regular one held before the event.
         for list_number in (QUICK, REGULAR):
             seated = seat_players(first, end, games, terms.lists, list_number, seats)

@@ -3,7 +3,19 @@
 import math
 
 from ratingbook.model.dates import LONG_AGO
-from ratingbook.rulebooks.kernel import STEP, Column, Games, Held, Trace, batch_end, logistic, note, read_ahead, rule
+from ratingbook.rulebooks.kernel import (
+    STEP,
+    Column,
+    Games,
+    Held,
+    Trace,
+    batch_end,
+    logistic,
+    note,
+    read_ahead,
+    rule,
+    trace_of,
+)
 from ratingbook.rulebooks.matches import (
     HALF_A_YEAR,
     MATCH_LIMIT,
@@ -40,10 +52,11 @@ def rate_sections(
     sheet: Sheet,
     log: MatchLog,
     norms: Column,
-    trace: Trace,
+    whole_trace: Trace,
 ) -> None:
     while first < stop:
         end, event = batch_end(games.event, first, stop), games.event[first]
+        trace = trace_of(first, end, games, whole_trace)
         lists, all_dual = 0, True
         for game in range(first, end):
             lists |= terms.lists[game]

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from tiny import GAMES, file
 
-from ratingbook.engine.replay import Replay
+from ratingbook.engine.replay import Replay, Watch
 from ratingbook.intake.assembly import assemble
 from ratingbook.intake.options import Reading
 from ratingbook.rulebooks import open_rulebook
@@ -40,3 +40,16 @@ def test_games_go_by_date_and_then_by_time_of_day(rules, settings):
 )
 def test_which_rulebooks_rate_by_event(rules, settings, by_event):
     assert open_rulebook(rules, None, settings).rates_by_event() is by_event
+
+
+def test_a_watched_players_rows_carry_their_rank_among_everybody():
+    rulebook = open_rulebook("uschess")
+    roster = file("player,rating,list\nAnn,1500.4,\nBob,1499.6,\nCy,1600,\nDi,1400,\nDi,1400,quick\nEd,,")
+    record = assemble([file(GAMES)], [roster], [], rulebook, Reading()).record
+    replay = Replay(record, rulebook, watch=Watch([record.names.index(name) for name in ("Bob", "Di", "Ed")]))
+    assert replay.watched_table.select("player", "list", "rank").rows() == [
+        ("Bob", "regular", 2),
+        ("Di", "regular", 4),
+        ("Ed", "regular", None),
+        ("Di", "quick", 1),
+    ]
