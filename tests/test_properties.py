@@ -61,12 +61,12 @@ def test_compiled_equals_interpreted_bit_for_bit(rules, season):
 def test_explanations_add_up(rules, season):
     ratings = rate(season, rules)
     for player in ratings.table["player"].unique():
-        for account in ratings.explain(player).accounts:
-            if account.steps:
-                exact = ratings.table.filter(player=player, list=account.list)["exact"].to_list()
-                for earlier, step in pairwise(account.steps):
+        for history in ratings.explain(player).histories:
+            if history.steps:
+                exact = ratings.table.filter(player=player, list=history.list)["exact"].to_list()
+                for earlier, step in pairwise(history.steps):
                     assert earlier.after in (None, step.before)
-                assert account.steps[-1].after == (exact[0] if exact else None)
+                assert history.steps[-1].after == (exact[0] if exact else None)
 
 
 @pytest.mark.parametrize("rules", RULEBOOKS)

@@ -248,7 +248,7 @@ def test_a_players_record(book):
     record = book.player("Bob")
     assert record.history["rating"].to_list() == [1484, 1490, 1507]
     assert record.opponents.select("opponent", "won", "drawn", "lost").rows() == [("Ann", 1, 0, 1), ("Cy", 0, 1, 0)]
-    assert record.standing.select("peak", "class").row(0) == (1507, "C")
+    assert record.ratings.select("peak", "class").row(0) == (1507, "C")
     assert " 1484 |" in str(record)
     assert [step.title for step in book.explain("Bob", event="Post").steps] == ["Post", "Post"]
 

@@ -24,8 +24,8 @@ def open_of(rules, adjustments, control="G/120", floor=""):
 
 
 def workings(ratings):
-    accounts = ratings.explain("Ann").accounts
-    return {each.list: [" ".join(step.working.lines) for step in each.steps] for each in accounts}
+    histories = ratings.explain("Ann").histories
+    return {each.list: [" ".join(step.working.lines) for step in each.steps] for each in histories}
 
 
 @both

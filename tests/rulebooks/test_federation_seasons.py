@@ -53,12 +53,12 @@ def test_every_explanation_adds_up_to_the_rating(rules):
     ratings = ratingbook.rate(games, rules, roster=roster)
     exact = {(player, on): value for player, on, value in ratings.table.select("player", "list", "exact").iter_rows()}
     for player in roster["player"][:10]:
-        accounts = [account for account in ratings.explain(player).accounts if account.steps]
-        assert accounts
-        for account in accounts:
-            assert account.steps[-1].after == exact.get((player, account.list))
-            assert all(one.after in (two.before, None) for one, two in pairwise(account.steps))
-            assert all(step.working.lines for step in account.steps)
+        histories = [history for history in ratings.explain(player).histories if history.steps]
+        assert histories
+        for history in histories:
+            assert history.steps[-1].after == exact.get((player, history.list))
+            assert all(one.after in (two.before, None) for one, two in pairwise(history.steps))
+            assert all(step.working.lines for step in history.steps)
 
 
 @pytest.mark.parametrize("rules", RULES)

@@ -213,7 +213,7 @@ def test_working_that_shows_an_age_is_private():
     }
     assert private == {"Ann": [True, False], "Bob": [True, False], "Cy": [True], "Di": [False]}
     assert ratings.explain("Ann").steps[0].before is None
-    assert ratings.explain("Ann").accounts[0].opening == "Starts unrated."
+    assert ratings.explain("Ann").histories[0].opening == "Starts unrated."
 
 
 @pytest.mark.parametrize(

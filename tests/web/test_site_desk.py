@@ -202,3 +202,9 @@ def test_the_desk_says_when_it_takes_changes_together_and_can_tell_them_apart(de
     page = "/desk/players/1/working?since=2025-02-28"
     assert 'href="?since=2025-02-28&amp;every=yes"' in olive.get(page).text
     assert [row[2:4] for row in rows(olive.get(f"{page}&every=yes"))[:2]] == [["−16", "1500"], ["−16", "1484"]]
+
+
+def test_a_newcomer_with_no_starting_rating_leads_to_the_settings(desk):
+    _, olive = desk("ccla", "Ann,1500,30")
+    page = olive.submit("/desk/enter", white="Ann", black="Newman", result="1-0", date="2025-01-10")
+    assert 'The starting rating is in the <a href="/desk/settings">' in page.text

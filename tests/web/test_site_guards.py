@@ -11,6 +11,7 @@ import pytest
 from sites import PASSWORD, Visitor, invited, make_book, officer, serving, text
 
 from ratingbook.model.problems import Misused, Refused
+from ratingbook.office import uploads
 from ratingbook.web import attempts, desk, forms
 from ratingbook.web.attempts import Attempts
 from ratingbook.web.guards import Address
@@ -201,7 +202,7 @@ def test_uploads_are_limited(club, monkeypatch):
         == 413
     )
     assert Visitor(site).post("/calculator/paste", data={"text": "x" * forms.LARGEST_FORM}).status_code == 413
-    monkeypatch.setattr(forms, "LARGEST_UNPACKED", 2**20)
+    monkeypatch.setattr(uploads, "LARGEST_UNPACKED", 2**20)
     assert (
         "unpacks to more" in olive.submit("/desk/import", files={"games": ("a.gz", gzip.compress(b"x" * 2**21))}).text
     )
@@ -228,5 +229,5 @@ def test_serve_refuses_a_file_that_is_no_book_and_a_port_in_use(club, tmp_path, 
     (path := tmp_path / "notes.ratingbook").write_text("my notes")
     outcome = run("serve", "--book", path, "--port", 0)
     assert outcome.code == 1 and path.read_text() == "my notes" and list(tmp_path.iterdir()) == [path]
-    with pytest.raises(Refused, match="another --port"):
+    with pytest.raises(Refused, match="another port: port=N"):
         Server(club[0].path, club[1].address)

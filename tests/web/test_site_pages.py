@@ -10,11 +10,14 @@ import pytest
 import sites
 from sites import Visitor, make_book, rows, serving, text
 
+from ratingbook.ledger.settings import write_settings
+from ratingbook.office.bookwork import work
 from ratingbook.rulebooks import RULEBOOKS
-from ratingbook.web import editions, search
-from ratingbook.web.editions import PageCache
+from ratingbook.views import search
+from ratingbook.views.search import matching, searchable
+from ratingbook.web import versions
 from ratingbook.web.pages import events, players
-from ratingbook.web.search import matching, searchable
+from ratingbook.web.versions import PageCache
 
 QUAD = """
     Ann,1605,80,1830,1600
@@ -72,7 +75,7 @@ def test_openapi_describes_every_column_of_the_list(quad):
     description = quad.get("/api/openapi.json").json()
     assert all(path.startswith("/api/") and set(item) == {"get"} for path, item in description["paths"].items())
     assert set(quad.get("/api/ratings").json()[0]) <= set(
-        description["components"]["schemas"]["Standing"]["properties"]
+        description["components"]["schemas"]["ApiRating"]["properties"]
     )
     assert quad.post("/api/ratings").status_code == 405
 
@@ -173,12 +176,24 @@ def test_the_page_calls_only_a_correction_a_correction(tmp_path):
         assert why(visitor, "Cy")[1][0].startswith("Other people's")
 
 
-def test_the_old_view_is_served_while_a_large_one_is_built(tmp_path, monkeypatch):
-    book = make_book(tmp_path, "uscf-classic", QUAD)
-    monkeypatch.setattr(editions, "QUICK_GAMES", 1)
+def test_a_published_list_keeps_its_name_and_rules_when_the_rulebook_changes(tmp_path):
+    book = make_book(tmp_path, "elo", "2025-01-10,Cup,1,Ann,Bob,1-0", start=1500)
+    book.publish("2025-01-31")
+    settings = book.settings._replace(rules="uscf-classic")
+    work.change(book._file, "settings", {}, lambda change: write_settings(change.draft, settings))
     with serving(book.path) as site:
         visitor = Visitor(site)
-        with site.editions._lock:
+        page = visitor.get("/published/2025-01-31/main")
+        assert rows(page)[0][1:3] == ["Ann", "1516"] and "Elo" in page.text
+        assert [words for words, _ in why(visitor, "Ann")] == ["A change to the rules or their settings"]
+
+
+def test_the_old_view_is_served_while_a_large_one_is_built(tmp_path, monkeypatch):
+    book = make_book(tmp_path, "uscf-classic", QUAD)
+    monkeypatch.setattr(versions, "QUICK_GAMES", 1)
+    with serving(book.path) as site:
+        visitor = Visitor(site)
+        with site.versions._lock:
             book.enrol("Newt", rating=2000)
             assert rows(visitor.get("/"))[0][1] == "Bob"
         for _ in range(500):

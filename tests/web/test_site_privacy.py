@@ -7,9 +7,8 @@ import polars as pl
 import pytest
 from sites import Visitor, make_book, officer, rows, serving, text
 
-from ratingbook.web.contents import read_contents
-from ratingbook.web.initials import initials
-from ratingbook.web.snapshot import Snapshot
+from ratingbook.views.public.initials import initials
+from ratingbook.views.public.public_book import PublicBook
 
 ROSTER = "player,rating,games,born,id,club,grade"
 SCHOOL = """
@@ -167,7 +166,7 @@ def test_an_event_named_after_a_protected_player_who_has_no_game_left(tmp_path, 
     book = make_book(tmp_path, "elo", f"2026-03-07,{event},1,Ann,Bob,1-0\n2026-01-07,Winter,1,Ann,{name},1-0")
     book.edit(name, initials_only=True)
     book.void(2)
-    assert Snapshot(read_contents(book.path)).events["name"].to_list() == [shown]
+    assert PublicBook(book.snapshot()).events["name"].to_list() == [shown]
 
 
 @pytest.mark.parametrize("late_result", [False, True])

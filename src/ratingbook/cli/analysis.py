@@ -123,7 +123,7 @@ def health(
 
 
 def _check_chart(path: Path | None) -> None:
-    """Before the long run. The ending also keeps a slip from overwriting the results or the book."""
+    """Refuse a bad path before the long run starts. Requiring .svg also keeps a slip from overwriting the book."""
     if path and path.suffix.lower() != ".svg":
         raise Misused(f"--chart writes SVG, so its file must end in .svg, not {path.name!r}")
     if path and not path.parent.is_dir():

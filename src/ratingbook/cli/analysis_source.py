@@ -17,7 +17,6 @@ from ratingbook.cli.output import tell, working
 from ratingbook.model.problems import Misused
 
 if TYPE_CHECKING:
-    from ratingbook.analysis.fit import Progress
     from ratingbook.office.analysis import Analysis
 
 Command = Callable[..., None]
@@ -89,8 +88,8 @@ def _opened(
         yield analysis
 
 
-def _progress(stack: ExitStack) -> "Progress":
-    """For a long run: a bar on a terminal, and elsewhere a line now and then. The bar goes when the stack closes."""
+def _progress(stack: ExitStack) -> Callable[[str, int, int], None]:
+    """Return a callback that shows a bar on a terminal until the stack closes, and elsewhere a line now and then."""
     terminal, bar = sys.stderr.isatty(), None
     due = time.monotonic() + (_QUIET_SECONDS if terminal else _LOG_EVERY)
 

@@ -7,14 +7,11 @@ import sys
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
 from ratingbook.model.problems import Misused
-
-if TYPE_CHECKING:
-    from ratingbook.formats import Input
 
 
 class Format(StrEnum):
@@ -111,5 +108,5 @@ def pairs(written: list[str] | None, name: str) -> dict[str, str]:
     return found
 
 
-def inputs(files: list[str] | None) -> "list[Input]":
+def inputs(files: list[str] | None) -> list[str | BinaryIO]:
     return [sys.stdin.buffer if file == "-" else file for file in files or ()]

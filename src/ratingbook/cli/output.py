@@ -14,15 +14,15 @@ if TYPE_CHECKING:
 
 
 def show(table: "pl.DataFrame", form: Format, text: Callable[[], str] | None = None) -> None:
-    """`text` gives the form for reading, where that is more than the table itself."""
-    from ratingbook.formats import writing
+    """Print the table in this format. `text` returns what to print for reading, where that is more than the table."""
+    from ratingbook.views.downloads import write_table
     from ratingbook.views.text import frame_text
 
     if form == Format.TABLE:
         print(text() if text else frame_text(table))
     else:
         sys.stdout.flush()
-        (writing.write_csv if form == Format.CSV else writing.write_json)(table, sys.stdout.buffer)
+        write_table(table, form, sys.stdout.buffer)
     sys.stdout.flush()
 
 
@@ -33,7 +33,7 @@ def tell(notes: Iterable[str]) -> None:
 
 @contextmanager
 def working(doing: str) -> Iterator[None]:
-    """On a terminal, a moving bar for work that outlasts a second."""
+    """Show a moving bar while the block runs, if it lasts over a second and there is a terminal."""
     bars: list[Any] = []
 
     def begin() -> None:

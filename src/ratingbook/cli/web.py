@@ -58,12 +58,12 @@ def site(
 ) -> None:
     """Write the public pages as static files, which work from any folder of any host."""
     path = book_path(book)
-    from ratingbook.web.contents import read_contents
-    from ratingbook.web.snapshot import Snapshot
+    from ratingbook.office.book import Book
+    from ratingbook.views.public.public_book import PublicBook
     from ratingbook.web.static_site import write_site
 
     with working("Writing the site"):
-        written = write_site(Snapshot(read_contents(path)), folder)
+        written = write_site(PublicBook(Book.open(path).snapshot()), folder)
     print(
         f"{folder / 'index.html'}: {count(written.files, 'file')}, of which {written.changed:,} new or changed; "
         f"{written.removed:,} removed."

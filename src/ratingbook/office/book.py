@@ -28,7 +28,7 @@ from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import queries, rating_lists
 from ratingbook.views.book_list import Filters, RatingList
 from ratingbook.views.explanation import Explanation
-from ratingbook.views.player import PlayerRecord
+from ratingbook.views.player import PlayerProfile
 
 if TYPE_CHECKING:
     from ratingbook.office.bookwork.checking import Checkup
@@ -159,7 +159,7 @@ class Book(Changes):
             undone_by=pl.col("id").replace_strict(undone_by(log), default=None, return_dtype=pl.Int32)
         )
 
-    def player(self, player: Player) -> PlayerRecord:
+    def player(self, player: Player) -> PlayerProfile:
         return queries.player(self._held(to_rate=True).snapshot, player)
 
     @overload

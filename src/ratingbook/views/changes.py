@@ -29,7 +29,7 @@ class Change:
     """
     notes: Sequence[str] = ()
     differences: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=DIFFERENCES))
-    """Rows of an import that differ from the book. The outcome is `applied`, `needs --update` or `officer's stands`."""
+    """Rows of an import that differ from the book. `outcome` says whether each was applied."""
     counts: Mapping[str, int] = field(default_factory=dict)
     games: Sequence[int] = ()
     """The ids of the games that were added."""
@@ -58,7 +58,7 @@ class Change:
                 list=pl.col("list") if self.moves["list"].n_unique() > 1 or self._names_list() else None,
             )
             shown = moves.select("player", "list", "before", "after", "change", "games", "knock_on")
-            parts.append(_cut_short(shown, "rating", "; --format csv lists all"))
+            parts.append(_cut_short(shown, "rating", "; the CSV form lists all"))
         elif self.changes_book:
             parts.append("No rating moves.")
         return "\n\n".join(parts)
@@ -75,7 +75,10 @@ def _cut_short(table: pl.DataFrame, noun: str, advice: str = "") -> str:
 
 
 def moves_between(before: pl.DataFrame, after: pl.DataFrame, direct: pl.Series) -> pl.DataFrame:
-    """Both tables have `player_id`. A move is a knock-on unless the change itself names the player, as in `direct`."""
+    """Return the rows of `Change.moves`, from two ratings tables that have `player_id`.
+
+    `direct` has the ids of the players whom the change itself names. Anybody else's move is a knock-on.
+    """
     figures = ("player_id", "list", "player", "rating", "exact", "games")
     both = after.select(*figures, start=pl.col("rating") - pl.col("change")).join(
         before.select(figures), on=["player_id", "list"], how="full", coalesce=True, suffix="_before"

@@ -15,7 +15,7 @@ from ratingbook.model.results import Result
 from ratingbook.model.wording import count, number
 from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, SLOT, A, Note
 from ratingbook.rulebooks.pool import Working
-from ratingbook.views.explanation import Account, Explanation, NotRated, Step
+from ratingbook.views.explanation import Explanation, ListHistory, NotRated, Step
 
 
 class Explainer:
@@ -48,15 +48,15 @@ class Explainer:
     def explain(self, player: int) -> Explanation:
         replay = self.replay
         rows = [replay.table.row(int(row), named=True) for row in self._table_rows[player]]
-        standing, accounts = {row["list"]: row for row in rows}, []
+        by_list, histories = {row["list"]: row for row in rows}, []
         for name, steps in self.steps(player).items():
-            if steps or name in standing:
-                row = standing.get(name, {"rating": None})
+            if steps or name in by_list:
+                row = by_list.get(name, {"rating": None})
                 opening = _opening(replay.opening[self._roster[replay.pool.slot(player, name)]], steps)
-                accounts.append(Account(name, opening, steps, _closing(row), row["rating"]))
+                histories.append(ListHistory(name, opening, steps, _closing(row), row["rating"]))
         unrated = np.concatenate([side[player] for side in self._sides])
         not_rated = _not_rated(replay, player, self._unrated[unrated], self._reasons[unrated])
-        return Explanation(replay.record.name(player), replay.rulebook.title, tuple(accounts), not_rated)
+        return Explanation(replay.record.name(player), replay.rulebook.title, tuple(histories), not_rated)
 
 
 def _steps(replay: Replay, noted: Floats) -> tuple[Step, ...]:

@@ -43,7 +43,7 @@ class Step(NamedTuple):
         return f"{self.date}  {self.title}: {before} → {after}{change}"
 
 
-class Account(NamedTuple):
+class ListHistory(NamedTuple):
     """One player's rating on one list."""
 
     list: str
@@ -64,19 +64,19 @@ class NotRated(NamedTuple):
 class Explanation:
     player: str
     rules: str
-    accounts: tuple[Account, ...]
+    histories: tuple[ListHistory, ...]
     not_rated: tuple[NotRated, ...]
 
     @property
     def steps(self) -> list[Step]:
-        return [step for account in self.accounts for step in account.steps]
+        return [step for history in self.histories for step in history.steps]
 
     @property
     def table(self) -> pl.DataFrame:
         """One row a step or unrated game, with its working as text."""
         rows = [
             (
-                account.list,
+                history.list,
                 str(step.date),
                 step.title,
                 step.before,
@@ -84,8 +84,8 @@ class Explanation:
                 step.games,
                 "\n".join(_working_lines(step.working)),
             )
-            for account in self.accounts
-            for step in account.steps
+            for history in self.histories
+            for step in history.steps
         ]
         unrated = [
             (None, game.date, game.event, None, None, None, f"Not rated, against {game.opponent}: {game.reason}")
@@ -96,11 +96,11 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = []
-        for account in self.accounts:
-            lines += [f"{self.player}, {account.list} list, {self.rules}", account.opening, ""]
-            for step in account.steps:
+        for history in self.histories:
+            lines += [f"{self.player}, {history.list} list, {self.rules}", history.opening, ""]
+            for step in history.steps:
                 lines += [step.heading, *(f"    {line}" for line in _working_lines(step.working)), ""]
-            lines += [account.closing, ""]
+            lines += [history.closing, ""]
         if self.not_rated:
             lines += ["Not rated", *(f"    {line}" for line in aligned(_NOT_RATED, self.not_rated))]
         return "\n".join(lines).rstrip()
@@ -109,15 +109,15 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         parts = []
-        for account in self.accounts:
-            parts += [_tag("h3", f"{self.player}, {account.list} list, {self.rules}"), _tag("p", account.opening)]
-            for step in account.steps:
+        for history in self.histories:
+            parts += [_tag("h3", f"{self.player}, {history.list} list, {self.rules}"), _tag("p", history.opening)]
+            for step in history.steps:
                 parts += [
                     _tag("h4", step.heading),
                     _html_table(step.working),
                     *(_tag("p", line) for line in step.working.lines),
                 ]
-            parts.append(_tag("p", account.closing))
+            parts.append(_tag("p", history.closing))
         if self.not_rated:
             parts += [_tag("h3", "Not rated"), _html_table(Working((), _NOT_RATED, self.not_rated))]
         return "".join(parts)

@@ -22,7 +22,7 @@ from ratingbook.views.text import frame_text
 RECENT_YEARS, FEWEST_GAMES, MOST_SHOWN, MOST_BANDS = 2, 10, 10, 25
 
 
-class Section(NamedTuple):
+class HealthSection(NamedTuple):
     name: str
     title: str
     words: str
@@ -37,13 +37,13 @@ class Section(NamedTuple):
 class Health:
     """What `health` returns. `health["drift"]` is that section's table."""
 
-    sections: Sequence[Section]
+    sections: Sequence[HealthSection]
     notes: list[str]
 
     def __getitem__(self, name: str) -> pl.DataFrame:
         return self.section(name).table
 
-    def section(self, name: str) -> Section:
+    def section(self, name: str) -> HealthSection:
         named = {section.name: section for section in self.sections}
         if name not in named:
             raise Misused(f"there is no section {quoted(name)}; choose from {', '.join(named)}")
@@ -65,7 +65,7 @@ class Health:
 
 
 def health(strengths: Strengths) -> Health:
-    """Of the list that the strengths were fitted for. They must have been given a replay."""
+    """Return the health of the list that the strengths were fitted for. They must have been given a replay."""
     replay, evidence = strengths.replay, strengths.fit.evidence
     assert replay is not None
     years = drift.years(replay, strengths.list_name)
@@ -83,7 +83,7 @@ def health(strengths: Strengths) -> Health:
     return Health(sections, list(strengths.reading_notes))
 
 
-def _drift(years: pl.DataFrame) -> Section:
+def _drift(years: pl.DataFrame) -> HealthSection:
     table = years.select("year", "players", "mean", "change", "regulars", "regulars_change").drop_nulls("mean")
     words = (
         "The mean year-end rating of those who played in each year. It also moves when people join or leave, so "
@@ -92,10 +92,10 @@ def _drift(years: pl.DataFrame) -> Section:
     x, y = table["year"].cast(pl.String).to_list(), table["mean"].to_list()
     title = "Drift of the mean rating"
     chart = Chart(title, [Series("line", "Mean", x, y), Series("points", "Mean", x, y)], y_label="Mean rating")
-    return Section("drift", title, words, table, chart)
+    return HealthSection("drift", title, words, table, chart)
 
 
-def _points(years: pl.DataFrame) -> Section:
+def _points(years: pl.DataFrame) -> HealthSection:
     table = years.select("year", "floors", "bonuses", "adjustments", "other")
     words = (
         f"Floors added {table['floors'].sum():,.0f} points in all, and bonuses {table['bonuses'].sum():,.0f}. "
@@ -104,7 +104,7 @@ def _points(years: pl.DataFrame) -> Section:
     )
     x, title = table["year"].cast(pl.String).to_list(), "Points added to the pool"
     bars = [Series("bars", each.name.title(), x, each.to_list()) for each in table.drop("year") if (each != 0).any()]
-    return Section(
+    return HealthSection(
         "points",
         title,
         words,
@@ -113,7 +113,7 @@ def _points(years: pl.DataFrame) -> Section:
     )
 
 
-def _classes(active: pl.DataFrame, replay: Replay) -> Section:
+def _classes(active: pl.DataFrame, replay: Replay) -> HealthSection:
     ratings = active["rating"].to_numpy()
     if replay.rulebook.classes:
         names = [name for name, _ in replay.rulebook.classes[::-1]]
@@ -134,10 +134,10 @@ def _classes(active: pl.DataFrame, replay: Replay) -> Section:
     filled = np.flatnonzero(counts)
     shown = slice(filled.min(initial=len(counts)), filled.max(initial=0) + 1)
     chart = Chart(title, [Series("bars", "Players", names[shown], counts[shown])], y_label="Players")
-    return Section("classes", title, words, table.reverse(), chart)
+    return HealthSection("classes", title, words, table.reverse(), chart)
 
 
-def _groups(recent: Evidence, replay: Replay) -> Section:
+def _groups(recent: Evidence, replay: Replay) -> HealthSection:
     group, games = groups.close_groups(recent.white, recent.black, recent.players), recent.games_each()
     white, black, total = group[recent.white], group[recent.black], int(group.max())
     rows = []
@@ -153,7 +153,9 @@ def _groups(recent: Evidence, replay: Replay) -> Section:
     table, title = pl.DataFrame(rows, schema, orient="row"), "Groups that rarely meet"
     period = f"In the last {RECENT_YEARS} years of results"
     if total == 1:
-        return Section("groups", title, f"{period}, no group was found that keeps to itself.", table.clear(), None)
+        return HealthSection(
+            "groups", title, f"{period}, no group was found that keeps to itself.", table.clear(), None
+        )
     words = (
         f"{period}, {total:,} groups met rarely or "
         f"never{f'; the largest {len(rows)} are shown' * (total > len(rows))}. "
@@ -163,10 +165,10 @@ def _groups(recent: Evidence, replay: Replay) -> Section:
     x = [f"Group {row[0]}" for row in rows]
     inside = (table["games"] - table["outside"]).to_list()
     bars = [Series("bars", "Within the group", x, inside), Series("bars", "Outside it", x, table["outside"].to_list())]
-    return Section("groups", title, words, table, Chart(title, bars, y_label="Games"))
+    return HealthSection("groups", title, words, table, Chart(title, bars, y_label="Games"))
 
 
-def _gaps(active: pl.DataFrame, strengths: Strengths) -> Section:
+def _gaps(active: pl.DataFrame, strengths: Strengths) -> HealthSection:
     both = strengths.numbered.filter(pl.col("games") >= FEWEST_GAMES).join(
         active.select("number", "rating"), on="number", maintain_order="left"
     )
@@ -180,7 +182,7 @@ def _gaps(active: pl.DataFrame, strengths: Strengths) -> Section:
     )
     title = "Ratings furthest from results"
     if both.is_empty():
-        return Section("gaps", title, f"No active player has {FEWEST_GAMES} rated games yet.", table, None)
+        return HealthSection("gaps", title, f"No active player has {FEWEST_GAMES} rated games yet.", table, None)
     words = (
         f"Among {count(len(both), 'active player')} with {FEWEST_GAMES} games or more, the largest gaps between the "
         "rating and the strength that all their results suggest, counted in errors of that estimate. Every pool has "
@@ -194,4 +196,4 @@ def _gaps(active: pl.DataFrame, strengths: Strengths) -> Section:
         Series("points", "Other players", others["rating"].to_list(), others["strength"].to_list()),
         Series("points", "Largest gaps", table["rating"].to_list(), table["strength"].to_list()),
     ]
-    return Section("gaps", title, words, table, Chart(title, series, "Rating", "Strength"))
+    return HealthSection("gaps", title, words, table, Chart(title, series, "Rating", "Strength"))

@@ -1,4 +1,4 @@
-"""One player's record: where they stand, how they got there, and how they have done against each opponent."""
+"""One player: who they are, their ratings, how they came by them, and how they have done against each opponent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,15 +20,19 @@ _MOST_SHOWN = 25
 
 
 @dataclass(frozen=True)
-class PlayerRecord:
+class Member:
     name: str
     id: int
-    """The book's own."""
+    """The book's own id. Those of federations and clubs are in `ids`."""
     ids: Sequence[str]
     other_names: Sequence[str]
     details: dict[str, Any]
     """born, adult, joined, title, club, grade and initials_only. The first two are not for a public page."""
-    standing: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class PlayerProfile(Member):
+    ratings: pl.DataFrame
     """The player's rows of the ratings table."""
     history: pl.DataFrame
     opponents: pl.DataFrame
@@ -45,7 +49,7 @@ class PlayerRecord:
             if value
         ]
         parts = [f"{self.name} (#{self.id})" + "".join(f"; {fact}" for fact in facts)]
-        parts.append(frame_text(self.standing.drop("player", "id", "club", "grade", "player_id")))
+        parts.append(frame_text(self.ratings.drop("player", "id", "club", "grade", "player_id")))
         for (name,), steps in self.history.partition_by("list", as_dict=True).items():
             shown = steps.select("date", "event", "section", "rating", "change", "games").tail(_MOST_SHOWN)
             latest = f", last {_MOST_SHOWN} of {len(steps):,} steps" if len(steps) > _MOST_SHOWN else ""
@@ -60,7 +64,7 @@ class PlayerRecord:
 
 
 def steps_of(replay: Replay, event_ids: Ints) -> pl.DataFrame:
-    """The history of the one player that the replay watched."""
+    """Return the history of the one player that the replay watched."""
     steps = history(replay)
     return steps.with_columns(event_id=pl.Series(event_ids).gather(steps["event_number"])).drop(
         "number", "event_number"
@@ -68,7 +72,7 @@ def steps_of(replay: Replay, event_ids: Ints) -> pl.DataFrame:
 
 
 def opponents_of(replay: Replay, player: int, player_ids: Ints) -> pl.DataFrame:
-    """Played games, rated or not; most games first."""
+    """Return the player's results against each opponent, in played games rated or not, the most often met first."""
     record = replay.record
     white, black = (record.games[side].to_numpy() for side in ("white", "black"))
     theirs = record.games[np.flatnonzero((white == player) | (black == player))]
@@ -93,7 +97,7 @@ def opponents_of(replay: Replay, player: int, player_ids: Ints) -> pl.DataFrame:
 
 
 def chart(steps: pl.DataFrame) -> list[str]:
-    """The rating step by step, in characters that any terminal has."""
+    """Return the lines of a chart of the rating, drawn in characters that any terminal has."""
     ratings = pl.concat([steps["before"].head(1), steps["after"]]).drop_nulls().to_numpy()
     if len(ratings) < 2:
         return []

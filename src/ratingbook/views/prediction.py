@@ -11,7 +11,7 @@ from ratingbook.analysis.groups import linked_groups
 from ratingbook.analysis.stakes import Stake, next_day, stakes
 from ratingbook.model.dates import written
 from ratingbook.model.months import month_of
-from ratingbook.model.problems import Misused, Refused
+from ratingbook.model.problems import Advice, Blank, Choice, Misused, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count, number, signed
 from ratingbook.rulebooks.rulebook import Rulebook
@@ -33,7 +33,7 @@ class Prediction:
     draw: float
     loss: float
     table: pl.DataFrame
-    """A row for each player, and for each list if the game counts on several. `if_win` and its kin are changes."""
+    """A row for each player, and for each list if the game counts on several. The `if_` columns hold changes."""
     notes: list[str]
 
     @property
@@ -71,13 +71,16 @@ def prediction(
     day: int | None = None,
     control: str = "",
 ) -> Prediction:
-    """`basis` is a fit, or evidence that has no games. `day` is by default the day after the last result."""
+    """Predict a game between two players, given by number, on `day` or else on the day after the last result.
+
+    `basis` is the fit, or the bare evidence if there are no games to fit.
+    """
     if white == black:
         raise Misused(f"both names are {record.name(white)}; give two different players")
     earliest = next_day(record)
     day = earliest if day is None else day
     if day < earliest - 1:
-        raise Misused(f"--on {written(day)} is before the last result, of {written(earliest - 1)}; give a later day")
+        raise Misused(f"{written(day)} is before the last result, of {written(earliest - 1)}; give a later day")
     evidence = basis.evidence if isinstance(basis, Fit) else basis
     outlook = basis.outlook(int(month_of(day))) if isinstance(basis, Fit) else Outlook.before_games(basis)
     chances = outlook.chances(np.array([white, black]), np.array([black, white]))
@@ -92,7 +95,7 @@ def prediction(
     ]
     at_stake = [Stake(player, "", None, (None,) * 3) for player in (white, black)]
     if rulebook is None:
-        notes.append("Give --rules to see the points at stake.")
+        notes.append(Advice("The points at stake depend on the rulebook.", Choice("Name it", {"rules": Blank("NAME")})))
     else:
         try:
             at_stake = stakes(record, rulebook, white, black, day, control)

@@ -19,7 +19,7 @@ from ratingbook.views.event_lookup import known_events
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.games import games_table
-from ratingbook.views.player import PlayerRecord, opponents_of, steps_of
+from ratingbook.views.player import Member, PlayerProfile, opponents_of, steps_of
 
 
 def games(
@@ -85,22 +85,41 @@ def adjustments(snapshot: Snapshot) -> pl.DataFrame:
     )
 
 
-def player(snapshot: Snapshot, who: str | int) -> PlayerRecord:
-    number, people = snapshot.number(who), snapshot.people
-    person = int(snapshot.player_ids[number])
-    replay = snapshot.replay(watch=Watch([number], working=False))
+def members(snapshot: Snapshot) -> pl.DataFrame:
+    """Return each player's name, club and id. `shared` is true where another player has the same name."""
+    return snapshot.record.players.select(
+        "name",
+        "club",
+        id=snapshot.player_ids,
+        initials_only=snapshot.initials_only,
+        shared=pl.col("name").is_duplicated(),
+    )
+
+
+def member(snapshot: Snapshot, who: str | int) -> Member:
+    """Return what the book knows of a player without rating any game."""
+    person, people = int(snapshot.player_ids[snapshot.number(who)]), snapshot.people
     row = people.players.row(person - 1, named=True)
     details = {name: row[name] for name in (*DETAILS, "initials_only")}
     details |= {name: date_of(row[name]) for name in ("born", "joined") if row[name] is not None}
-    return PlayerRecord(
+    return Member(
         row["name"],
         person,
         [names.written_id(each) for each in people.register.ids(person - 1)],
         [name for name in people.aliases_of(person)["name"].unique(maintain_order=True) if name != row["name"]],
         details,
-        replay.table.filter(pl.col("number") == number).drop("number").with_columns(player_id=pl.lit(person, pl.Int32)),
-        steps_of(replay, snapshot.event_ids),
-        opponents_of(replay, number, snapshot.player_ids),
+    )
+
+
+def player(snapshot: Snapshot, who: str | int) -> PlayerProfile:
+    number, known = snapshot.number(who), member(snapshot, who)
+    replay = snapshot.replay(watch=Watch([number], working=False))
+    ratings = replay.table.filter(pl.col("number") == number).drop("number")
+    return PlayerProfile(
+        **vars(known),
+        ratings=ratings.with_columns(player_id=pl.lit(known.id, pl.Int32)),
+        history=steps_of(replay, snapshot.event_ids),
+        opponents=opponents_of(replay, number, snapshot.player_ids),
     )
 
 
@@ -117,22 +136,22 @@ def explain(snapshot: Snapshot, who: str | int, event: str | int | None, scope: 
     # Where a period's events are rated together, the step is the period's.
     days = {date_of(day) for day in season.due[theirs]}
     titles = {record.event_title(each) for each in wanted}
-    accounts = []
-    for account in whole.accounts:
+    histories = []
+    for history in whole.histories:
         steps = tuple(
-            step for step in account.steps
+            step for step in history.steps
             if step.event in wanted
             or (step.event is not None and step.date in days and step.title.endswith(" events"))
         )  # fmt: skip
         if steps:
-            accounts.append(
-                account._replace(
+            histories.append(
+                history._replace(
                     opening=f"In {' and '.join(sorted(titles)) or 'that event'}:",
                     steps=steps,
-                    closing=f"Now: {account.closing}",
+                    closing=f"Now: {history.closing}",
                 )
             )
     not_rated = tuple(game for game in whole.not_rated if game.event in titles)
-    if not (accounts or not_rated):
+    if not (histories or not_rated):
         raise Refused(f"{whole.player} has no game in {quoted(str(event))}")
-    return replace(whole, accounts=tuple(accounts), not_rated=not_rated)
+    return replace(whole, histories=tuple(histories), not_rated=not_rated)

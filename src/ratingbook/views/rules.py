@@ -3,13 +3,25 @@
 import polars as pl
 
 from ratingbook.rulebooks import RULEBOOKS, open_rulebook, rulebook_class
+from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.text import aligned, frame_text
+
+
+def rulebook_classes() -> list[type[Rulebook]]:
+    return [rulebook_class(name) for name in RULEBOOKS]
+
+
+def settings_in_force(rulebook: Rulebook) -> list[tuple[str, str, str]]:
+    """Return the name, the value and the meaning of each of the rulebook's settings."""
+    return [
+        (each.name, rulebook.changed.get(each.name, each.default), each.meaning) for each in rulebook.known_settings
+    ]
 
 
 def rulebooks_table() -> pl.DataFrame:
     rows = [
         (each.name, each.title, ", ".join(each.lists), ", ".join(setting.name for setting in each.known_settings))
-        for each in map(rulebook_class, RULEBOOKS)
+        for each in rulebook_classes()
     ]
     return pl.DataFrame(rows, ["rulebook", "title", "lists", "settings"], orient="row")
 

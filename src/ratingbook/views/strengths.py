@@ -23,7 +23,7 @@ from ratingbook.views.text import frame_text
 
 
 def player_number(record: Record, player: str | int) -> int:
-    """Of a player given by name, by id, or already by number in the record."""
+    """Return the record's number for a player who is given by name, by id, or already by number."""
     return Register(record.players, record.aliases).find(player) if isinstance(player, str) else player
 
 
@@ -95,7 +95,7 @@ class Strengths:
         return self._rows(knots, self._found.error[knots]).drop("month")
 
     def band(self, player: str | int) -> list[Series]:
-        """To add to a chart with dates along it."""
+        """Return the player's strength and its band, as series for a chart by date."""
         rows = self.of(player).to_dict(as_series=False)
         label = "Strength, with 95% band"
         return [
@@ -104,7 +104,7 @@ class Strengths:
         ]
 
     def chart(self, player: str | int) -> Chart:
-        """The band, and the rating if there is a rulebook."""
+        """Return a chart of the player's strength, with their rating too if there is a rulebook."""
         number = player_number(self.record, player)
         series = self.band(number)
         if self.replay:

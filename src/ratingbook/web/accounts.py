@@ -14,7 +14,7 @@ from argon2.exceptions import VerificationError
 
 from ratingbook.model.problems import Refused
 from ratingbook.model.wording import quoted
-from ratingbook.web.store import Store
+from ratingbook.web.site_file import SiteFile
 
 OFFICER, REPORTER = "officer", "reporter"
 SHORTEST_PASSWORD, LONGEST_PASSWORD, LONGEST_NAME = 10, 200, 60
@@ -59,8 +59,8 @@ def _digest(token: str) -> str:
 
 
 class Accounts:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, file: SiteFile) -> None:
+        self._file = file
 
     def everyone(self) -> list[Account]:
         return self._found("ORDER BY role, key")
@@ -70,7 +70,7 @@ class Accounts:
 
     def put_officer(self, name: str, password_hash: str) -> None:
         """Create an officer, or give the account of that name a new password and that role."""
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             database.execute("DELETE FROM account WHERE key = ?", [name_key(name)])
             database.execute("INSERT INTO account VALUES (?, ?, ?, ?)", [name_key(name), name, OFFICER, password_hash])
 
@@ -78,7 +78,7 @@ class Accounts:
         name = checked_name(name)
         if role not in (OFFICER, REPORTER):
             raise Refused(f"an account is for an {OFFICER} or a {REPORTER}")
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             added = database.execute(
                 "INSERT OR IGNORE INTO account VALUES (?, ?, ?, NULL)", [name_key(name), name, role]
             )
@@ -86,14 +86,14 @@ class Accounts:
                 raise Refused(f"there is already an account called {quoted(name)}; choose another name")
 
     def remove(self, name: str) -> None:
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             database.execute("DELETE FROM account WHERE key = ?", [name_key(name)])
             if not database.execute("SELECT 1 FROM account WHERE role = ? AND password NOTNULL", [OFFICER]).fetchone():
                 raise Refused("the last officer cannot be removed; add another first")
 
     def new_link(self, name: str) -> str:
         """The token of a one-time link at which the account's owner chooses a password. It replaces any earlier one."""
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             database.execute("DELETE FROM ticket WHERE kind = 'link' AND account = ?", [name_key(name)])
             return _ticket(database, "link", name, LINK_DAYS)
 
@@ -102,7 +102,7 @@ class Accounts:
 
     def accept(self, token: str, password: str) -> None:
         password_hash = hashed(password)
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             query = "SELECT account FROM ticket WHERE kind = 'link' AND digest = ? AND expires > ?"
             if not (found := database.execute(query, [_digest(token), time.time()]).fetchone()):
                 raise Refused("this link has been used or has run out; ask an officer for a new one")
@@ -110,11 +110,11 @@ class Accounts:
 
     def set_password(self, name: str, password: str) -> None:
         password_hash = hashed(password)
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             _set_password(database, name_key(name), password_hash)
 
     def verify(self, name: str, password: str) -> bool:
-        with self._store.transaction(writing=False) as database:
+        with self._file.transaction(writing=False) as database:
             found = database.execute("SELECT password FROM account WHERE key = ?", [name_key(name)]).fetchone()
         # An unknown name takes as long as a known one, so the delay does not tell which names exist.
         stored = (found and found[0]) or _decoy()
@@ -125,14 +125,14 @@ class Accounts:
             return False
 
     def open_session(self, name: str) -> str:
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             return _ticket(database, "session", name, SESSION_DAYS)
 
     def signed_in(self, token: str) -> Account | None:
         return self._holder("session", token)
 
     def close_session(self, token: str) -> None:
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             database.execute("DELETE FROM ticket WHERE digest = ?", [_digest(token)])
 
     def _holder(self, kind: str, token: str) -> Account | None:
@@ -140,9 +140,9 @@ class Accounts:
         return next(iter(self._found(where, kind, _digest(token), time.time())), None)
 
     def _found(self, clause: str, *values: object) -> list[Account]:
-        if not self._store.path.exists():
+        if not self._file.path.exists():
             return []
-        with self._store.transaction(writing=False) as database:
+        with self._file.transaction(writing=False) as database:
             rows = database.execute(f"SELECT name, role, password NOTNULL FROM account {clause}", values)
             return [Account(name, role, bool(has_password)) for name, role, has_password in rows]
 

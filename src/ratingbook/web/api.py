@@ -9,15 +9,17 @@ from litestar import Response, Router, get
 from litestar.concurrency import sync_to_thread
 from litestar.params import FromPath, FromQuery, QueryParameter
 
-from ratingbook.web.forms import Form, Visit
-from ratingbook.web.pages import events, lists, players
-from ratingbook.web.render import json_bytes
-from ratingbook.web.search import SEARCH_COLUMNS, matching
+from ratingbook.views.downloads import json_bytes
+from ratingbook.views.public.crosstable import event_games
+from ratingbook.views.public.list_filters import filtered, published_date
+from ratingbook.views.public.player_history import opponents, public_steps, ratings_by_list
+from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.views.search import SEARCH_COLUMNS, matching
+from ratingbook.web.forms import Visit
 from ratingbook.web.site import site_of
-from ratingbook.web.snapshot import Snapshot, downloadable
 
 
-class Standing(msgspec.Struct, rename={"rating_class": "class"}):
+class ApiRating(msgspec.Struct, rename={"rating_class": "class"}):
     """One player on one list. `page` is the player's number in /api/players and /players."""
 
     page: int
@@ -41,7 +43,7 @@ class Standing(msgspec.Struct, rename={"rating_class": "class"}):
     grade: str | None = None
 
 
-class Step(msgspec.Struct):
+class ApiStep(msgspec.Struct):
     list: str
     date: datetime.date
     title: str
@@ -54,7 +56,7 @@ class Step(msgspec.Struct):
     rows: tuple[tuple[str, ...], ...]
 
 
-class Opponent(msgspec.Struct):
+class ApiOpponent(msgspec.Struct):
     player: str
     page: int
     lost: int
@@ -62,15 +64,15 @@ class Opponent(msgspec.Struct):
     won: int
 
 
-class Player(msgspec.Struct):
+class ApiPlayer(msgspec.Struct):
     page: int
     player: str
-    ratings: list[Standing]
-    history: list[Step]
-    opponents: list[Opponent]
+    ratings: list[ApiRating]
+    history: list[ApiStep]
+    opponents: list[ApiOpponent]
 
 
-class Event(msgspec.Struct):
+class ApiEvent(msgspec.Struct):
     event: int
     name: str
     start: datetime.date | None
@@ -78,7 +80,7 @@ class Event(msgspec.Struct):
     games: int
 
 
-class Game(msgspec.Struct):
+class ApiGame(msgspec.Struct):
     date: str
     event: str
     round: str
@@ -92,12 +94,12 @@ Offset = Annotated[int, QueryParameter(ge=0, le=2**31, description="Rows to skip
 Limit = Annotated[int | None, QueryParameter(ge=0, le=2**31, description="The most rows to give; all if left out")]
 
 
-async def _snapshot(request: Visit) -> Snapshot:
-    return (await site_of(request).editions.current()).snapshot
+async def _public_book(request: Visit) -> PublicBook:
+    return (await site_of(request).versions.current()).book
 
 
 async def _rows(table: pl.DataFrame, offset: int = 0, limit: int | None = None) -> Response[Any]:
-    """Written by Polars, as a federation's list is too long to make an object a row."""
+    """Return some rows as JSON. Polars writes it, as a federation's list is too long to make an object for each row."""
     body = await sync_to_thread(json_bytes, table.slice(offset, limit))
     return Response(body, media_type="application/json", headers={"x-total-count": str(len(table))})
 
@@ -112,51 +114,51 @@ async def ratings(
     published: Annotated[str, QueryParameter(description="A published list's date, in place of today's ratings")] = "",
     offset: Offset = 0,
     limit: Limit = None,
-) -> Response[list[Standing]]:
-    snapshot = await _snapshot(request)
-    table = (await sync_to_thread(lists.published_table, snapshot, published))[1] if published else snapshot.table
-    query = Form({"q": q, "list": on_list, "class": in_class, "club": club}.items())
-    return await _rows(downloadable(lists.filtered(table, query)), offset, limit)
+) -> Response[list[ApiRating]]:
+    book = await _public_book(request)
+    table = await sync_to_thread(book.published_table, published_date(book, published)) if published else book.table
+    query = {"q": q, "list": on_list.strip(), "class": in_class.strip(), "club": club.strip()}
+    return await _rows(downloadable(filtered(table, query)), offset, limit)
 
 
 @get("/published", summary="The dates of the published lists")
 async def published_lists(request: Visit) -> list[datetime.date]:
-    return list((await _snapshot(request)).published)
+    return list((await _public_book(request)).published)
 
 
 @get("/players/{page:int}", summary="A player's ratings, history with working, and opponents")
-async def player(request: Visit, page: FromPath[int]) -> Player:
-    return await sync_to_thread(_player, await _snapshot(request), page)
+async def player(request: Visit, page: FromPath[int]) -> ApiPlayer:
+    return await sync_to_thread(_player, await _public_book(request), page)
 
 
-def _player(snapshot: Snapshot, page: int) -> Player:
-    number = players.player_number(snapshot, page)
+def _player(book: PublicBook, page: int) -> ApiPlayer:
+    number = book.player_number(page)
     history = [
-        Step(
-            account.list, step.date, step.title, step.before, step.after, step.games, step.event,
+        ApiStep(
+            each.list, step.date, step.title, step.before, step.after, step.games, step.event,
             tuple(step.working.lines), tuple(step.working.columns), tuple(map(tuple, step.working.rows)),
         )
-        for account in snapshot.explainer.explain(number).accounts
-        for step in players.public_steps(snapshot, account.steps)
+        for each in book.explainer.explain(number).histories
+        for step in public_steps(book, each.steps)
         if step.working
     ]  # fmt: skip
-    held = msgspec.convert(list(players.standings(snapshot, number).values()), list[Standing])
-    return Player(
-        page, snapshot.names[number], held, history, [Opponent(*each) for each in players.opponents(snapshot, number)]
-    )
+    held = msgspec.convert(list(ratings_by_list(book, number).values()), list[ApiRating])
+    return ApiPlayer(page, book.names[number], held, history, [ApiOpponent(*each) for each in opponents(book, number)])
 
 
 @get("/events", summary="The events, newest first")
-async def event_list(request: Visit, q: Search = "", offset: Offset = 0, limit: Limit = None) -> Response[list[Event]]:
-    found = await sync_to_thread(matching, (await _snapshot(request)).events, q)
+async def event_list(
+    request: Visit, q: Search = "", offset: Offset = 0, limit: Limit = None
+) -> Response[list[ApiEvent]]:
+    found = await sync_to_thread(matching, (await _public_book(request)).events, q)
     return await _rows(found.drop(SEARCH_COLUMNS), offset, limit)
 
 
 @get("/events/{event:int}", summary="An event's games")
-async def event_games(request: Visit, event: FromPath[int]) -> Response[list[Game]]:
-    snapshot = await _snapshot(request)
-    return await _rows(await sync_to_thread(events.games_table, snapshot, events.event_number(snapshot, event)))
+async def games_of_event(request: Visit, event: FromPath[int]) -> Response[list[ApiGame]]:
+    book = await _public_book(request)
+    return await _rows(await sync_to_thread(event_games, book, book.event_number(event)))
 
 
 def router() -> Router:
-    return Router("/api", route_handlers=[ratings, published_lists, player, event_list, event_games])
+    return Router("/api", route_handlers=[ratings, published_lists, player, event_list, games_of_event])

@@ -15,12 +15,13 @@ from litestar.static_files import create_static_files_router
 
 from ratingbook.model.problems import Refused
 from ratingbook.views import charts_svg
+from ratingbook.views.public.public_book import Missing
 from ratingbook.web import api, desk, public, tools
-from ratingbook.web.editions import NoBook, Unreadable
 from ratingbook.web.forms import LARGEST_FORM, MOST_PARTS, Visit
 from ratingbook.web.guards import Guarded
-from ratingbook.web.render import STATIC, Missing, page
+from ratingbook.web.render import STATIC, page
 from ratingbook.web.site import Site, html_response, site_of
+from ratingbook.web.versions import NoBook, Unreadable
 
 _NOT_FOUND = (
     "There is no such page",
@@ -43,7 +44,7 @@ def _trouble(request: Visit, error: Exception) -> Response[Any]:
     if request.scope["path"].startswith("/api/"):
         status = 503 if isinstance(error, NoBook) else status
         return Response({"status_code": status, "detail": " ".join(lines)}, status_code=status)
-    html = page("message", title, lines=lines).html(site_of(request).editions.club)
+    html = page("message", title, lines=lines).html(site_of(request).versions.club)
     return html_response(html, status, "no-store")
 
 

@@ -16,14 +16,14 @@ _HEADING = "ratingbook wrote these files, and replaces or removes only these\n"
 _LINE = re.compile(r"^([0-9a-f]{32}) ((?:[\w-]+/)*[\w-]+\.\w+)$", re.MULTILINE)
 
 
-class Written(NamedTuple):
+class FolderUpdate(NamedTuple):
     files: int
     changed: int
     removed: int
     left: list[str]  # no longer part of the site, but altered by somebody, so not removed
 
 
-def write_folder(folder: Path, files: Mapping[str, Callable[[], bytes]]) -> Written:
+def write_folder(folder: Path, files: Mapping[str, Callable[[], bytes]]) -> FolderUpdate:
     try:
         return _write(folder, files)
     except OSError as error:
@@ -34,7 +34,7 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def _write(folder: Path, files: Mapping[str, Callable[[], bytes]]) -> Written:
+def _write(folder: Path, files: Mapping[str, Callable[[], bytes]]) -> FolderUpdate:
     manifest, listed = folder / MANIFEST, defaultdict[str, set[str]](set)
     if manifest.is_symlink() or manifest.exists():
         text = "" if manifest.is_symlink() else manifest.read_text("ascii", "replace")
@@ -85,4 +85,4 @@ def _write(folder: Path, files: Mapping[str, Callable[[], bytes]]) -> Written:
                 changed += 1
     part.write_text("".join(lines), encoding="ascii")
     part.replace(manifest)
-    return Written(len(files), changed, len(stale), left)
+    return FolderUpdate(len(files), changed, len(stale), left)

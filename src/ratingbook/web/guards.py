@@ -34,7 +34,7 @@ class Address:
     def __post_init__(self) -> None:
         if self.public and not re.fullmatch(rf"https?://{_HOST.pattern}/?", self.public.lower()):
             raise Misused(
-                f"--url takes an address with no path, such as https://ratings.example.org, not {self.public!r}"
+                f"the site's address must have no path, such as https://ratings.example.org, not {self.public!r}"
             )
 
     @property
@@ -96,7 +96,10 @@ class Guarded:
         headers = dict(scope["headers"])
         host = headers.get(b"host", b"").decode("latin-1").lower()
         if not self.address.answers_to(host):
-            return 400, "This site does not answer to that name. Its officer can give the name with: serve --url"
+            return (
+                400,
+                "This site does not answer to that name. Its officer can give the public address when starting it.",
+            )
         if scope["method"] not in ("GET", "HEAD"):
             origin = headers.get(b"origin", b"").decode("latin-1").lower()
             if origin not in ("", f"http://{host}", f"https://{host}", self.address.url):

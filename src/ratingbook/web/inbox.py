@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from ratingbook.model.problems import Refused
-from ratingbook.web.store import Store
+from ratingbook.web.site_file import SiteFile
 
 DRAFT, WAITING, APPROVED, DECLINED = "draft", "waiting", "approved", "declined"
 MOST_WAITING, MOST_DRAFTS = 50, 10  # for each sender
@@ -29,13 +29,13 @@ class Parcel(NamedTuple):
 
 
 class Inbox:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, file: SiteFile) -> None:
+        self._file = file
 
     def put(self, sender: str, status: str, enclosures: Sequence[Enclosure], note: str = "") -> int:
         if len(note) > LONGEST_NOTE:
             raise Refused(f"a note has at most {LONGEST_NOTE:,} characters")
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             database.execute("DELETE FROM parcel WHERE status = ? AND sent < ?", [DRAFT, time.time() - 86400])
             theirs = "SELECT id FROM parcel WHERE sender = ? AND status = ? ORDER BY id DESC"
             if status == WAITING and len(database.execute(theirs, [sender, WAITING]).fetchall()) >= MOST_WAITING:
@@ -61,7 +61,7 @@ class Inbox:
         found = self._found("id = ? AND status IN (?, ?)", min(number, 2**62), DRAFT, WAITING)
         if not found:
             raise Refused("this report is no longer waiting: it was imported, declined or left for over a day")
-        with self._store.transaction(writing=False) as database:
+        with self._file.transaction(writing=False) as database:
             rows = database.execute(
                 "SELECT kind, name, content FROM enclosure WHERE parcel = ? ORDER BY rowid", [number]
             )
@@ -69,7 +69,7 @@ class Inbox:
 
     def settle(self, number: int, status: str, reply: str = "") -> None:
         """The files are dropped; the sender can still see what became of the report."""
-        with self._store.transaction() as database:
+        with self._file.transaction() as database:
             database.execute("DELETE FROM parcel WHERE id = ? AND status = ?", [number, DRAFT])
             database.execute("DELETE FROM enclosure WHERE parcel = ?", [number])
             database.execute(
@@ -78,7 +78,7 @@ class Inbox:
             )
 
     def _found(self, condition: str, *values: object) -> list[Parcel]:
-        with self._store.transaction(writing=False) as database:
+        with self._file.transaction(writing=False) as database:
             rows = database.execute(
                 f"SELECT id, sender, sent, status, note, reply FROM parcel WHERE {condition}", values
             )

@@ -1,8 +1,7 @@
 """Templates, and the addresses in them: absolute on the server, relative in the static site."""
 
-import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,17 +9,13 @@ from typing import Any, NamedTuple
 import polars as pl
 from jinja2 import Environment, FileSystemLoader
 
-from ratingbook.formats.writing import write_csv
+from ratingbook.model.problems import Problem
 from ratingbook.model.record import whole
 from ratingbook.model.wording import count, points
-from ratingbook.web import markup
+from ratingbook.web import fragments
 from ratingbook.web.guards import CONTENT_POLICY
 
 STATIC = Path(__file__).with_name("static")
-
-
-class Missing(LookupError):
-    """There is no such page."""
 
 
 class Page(NamedTuple):
@@ -61,30 +56,20 @@ class Pages(NamedTuple):
         return (self.number - 1) * self.size
 
 
-def csv_bytes(table: pl.DataFrame) -> bytes:
-    write_csv(table, out := io.BytesIO())
-    return out.getvalue()
-
-
-def json_bytes(table: pl.DataFrame) -> bytes:
-    table.write_json(out := io.BytesIO())
-    return out.getvalue()
-
-
 def _sentence(problem: object) -> str:
-    """A message as a sentence, unless it begins with a file's name."""
+    """Return a message with a full stop, and with a capital unless it begins with a file's name."""
     text = str(problem)
     text = text[:1].upper() + text[1:] if re.match(r"[a-z]+ ", text) else text
     return text if text.endswith((".", "?")) else text + "."
 
 
-def _plain_summary(summary: str) -> str:
-    """A rulebook's summary without what it says of command-line options."""
-    return " ".join(part for part in re.split(r"(?<=\.) ", summary) if "--" not in part)
+def _offer(problems: Iterable[Problem | str] | None, keyword: str) -> bool:
+    """Return whether any of the problems has a choice that sets this keyword."""
+    return any(keyword in choice.answer for each in problems or () for choice in getattr(each, "choices", ()))
 
 
 def _cells(table: pl.DataFrame) -> tuple[list[str], list[tuple[str, ...]]]:
-    """A frame's headings and rows as text, without its empty columns."""
+    """Return a frame's headings and rows as text, without its empty columns."""
     text = table.with_columns(pl.col(pl.Float64).round(1)).select(pl.all().cast(pl.String).fill_null(""))
     text = text.select(column for column in text if (column != "").any())
     return [name.replace("_", " ").capitalize() for name in text.columns], text.rows()
@@ -100,16 +85,16 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters.update(
     whole=whole,
-    moved=markup.moved,
-    day=markup.day,
+    moved=fragments.moved,
+    day=fragments.day,
     sentence=_sentence,
     counted=count,
     points=points,
-    plain_summary=_plain_summary,
+    offer=_offer,
 )
 _TEMPLATES.globals.update(
     cells=_cells,
     today=date.today,
     content_policy=CONTENT_POLICY,
-    markup=markup,
+    fragments=fragments,
 )

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import uvicorn
 
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import Blank, Choice, Refused
 from ratingbook.web.app import create_app
 from ratingbook.web.guards import Address
 from ratingbook.web.site import Site
 
 
 class Server:
-    """Listening from the moment it is made, so that its address can be printed and opened before `run`."""
+    """It listens from the moment it is made, so that its address can be printed and opened before `run`."""
 
     def __init__(self, book: Path, address: Address, new_officer: bool = False) -> None:
         try:
@@ -21,13 +21,15 @@ class Server:
             self._socket = socket.create_server((address.host, address.port), family=family, backlog=512)
         except OSError as error:
             raise Refused(
-                f"cannot listen on {address.host}, port {address.port}: {error.strerror}; try another --port or --host"
+                f"cannot listen on {address.host}, port {address.port}: {error.strerror}",
+                Choice("Listen on another port", {"port": Blank("N")}),
+                Choice("Listen at another address", {"host": Blank("ADDRESS")}),
             ) from error
         # Accepted connections inherit this; without it each reply on a kept connection waits 40 ms.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         try:
             self.site = Site(book, replace(address, port=self._socket.getsockname()[1]), new_officer)
-            self.site.editions.prepare()
+            self.site.versions.prepare()
         except BaseException:
             self._socket.close()
             raise

@@ -8,18 +8,18 @@ from litestar import Response
 
 from ratingbook.web.accounts import Accounts
 from ratingbook.web.attempts import Attempts
-from ratingbook.web.editions import Editions
 from ratingbook.web.forms import Visit
 from ratingbook.web.guards import Address
 from ratingbook.web.inbox import Inbox
-from ratingbook.web.store import Store
+from ratingbook.web.site_file import SiteFile
+from ratingbook.web.versions import ServedVersions
 
 
 class Site:
     def __init__(self, book: Path, address: Address, new_officer: bool = False) -> None:
         self.book, self.address = book, address
-        self.accounts, self.inbox = Accounts(Store(book)), Inbox(Store(book))
-        self.attempts, self.editions = Attempts(), Editions(book)
+        self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book))
+        self.attempts, self.versions = Attempts(), ServedVersions(book)
         wanted = new_officer or not book.exists() or not self.accounts.has_officer()
         self.setup_token = secrets.token_urlsafe() if wanted else None
         """Held only in memory, and printed only where the site was started."""

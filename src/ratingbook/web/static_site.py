@@ -7,65 +7,70 @@ from pathlib import Path
 
 import polars as pl
 
-from ratingbook.web.folder import Written, write_folder
-from ratingbook.web.forecasts import Forecasts
-from ratingbook.web.forms import Form
+from ratingbook.views.downloads import csv_bytes, json_bytes
+from ratingbook.views.public.crosstable import Crosstable
+from ratingbook.views.public.list_filters import list_table, lists_in_use
+from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.web.background import BackgroundAnalyses
+from ratingbook.web.folder import FolderUpdate, write_folder
+from ratingbook.web.forms import WebForm
 from ratingbook.web.pages import events, lists, players, rules
-from ratingbook.web.pages.crosstable import Crosstable
-from ratingbook.web.render import STATIC, Page, Pages, csv_bytes, json_bytes
-from ratingbook.web.snapshot import Snapshot, downloadable
+from ratingbook.web.render import STATIC, Page, Pages
 
 Files = Iterator[tuple[str, Callable[[], bytes]]]
 
 
-def write_site(snapshot: Snapshot, folder: Path) -> Written:
-    return write_folder(folder, dict(_files(snapshot)))
+def write_site(book: PublicBook, folder: Path) -> FolderUpdate:
+    return write_folder(folder, dict(_files(book)))
 
 
-def _files(snapshot: Snapshot) -> Files:
+def _files(book: PublicBook) -> Files:
     def html(path: str, make: Callable[..., Page], *arguments: object) -> tuple[str, Callable[[], bytes]]:
-        return path, lambda: make(*arguments).html(snapshot.club, path).encode()
+        return path, lambda: make(*arguments).html(book.club, path).encode()
 
     def paged(stem: str, total: int, make: Callable[..., Page], size: int, **query: str) -> Files:
         link = partial(_page_link, stem.rpartition("/")[2])
         for number in range(1, Pages.of(1, total, link, size).last + 1):
-            form = Form({**query, "page": str(number)}.items())
+            form = WebForm({**query, "page": str(number)}.items())
             yield html(_page_link(stem, number), partial(make, query=form, link=link))
 
     for asset in sorted(STATIC.iterdir()):
         yield f"static/{asset.name}", asset.read_bytes
-    for day in ("", *map(str, snapshot.published)):
-        first = lists.lists_in_use(snapshot, day)[0]
+    for day in ("", *map(str, book.published)):
+        first = lists_in_use(book, day)[0]
         front = partial(_page_link, f"{day or 'lists'}/{first}")
         yield html(
-            f"published/{day}.html" if day else "index.html", lists.list_page, snapshot, first, Form(), day, front
+            f"published/{day}.html" if day else "index.html", lists.list_page, book, first, WebForm(), day, front
         )
-        for name in lists.lists_in_use(snapshot, day):
-            stem, table = lists.list_path(name, day), lists.list_table(snapshot, name, day)
-            make = partial(lists.list_page, snapshot, name, day=day)
+        for name in lists_in_use(book, day):
+            stem, table = lists.list_path(name, day), list_table(book, name, day)
+            make = partial(lists.list_page, book, name, day=day)
             yield from paged(stem, len(table), make, lists.PAGE)
             if len(table) > lists.PAGE:
                 yield from paged(f"{stem}-all", len(table), make, lists.LONG_PAGE, all="yes")
             yield f"{stem}.csv", partial(csv_bytes, downloadable(table))
             yield f"{stem}.js", partial(_index_script, table)
-    yield "ratings.json", partial(json_bytes, downloadable(snapshot.table))
-    yield html("published.html", lists.published_page, snapshot)
-    yield html("rules.html", rules.rules_page, snapshot.rulebook)
-    yield from paged("events", len(snapshot.events), partial(events.events_page, snapshot), lists.PAGE)
-    crosstable = lru_cache(1)(partial(Crosstable, snapshot))  # an event's pages are written one after another
+    yield "ratings.json", partial(json_bytes, downloadable(book.table))
+    yield html("published.html", lists.published_page, book)
+    yield html("rules.html", rules.rules_page, book)
+    yield from paged("events", len(book.events), partial(events.events_page, book), lists.PAGE)
+    crosstable = lru_cache(1)(partial(Crosstable, book))  # an event's pages are written one after another
 
-    def event_page(event: int, query: Form, link: Callable[[int], str]) -> Page:
-        return events.event_page(snapshot, crosstable(event), query, link)
+    def event_page(event: int, query: WebForm, link: Callable[[int], str]) -> Page:
+        return events.event_page(book, crosstable(event), query, link)
 
-    for event, key in enumerate(snapshot.event_ids):
-        fits = 2 * len(snapshot.event_games[event]) <= events.MOST_LINES
+    for event, key in enumerate(book.event_ids):
+        fits = 2 * len(book.event_games[event]) <= events.MOST_LINES
         players_in = 1 if fits else len(crosstable(event).order)
         yield from paged(f"events/{key}", players_in, partial(event_page, event), events.MOST_LINES)
-    bands = Forecasts(snapshot).bands()  # fitted while the other pages are written
-    for player in snapshot.player_ids:
-        yield html(
-            f"players/{player}.html", lambda key: players.player_page(snapshot, key, bands.result()[key]), player
-        )
+    bands = BackgroundAnalyses(book).bands()  # fitted while the other pages are written
+
+    def player_page(player_id: int) -> Page:
+        fitted = bands.result()
+        return players.player_page(book, player_id, fitted[player_id] if fitted else ())
+
+    for player in book.player_ids:
+        yield html(f"players/{player}.html", player_page, player)
 
 
 def _page_link(stem: str, number: int) -> str:

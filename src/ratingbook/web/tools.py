@@ -9,9 +9,10 @@ from litestar.concurrency import sync_to_thread
 from litestar.exceptions import TooManyRequestsException
 from litestar.params import FromQuery
 
-from ratingbook.web.forms import Form, Visit
+from ratingbook.views.public.player_lookup import offered_names
+from ratingbook.web.forms import Visit, WebForm
 from ratingbook.web.pages.calculator import calculator_page
-from ratingbook.web.pages.prediction import offered_names, prediction_page
+from ratingbook.web.pages.prediction import prediction_page
 from ratingbook.web.render import Page
 from ratingbook.web.site import html_response, site_of
 
@@ -19,7 +20,7 @@ _MOST_WAITING = 30
 
 
 async def _in_turn(request: Visit, make: Callable[[], Page]) -> Response[Any]:
-    state, club = request.app.state, site_of(request).editions.club
+    state, club = request.app.state, site_of(request).versions.club
     if state.setdefault("waiting", 0) >= _MOST_WAITING:
         raise TooManyRequestsException("Many people are using this just now; try again in a minute.")
     state["waiting"] += 1
@@ -33,20 +34,20 @@ async def _in_turn(request: Visit, make: Callable[[], Page]) -> Response[Any]:
 
 @route(["/calculator", "/calculator/paste"], http_method=["GET", "POST"], include_in_schema=False)
 async def calculator(request: Visit) -> Response[Any]:
-    form = await Form.of_body(request) if request.method == "POST" else Form.of_query(request)
-    rulebook = (await site_of(request).editions.current()).snapshot.rulebook
-    return await _in_turn(request, lambda: calculator_page(rulebook, form, request.scope["path"].endswith("paste")))
+    form = await WebForm.of_body(request) if request.method == "POST" else WebForm.of_query(request)
+    book = (await site_of(request).versions.current()).book
+    return await _in_turn(request, lambda: calculator_page(book, form, request.scope["path"].endswith("paste")))
 
 
 @get("/predict", include_in_schema=False)
 async def predict(request: Visit) -> Response[Any]:
-    edition = await site_of(request).editions.current()
-    return await _in_turn(request, lambda: prediction_page(edition.forecasts, Form.of_query(request)))
+    served = await site_of(request).versions.current()
+    return await _in_turn(request, lambda: prediction_page(served.analyses, WebForm.of_query(request)))
 
 
 @get("/names", include_in_schema=False)
 async def names(request: Visit, q: FromQuery[str] = "") -> list[str]:
-    return await sync_to_thread(offered_names, (await site_of(request).editions.current()).snapshot, q)
+    return await sync_to_thread(offered_names, (await site_of(request).versions.current()).book, q)
 
 
 HANDLERS = [calculator, predict, names]

@@ -1,4 +1,4 @@
-"""`explain --since`: how one player's ratings moved from a list to today, as a table and as text."""
+"""How one player's ratings moved from a list to today, as a table and as text."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ PARTS = pl.Schema(
 _RECALCULATED = "the same results give another figure now than when the list was issued"
 _BY_THE_RULES = "a change that the rules make with the passing of time"
 _SHARED_LINES = Advice(
-    "Some changes share a line.", Choice("give each change its own line, which takes longer", {"every_change": True})
+    "Some changes share a line.", Choice("Give each change its own line, which takes longer", {"every_change": True})
 )
 
 

@@ -1,6 +1,6 @@
 """Finds the rows behind an earlier rating that have been revised since, and applies any of them to the earlier book.
 
-This is the only module of the package that knows the columns of the book's tables.
+The columns that decide what counts as a correction are all named here.
 """
 
 from collections.abc import Iterator, Sequence

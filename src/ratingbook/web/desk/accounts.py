@@ -7,7 +7,7 @@ from litestar import Response
 
 from ratingbook.model.problems import Refused
 from ratingbook.office.book import Book
-from ratingbook.rulebooks import RULEBOOKS, rulebook_class
+from ratingbook.views.rules import rulebook_classes
 from ratingbook.web import attempts
 from ratingbook.web.accounts import LINK_DAYS, checked_name, hashed, name_key
 from ratingbook.web.desk.routes import ANYONE, SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
@@ -23,7 +23,7 @@ def _enter(call: Call, name: str) -> Response[Any]:
 
 
 def _check_password(call: Call, name: str, password: str) -> Page | None:
-    """The sign-in page with the reason, unless the password is right."""
+    """Return None if the password is right, and otherwise the sign-in page with the reason."""
     if not call.site.attempts.allow(name_key(name), call.client):
         problem = f"there have been too many tries; wait {attempts.MINUTES} minutes"
         return desk_page("signin", "Sign in", problems=[problem], status=429)
@@ -64,8 +64,8 @@ def _spent(*advice: str) -> Page:
 @shows("/setup/{secret:str}", to=ANYONE)
 def setup_form(call: Call, secret: str) -> Page:
     if not call.site.setup_token or not hmac.compare_digest(secret.encode(), call.site.setup_token.encode()):
-        return _spent("Sign in at the desk, or start the site with --new-officer for a new link.")
-    rulebooks = None if call.site.book.exists() else [rulebook_class(name) for name in RULEBOOKS]
+        return _spent("Sign in at the desk, or start the site again and ask it for a new officer's link.")
+    rulebooks = None if call.site.book.exists() else rulebook_classes()
     return desk_page("setup", "Start a rating book" if rulebooks else "Create an officer", rulebooks=rulebooks)
 
 

@@ -13,12 +13,12 @@ _PATIENCE = 4
 
 def _analysed(call: Call, template: str, title: str, variant: str, work: Callable[[Analysis], Any]) -> Page:
     """A page that is not ready in a few seconds says so, and asks again by itself."""
-    forecasts = call.site.editions.latest().forecasts
-    lists = forecasts.snapshot.rulebook.lists
+    analyses = call.site.versions.latest().analyses
+    lists = analyses.book.rulebook.lists
     name = call.form["list"] if call.form["list"] in lists else lists[0]
     page = desk_page(template, title, lists=lists, name=name)
     try:
-        job = forecasts.job(f"{template} {name} {variant}", lambda: work(forecasts.on_list(name)))
+        job = analyses.job(f"{template} {name} {variant}", lambda: work(analyses.on_list(name)))
         page.values["found"] = job.result(_PATIENCE)
     except TimeoutError:
         page.values["working"] = True

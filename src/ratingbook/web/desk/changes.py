@@ -7,7 +7,7 @@ from typing import Any
 from ratingbook.model.problems import Doubt, Refused, Stale
 from ratingbook.views.changes import Change
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect
-from ratingbook.web.forms import Form
+from ratingbook.web.forms import WebForm
 from ratingbook.web.render import Page
 
 MOST_SHOWN = 200
@@ -24,7 +24,7 @@ def decide(
     **shown: Any,
 ) -> Answer:
     """`act` takes the keywords that all changes share. `form_page` is shown with the problems, if there are any."""
-    form, stale = call.form if call.posted else Form(), False
+    form, stale = call.form if call.posted else WebForm(), False
     if form["back"] and form_page:
         return form_page()
     how = {"who": call.who, "reason": form["reason"][:500]}
@@ -61,11 +61,11 @@ def decide(
     )
 
 
-def _answers(form: Form) -> dict[str, str]:
+def _answers(form: WebForm) -> dict[str, str]:
     return {name.removeprefix(_ANSWER): value for name, value in form.fields if name.startswith(_ANSWER)}
 
 
-def with_names(form: Form, act: Callable[..., Change], same: dict[str, str] | None = None) -> Callable[..., Change]:
+def with_names(form: WebForm, act: Callable[..., Change], same: dict[str, str] | None = None) -> Callable[..., Change]:
     """`act` with the officer's answers about names. Calling one name new does not wave the others through."""
     answers = _answers(form)
     meant = {name: answer.removeprefix(_SAME) for name, answer in answers.items() if answer.startswith(_SAME)}
@@ -98,6 +98,6 @@ def player_meant(text: str) -> str:
     return number or name
 
 
-def edited(form: Form, *names: str) -> dict[str, str]:
+def edited(form: WebForm, *names: str) -> dict[str, str]:
     """The fields that differ from what the form showed, so that it does not write old values over a newer change."""
     return {name: form[name] for name in names if form[name] != form[f"was:{name}"]}

@@ -8,11 +8,12 @@ import polars as pl
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import WRITTEN
 from ratingbook.office.book import Book
+from ratingbook.views.public.public_book import Missing
+from ratingbook.views.search import matching, searchable
 from ratingbook.web.desk.changes import decide, edited, player_meant, with_names
+from ratingbook.web.desk.paging import for_each_version, paged
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
-from ratingbook.web.desk.tables import for_each_version, paged
-from ratingbook.web.render import Missing, Page
-from ratingbook.web.search import matching, searchable
+from ratingbook.web.render import Page
 
 _RESULTS = (
     "Black won",

@@ -9,9 +9,10 @@ import polars as pl
 
 from ratingbook.model.problems import Problem, Refused
 from ratingbook.office.rating import GamesRead, read
+from ratingbook.office.uploads import LARGEST_UPLOAD, Upload
 from ratingbook.web.desk.changes import MOST_SHOWN, decide, player_meant, split_name, with_names
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
-from ratingbook.web.forms import LARGEST_UPLOAD, Form, Upload, pasted
+from ratingbook.web.forms import WebForm, pasted
 from ratingbook.web.inbox import APPROVED, DECLINED, DRAFT, WAITING, Enclosure
 from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page
@@ -21,7 +22,7 @@ KINDS = ("games", "roster", "adjustments")
 PASTED, TYPED = "the pasted table", "the typed table"
 
 
-def enclosures_of(form: Form, kinds: tuple[str, ...] = KINDS) -> list[Enclosure]:
+def enclosures_of(form: WebForm, kinds: tuple[str, ...] = KINDS) -> list[Enclosure]:
     found = [
         Enclosure(kind, f"{name}.file" if name in (PASTED, TYPED) else name, content)
         for kind, name, content in form.files
@@ -31,11 +32,11 @@ def enclosures_of(form: Form, kinds: tuple[str, ...] = KINDS) -> list[Enclosure]
     return found + [Enclosure(kind, PASTED, pasted(form.raw("text")))] * bool(form["text"])
 
 
-def typed_rows(form: Form) -> list[tuple[str, ...]]:
+def typed_rows(form: WebForm) -> list[tuple[str, ...]]:
     return [row for row in form.rows("white", "black", "result") if any(row)]
 
 
-def typed_games(form: Form) -> pl.DataFrame:
+def typed_games(form: WebForm) -> pl.DataFrame:
     rows = typed_rows(form)
     lacking = [
         Problem(f"game {number} lacks {what}")
@@ -77,7 +78,7 @@ def upload(call: Call) -> Answer:
 @shows("/desk/import/{number:int}")
 @takes("/desk/import/{number:int}")
 def review(call: Call, number: int) -> Answer:
-    form, inbox = call.form if call.posted else Form(), call.site.inbox
+    form, inbox = call.form if call.posted else WebForm(), call.site.inbox
     parcel, enclosures = inbox.open(number)
     if form["decline"]:
         inbox.settle(number, DECLINED, form["reply"])

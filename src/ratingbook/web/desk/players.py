@@ -7,15 +7,16 @@ from typing import Any
 import polars as pl
 from litestar import Response
 
-from ratingbook.model.names import written_id
 from ratingbook.model.problems import Refused
 from ratingbook.office.book import Book
+from ratingbook.views import queries
+from ratingbook.views.public.public_book import Missing
+from ratingbook.views.search import matching, searchable
 from ratingbook.web.desk.changes import decide, edited, player_meant
+from ratingbook.web.desk.paging import for_each_version, paged
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
-from ratingbook.web.desk.tables import for_each_version, paged
 from ratingbook.web.pages.players import on_page, step_pages
-from ratingbook.web.render import Missing, Page
-from ratingbook.web.search import matching, searchable
+from ratingbook.web.render import Page
 
 _DETAILS = ("club", "grade", "title", "born", "joined")
 _START = ("rating", "games")
@@ -23,10 +24,7 @@ _START = ("rating", "games")
 
 @for_each_version
 def _members(book: Book) -> pl.DataFrame:
-    state = book.snapshot()
-    table = state.record.players.select(
-        "name", "club", id=state.player_ids, initials_only=state.initials_only, shared=pl.col("name").is_duplicated()
-    )
+    table = queries.members(book.snapshot())
     return searchable(table, table["name"]).sort("key", "id")
 
 
@@ -49,7 +47,7 @@ def enrol_form(call: Call) -> Page:
 @takes("/desk/enrol")
 def enrol(call: Call) -> Answer:
     form = call.form
-    fields: dict[str, Any] = {name: form[name] for name in ("id", "list", *_DETAILS, *_START) if form[name]}
+    fields: dict[str, Any] = form.given(("id", "list", *_DETAILS, *_START))
 
     def act(**how: Any) -> Any:
         try:
@@ -63,27 +61,22 @@ def enrol(call: Call) -> Answer:
 
 @shows("/desk/players/{number:int}")
 def player_form(call: Call, number: int) -> Page:
-    """Not from `Book.player`, which rates the whole book again for a history that this page does not show."""
     book = call.book
-    state = book.snapshot()
     try:
-        key, people = int(state.player_ids[state.number(number)]), state.people
+        member = queries.member(book.snapshot(), number)
     except Refused:
         raise Missing from None
-    was = people.players.with_columns(pl.col("born", "joined").cast(pl.Date)).row(key - 1, named=True)
-    was["id"] = written_id(next(iter(people.register.ids(key - 1)), ""))
+    was = member.details | {"name": member.name, "id": next(iter(member.ids), "")}
     was["initials_only"] = "yes" if was["initials_only"] else ""
     return desk_page(
         "player",
-        was["name"],
-        key=key,
+        member.name,
+        key=member.id,
         was=was,
-        standings=book.ratings().rows.filter(player_id=key).select("list", "rating").rows(),
-        other_names=[
-            name for name in people.aliases_of(key)["name"].unique(maintain_order=True) if name != was["name"]
-        ],
+        ratings=book.ratings().rows.filter(player_id=member.id).select("list", "rating").rows(),
+        other_names=member.other_names,
         rulebook=book.rulebook,
-        adjustments=book.adjustments().filter(player_id=key).rows(named=True),
+        adjustments=book.adjustments().filter(player_id=member.id).rows(named=True),
     )
 
 
@@ -129,6 +122,6 @@ def working(call: Call, number: int) -> Page:
         except Refused as refusal:
             values["problems"] = refusal.problems
     pages = step_pages(explanation, call.form)
-    accounts = tuple(each._replace(steps=tuple(on_page(each.steps, pages))) for each in explanation.accounts)
-    shown = replace(explanation, accounts=accounts)
+    histories = tuple(each._replace(steps=tuple(on_page(each.steps, pages))) for each in explanation.histories)
+    shown = replace(explanation, histories=histories)
     return desk_page("working", shown.player, explanation=shown, pages=pages, number=number, days=days, **values)

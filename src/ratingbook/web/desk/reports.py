@@ -4,9 +4,10 @@ from typing import Any
 
 from ratingbook.model.problems import Refused
 from ratingbook.office.rating import read
+from ratingbook.office.uploads import Upload
 from ratingbook.web.desk.imports import TYPED, enclosures_of, typed_games, typed_rows
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
-from ratingbook.web.forms import LARGEST_REPORT, Upload
+from ratingbook.web.forms import LARGEST_REPORT
 from ratingbook.web.inbox import WAITING, Enclosure
 from ratingbook.web.render import Page
 

@@ -16,7 +16,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from ratingbook.office.book import Book
 from ratingbook.web.accounts import OFFICER, SESSION_DAYS, Account
-from ratingbook.web.forms import LARGEST_FORM, Form, Visit
+from ratingbook.web.forms import LARGEST_FORM, Visit, WebForm
 from ratingbook.web.render import Page, page
 from ratingbook.web.site import Site, html_response, site_of
 
@@ -31,7 +31,7 @@ class Call:
     site: Site
     session: str
     account: Account | None
-    form: Form
+    form: WebForm
     path: str
     client: str
     posted: bool
@@ -96,7 +96,7 @@ def _registrar(method: Any, paths: tuple[str, ...], allowed: str, largest: int) 
                 )
             if allowed == OFFICER and account and account.role != OFFICER:
                 raise PermissionDeniedException("Only an officer can do that.")
-            form = Form.of_query(request) if method == "GET" else await Form.of_body(request)
+            form = WebForm.of_query(request) if method == "GET" else await WebForm.of_body(request)
             client = request.client.host if request.client else ""
             call = Call(
                 site, sent or secrets.token_urlsafe(), account, form, request.scope["path"], client, method == "POST"
@@ -131,4 +131,4 @@ def _answer(view: Callable[..., Answer], call: Call, parts: dict[str, Any]) -> R
     made.values.update(account=call.account, token=call.token, here=call.path)
     made.values.setdefault("form", call.form)
     status = made.values.get("status") or (400 if made.values.get("problems") else 200)
-    return html_response(made.html(call.site.editions.club), status, "no-store")
+    return html_response(made.html(call.site.versions.club), status, "no-store")

@@ -12,8 +12,8 @@ from litestar.response import Stream
 
 from ratingbook.web.accounts import OFFICER
 from ratingbook.web.desk.changes import decide, edited
+from ratingbook.web.desk.paging import paged
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
-from ratingbook.web.desk.tables import paged
 from ratingbook.web.render import Page
 from ratingbook.web.site import download_headers
 

@@ -1,11 +1,9 @@
 """The rules in force."""
 
-from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views.public.public_book import PublicBook
+from ratingbook.views.rules import settings_in_force
 from ratingbook.web.render import Page, page
 
 
-def rules_page(rulebook: Rulebook) -> Page:
-    settings = [
-        (each.name, rulebook.changed.get(each.name, each.default), each.meaning) for each in rulebook.known_settings
-    ]
-    return page("rules", "Rules", "rules", rulebook=rulebook, settings=settings)
+def rules_page(book: PublicBook) -> Page:
+    return page("rules", "Rules", "rules", rulebook=book.rulebook, settings=settings_in_force(book.rulebook))

@@ -16,8 +16,8 @@ def initials(name: pl.Expr) -> pl.Expr:
 
 
 def events_without(record: Record, spellings: pl.DataFrame) -> pl.DataFrame:
-    """The record's events, with initials for these players: `spellings` has `name`, and `player` by number."""
-    names, events = _Names(spellings), record.events
+    """Return the record's events with initials in place of the names in `spellings`, which has `name` and `player`."""
+    names, events = _ProtectedNames(spellings), record.events
     if not names.clues:  # names of digits or single letters
         return events
     hidden = spellings["player"].drop_nulls().implode()
@@ -40,7 +40,7 @@ def _folded(text: pl.Expr) -> pl.Expr:
     return folded_words(text.str.replace_all(r"['’][sS]\b", "")).str.replace_many(["ß", "ς"], ["ss", "σ"])
 
 
-class _Names:
+class _ProtectedNames:
     """A title names a player by their first name and another; or by any one name, if they play in the event."""
 
     def __init__(self, spellings: pl.DataFrame) -> None:
@@ -64,7 +64,10 @@ class _Names:
         """A title with none of these in it names nobody."""
 
     def masked(self, pieces: list[str], words: list[str], entrants: list[int]) -> str:
-        """`pieces` are a title's words and what stands between them; `words` are the same, folded."""
+        """Return a title with initials for the names in it.
+
+        `pieces` are its words and what stands between them. `words` are the same without case or accents.
+        """
         said, secret = set(words), set[str]().union(*(self._own.get(player, ()) for player in entrants))
         for word in said:
             if others := said & self._after.get(word, set()):

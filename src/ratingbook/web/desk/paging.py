@@ -8,18 +8,18 @@ import polars as pl
 
 from ratingbook.office.book import Book
 from ratingbook.web.desk.routes import Call
-from ratingbook.web.forms import Form
+from ratingbook.web.forms import WebForm
 from ratingbook.web.render import Pages
 
 
 def paged(call: Call, table: pl.DataFrame) -> dict[str, Any]:
-    query = Form() if call.posted else call.form
+    query = WebForm() if call.posted else call.form
     pages = Pages.of(query.number("page"), len(table), query.page_link)
     return {"pages": pages, "rows": table.slice(pages.offset, pages.size).rows(named=True)}
 
 
 def for_each_version(make: Callable[[Book], pl.DataFrame]) -> Callable[[Book], pl.DataFrame]:
-    """The table is kept for as long as the book keeps the snapshot of that version."""
+    """Cache what `make` returns for as long as the book keeps the snapshot of that version."""
     made = WeakKeyDictionary[object, pl.DataFrame]()
 
     def table(book: Book) -> pl.DataFrame:

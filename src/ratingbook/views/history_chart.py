@@ -1,4 +1,4 @@
-"""Where the marks of a player's chart go, in percentages of the plot."""
+"""The geometry of the chart on a player's page, in percentages of the plot, so that it fits any screen."""
 
 import math
 from collections.abc import Sequence
@@ -10,26 +10,29 @@ from ratingbook.model.dates import date_of, day_number
 _DOTS_UP_TO, _MOST_POINTS = 40, 2000
 
 
-class Mark(NamedTuple):
-    label: str
+class Label(NamedTuple):
+    text: str
     x: float = 0
     y: float = 0
 
 
-class Chart(NamedTuple):
+class HistoryChart(NamedTuple):
     line: str
     dots: str
     band: str
-    ratings: list[Mark]
-    dates: list[Mark]
-    peak: Mark | None
-    floor: Mark | None
+    ratings: list[Label]
+    dates: list[Label]
+    peak: Label | None
+    floor: Label | None
 
 
-def chart(
+def history_chart(
     points: Sequence[tuple[int, float]], peak: int | None, floor: int | None, band: Sequence[tuple[int, float, float]]
-) -> Chart | None:
-    """`points` are days with ratings, in order; `band` has days with a low and a high strength."""
+) -> HistoryChart | None:
+    """Lay out a player's chart, or return None if there is no line to draw.
+
+    `points` are days with ratings, in order. `band` has days with a low and a high strength.
+    """
     if len(points) < 2:
         return None
     first, last = points[0][0], points[-1][0]
@@ -51,14 +54,14 @@ def chart(
     def path(marks: Sequence[tuple[int, float]]) -> list[str]:
         return [f"{(day - first) * across:.1f} {(high - rating) * down:.1f}" for day, rating in marks]
 
-    def mark(label: object, day: int, rating: float) -> Mark:
-        return Mark(str(label), round((day - first) * across, 1), round((high - rating) * down, 1))
+    def mark(label: object, day: int, rating: float) -> Label:
+        return Label(str(label), round((day - first) * across, 1), round((high - rating) * down, 1))
 
     line = path([*points[: -1 : len(points) // _MOST_POINTS + 1], points[-1]])
     outline = path([(day, top) for day, _, top in band] + [(day, bottom) for day, bottom, _ in band[::-1]])
     # A peak from before the book began stands at the left edge.
     peak_day = best[0] if peak is not None and best[1] >= peak - 0.5 else first
-    return Chart(
+    return HistoryChart(
         line="M" + "L".join(line),
         dots="".join(f"M{point}h0" for point in line) if len(line) <= _DOTS_UP_TO else "",
         band=f"M{'L'.join(outline)}Z" if outline else "",

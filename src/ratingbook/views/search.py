@@ -12,13 +12,16 @@ _FEW = 5000  # rows: up to here Python is done before Polars would have woken it
 
 
 def _pair_bits(text: str) -> NDArray[np.uint64]:
-    """One bit of 64 for each pair of neighbouring bytes."""
+    """Return a hash of each pair of neighbouring bytes, as a 64-bit number with one bit set."""
     codes = np.frombuffer(text.encode(), dtype=np.uint8).astype(np.uint64)
     return np.uint64(1) << (codes[:-1] * 23 + codes[1:]) % 64
 
 
 def searchable(table: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
-    """`pairs` notes which pairs of letters a name has, which rules out nearly all the wrong rows at once."""
+    """Return the table with the SEARCH_COLUMNS that `matching` needs to find its rows by these names.
+
+    `pairs` notes which pairs of letters a name has, which rules out nearly all the wrong rows at once.
+    """
     keys = folded(names)
     sizes = keys.str.len_bytes().to_numpy().astype(np.int64) + 1
     bits = _pair_bits(keys.str.join(" ").item() + "  ")
@@ -26,7 +29,7 @@ def searchable(table: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
 
 
 def matching(table: pl.DataFrame, text: str) -> pl.DataFrame:
-    """The rows of a searchable table that hold every word."""
+    """Return the rows of a searchable table whose names hold every word of the text."""
     words = _words(text[:100])[:6]
     if not words:
         return table
@@ -41,6 +44,6 @@ def matching(table: pl.DataFrame, text: str) -> pl.DataFrame:
 
 
 def _words(text: str) -> list[str]:
-    """Plain letters, which is what most people type, have nothing to fold."""
+    """Return the words without case or accents. Plain letters, which most people type, take a quicker way."""
     plain = text.isascii() and all(map(str.isalnum, text.split()))
     return (text.lower() if plain else pl.select(folded_words(pl.lit(text))).item()).split()

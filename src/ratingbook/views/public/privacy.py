@@ -6,15 +6,15 @@ from dataclasses import replace
 import polars as pl
 
 from ratingbook.engine.replay import Replay
-from ratingbook.ledger.snapshot import Snapshot as BookState
+from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.wording import number
 from ratingbook.rulebooks.pool import Working
-from ratingbook.web.initials import events_without, initials
+from ratingbook.views.public.initials import events_without, initials
 
 
 def at_start_by_age(replay: Replay) -> pl.DataFrame:
-    """The `number` and `list` of each rating that is still a start set by age, and so tells a birthday."""
+    """Return the `number` and `list` of each rating that is still a start set by age, and so tells a birthday."""
     lists, table = replay.rulebook.lists, replay.table
     on_list = table["list"].replace_strict(lists, range(len(lists)), return_dtype=pl.Int64)
     starts = pl.Series(replay.pool.private_ratings()).gather(on_list * len(replay.record.players) + table["number"])
@@ -22,14 +22,14 @@ def at_start_by_age(replay: Replay) -> pl.DataFrame:
 
 
 def blanked(table: pl.DataFrame, rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
-    """With nothing in these columns, in the rows that agree with one of `rows` in all its columns."""
+    """Return the table with nulls in these columns, wherever a row matches one of `rows`."""
     flags = rows.unique().with_columns(blank=True)
     joined = table.join(flags, on=rows.columns, how="left", maintain_order="left")
     return joined.with_columns(pl.when(pl.col("blank").is_null()).then(pl.col(columns)).name.keep()).drop("blank")
 
 
 def coarsened(working: Working) -> Working:
-    """Without the last digits, from which an opponent's start by age could be worked back."""
+    """Return the working with its figures rounded, as their last digits could give away an opponent's start by age."""
 
     def rounded(figure: re.Match[str]) -> str:
         value = float(figure[0])
@@ -39,8 +39,11 @@ def coarsened(working: Working) -> Working:
     return working._replace(lines=[*lines, "Figures are rounded on public pages."], rows=rows)
 
 
-def public_list(table: pl.DataFrame, hidden: pl.Series, public_ages: bool) -> pl.DataFrame:
-    """With initials alone for the rows flagged: an id or a school would say who they are. A grade tells an age."""
+def with_initials(table: pl.DataFrame, hidden: pl.Series, public_ages: bool) -> pl.DataFrame:
+    """Return the table with initials in the `hidden` rows, and without the id or club that would say who they are.
+
+    A school grade tells an age, so grades are left out altogether unless ages are public.
+    """
     rows = hidden.arg_true()
     names = table.select(initials(pl.col("player").gather(rows))).to_series()
     shown = {"id": ~hidden, "club": ~hidden, "grade": ~hidden & public_ages}
@@ -50,14 +53,14 @@ def public_list(table: pl.DataFrame, hidden: pl.Series, public_ages: bool) -> pl
     )
 
 
-def public_record(state: BookState) -> Record:
-    """Birth dates stay, as some rules need them; nothing that reads this record may show one.
+def public_record(snapshot: Snapshot) -> Record:
+    """Return the record with initials for protected players, and without free text, which may hold anything.
 
-    An officer's reasons and a game's stated cause are free text, which may hold anything, so they go.
+    Birth dates stay, as some rules need them. Nothing that reads this record may show one.
     """
-    record, hidden = state.record, state.initials_only
-    players = public_list(record.players.rename({"name": "player"}), hidden, state.settings.public_ages)
-    spellings = _protected_spellings(state)
+    record, hidden = snapshot.record, snapshot.initials_only
+    players = with_initials(record.players.rename({"name": "player"}), hidden, snapshot.settings.public_ages)
+    spellings = _protected_spellings(snapshot)
     return replace(
         record,
         players=players.rename({"player": "name"}),
@@ -68,9 +71,9 @@ def public_record(state: BookState) -> Record:
     )
 
 
-def _protected_spellings(state: BookState) -> pl.DataFrame:
-    """Every name of each player who is shown by initials. `player` is null for one who has no game left."""
-    people, aliases = state.people.players, state.people.register.aliases
+def _protected_spellings(snapshot: Snapshot) -> pl.DataFrame:
+    """Return every name of each player who is shown by initials. `player` is null for one who has no game left."""
+    people, aliases = snapshot.people.players, snapshot.people.register.aliases
     hidden = people["initials_only"].fill_null(False)
     named = pl.concat(
         [
@@ -78,4 +81,4 @@ def _protected_spellings(state: BookState) -> pl.DataFrame:
             aliases.select(id=pl.col("player") + 1, name="name").filter(hidden.gather(aliases["player"])),
         ]
     )
-    return named.select("name", player=pl.Series(state.numbers[named["id"].to_numpy()]).replace(NOBODY, None))
+    return named.select("name", player=pl.Series(snapshot.numbers[named["id"].to_numpy()]).replace(NOBODY, None))

@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS enclosure (
 """
 
 
-class Store:
+class SiteFile:
     def __init__(self, book: Path) -> None:
         self.path = book.with_name(book.name + ".accounts")
 

@@ -44,7 +44,7 @@ def totals(
 ) -> dict[str, list[Total]]:
     """Return the totals that lead from each rating in `listed` to today's. No replay is made."""
     start = comparison.start(player, listed)
-    parts = comparison.parts(player, {each.list: each.steps for each in explanation.accounts}) if listed else ()
+    parts = comparison.parts(player, {each.list: each.steps for each in explanation.histories}) if listed else ()
     points: dict[str, dict[str, int]] = {name: {} for name in listed}
     reached, causes = dict(listed), set[str]()
     for _, part in moves(start, (part for part in parts if part.list in listed)):

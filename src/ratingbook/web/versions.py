@@ -15,10 +15,9 @@ from pathlib import Path
 
 from ratingbook.model.problems import Refused
 from ratingbook.office.book import Book
-from ratingbook.web.contents import head_of, read_contents
-from ratingbook.web.forecasts import Bands, Forecasts, in_background
-from ratingbook.web.pages.players import Band
-from ratingbook.web.snapshot import Snapshot
+from ratingbook.views.public.bands import Band, Bands
+from ratingbook.views.public.public_book import PublicBook
+from ratingbook.web.background import BackgroundAnalyses, in_background
 
 CACHE_BYTES = 64 * 2**20
 PATIENCE = 2.0  # seconds from a change for which visitors wait for the new view rather than get the old
@@ -54,37 +53,35 @@ class PageCache:
             self._room += sum(map(len, self._pages.popitem(last=False)))
 
 
-class Edition:
-    """One snapshot, with what is made from it."""
+class ServedVersion:
+    """One version of the public book, with its analyses and the pages that have been made from it."""
 
-    def __init__(self, snapshot: Snapshot, earlier: "Edition | None") -> None:
-        self.snapshot, self.forecasts, self.cache = snapshot, Forecasts(snapshot), PageCache()
+    def __init__(self, book: PublicBook, earlier: "ServedVersion | None") -> None:
+        self.book, self.analyses, self.cache = book, BackgroundAnalyses(book), PageCache()
         self._bands: Bands | None = earlier._bands if earlier else None
         if earlier:
-            earlier.forecasts.superseded = True
+            earlier.analyses.superseded = True
         if self.quick:
             wait([self._fit()], PATIENCE / 2)
         else:
             # Changes come in bursts, and a large fit would slow the next one down, so wait for a lull.
-            lull = threading.Timer(
-                min(len(snapshot.record.games) / QUICK_GAMES, 120), _fit_if_wanted, [weakref.ref(self)]
-            )
+            lull = threading.Timer(min(len(book.record.games) / QUICK_GAMES, 120), _fit_if_wanted, [weakref.ref(self)])
             lull.daemon = True
             lull.start()
 
-    def _fit(self) -> Future[Bands]:
-        fitting = self.forecasts.bands()
+    def _fit(self) -> Future[Bands | None]:
+        fitting = self.analyses.bands()
         fitting.add_done_callback(self._fitted)
         return fitting
 
     @property
     def quick(self) -> bool:
-        return len(self.snapshot.record.games) <= QUICK_GAMES
+        return len(self.book.record.games) <= QUICK_GAMES
 
     def band(self, player_id: int) -> Band:
-        return self._bands[player_id] if self._bands else ()
+        return self._bands[self.book.player_ids[self.book.player_number(player_id)]] if self._bands else ()
 
-    def _fitted(self, fitting: Future[Bands]) -> None:
+    def _fitted(self, fitting: Future[Bands | None]) -> None:
         if error := fitting.exception():
             if not isinstance(error, Refused):
                 logging.getLogger(__name__).error("The strengths could not be fitted", exc_info=error)
@@ -92,58 +89,60 @@ class Edition:
             self._bands, self.cache = fitting.result(), PageCache()
 
 
-def _fit_if_wanted(reference: "weakref.ref[Edition]") -> None:
-    if edition := reference():
-        edition._fit()
+def _fit_if_wanted(reference: "weakref.ref[ServedVersion]") -> None:
+    if served := reference():
+        served._fit()
 
 
-class Editions:
+class ServedVersions:
+    """Holds the version of the book that is being served, and builds the next when the book changes."""
+
     def __init__(self, book: Path) -> None:
-        self._book, self._files = book, [str(book.resolve()) + end for end in ("", "-wal")]
-        self._head: object = None
+        self._path, self._files = book, [str(book.resolve()) + end for end in ("", "-wal")]
+        self._built_from: object = None
         self._lock = threading.Lock()
-        self._edition: Edition | None = None
+        self._served: ServedVersion | None = None
         self._made_for: object = None
-        self._building: asyncio.Future[Edition] | None = None
+        self._building: asyncio.Future[ServedVersion] | None = None
         self._began = self._failed = -RETRY
 
     @property
     def club(self) -> str:
-        return self._edition.snapshot.club if self._edition else "ratingbook"
+        return self._served.book.club if self._served else "ratingbook"
 
     def prepare(self) -> None:
         """Build the first view before the site opens, so that a file that is no book is refused there and then."""
-        if self._book.exists():
-            Book.open(self._book)
+        if self._path.exists():
+            Book.open(self._path)
             self.latest()
 
-    def latest(self) -> Edition:
-        """For a thread other than the event loop's, which can wait for the view of the present version."""
-        return self._build(self._wanted())
+    def latest(self) -> ServedVersion:
+        """Return the present version, however long it takes to build. The event loop must not call this."""
+        return self._build(self._stamp())
 
-    async def current(self) -> Edition:
-        """This may be of the version before, for as long as the new one takes."""
-        if self._edition is None and not self._book.exists():
+    async def current(self) -> ServedVersion:
+        """Return the version to serve now. While a large one is being built, that is the one before."""
+        if self._served is None and not self._path.exists():
             raise NoBook
         # A build that was under way may have read the book before its latest change, so look twice.
         for _ in range(2):
             if self._building is None:
-                wanted = self._wanted()
-                if wanted == self._made_for or time.monotonic() < self._failed + RETRY:
+                stamp = self._stamp()
+                if stamp == self._made_for or time.monotonic() < self._failed + RETRY:
                     break
                 self._began = time.monotonic()
-                self._building = asyncio.wrap_future(in_background(partial(self._build, wanted)))
+                self._building = asyncio.wrap_future(in_background(partial(self._build, stamp)))
                 self._building.add_done_callback(self._built)
-            if self._edition is None:
+            if self._served is None:
                 await asyncio.wait([self._building])
-            elif self._edition.quick and (left := self._began + PATIENCE - time.monotonic()) > 0:
+            elif self._served.quick and (left := self._began + PATIENCE - time.monotonic()) > 0:
                 await asyncio.wait([self._building], timeout=left)
-        if self._edition is None:
+        if self._served is None:
             raise Unreadable
-        return self._edition
+        return self._served
 
-    def _wanted(self) -> object:
-        """Changes whenever the book may have: with its files, and every second in case they do not show it."""
+    def _stamp(self) -> object:
+        """Return a value that changes with the book's files, and each second in case those do not show a change."""
         stamps: list[object] = [int(time.monotonic())]
         for path in self._files:
             with suppress(OSError):
@@ -151,15 +150,17 @@ class Editions:
                     stamps.append((found.st_ino, found.st_size, found.st_mtime_ns))
         return stamps
 
-    def _build(self, wanted: object) -> Edition:
+    def _build(self, stamp: object) -> ServedVersion:
         with self._lock:
-            head = head_of(self._book), date.today()
-            if self._edition is None or head != self._head:
-                self._edition, self._head = Edition(Snapshot(read_contents(self._book)), self._edition), head
-            self._made_for = wanted
-            return self._edition
+            # The book gives the same snapshot until it is changed, or a backup is put in its place.
+            snapshot = Book.open(self._path).snapshot()
+            if self._served is None or self._built_from != (snapshot, date.today()):
+                self._served = ServedVersion(PublicBook(snapshot), self._served)
+                self._built_from = snapshot, date.today()
+            self._made_for = stamp
+            return self._served
 
-    def _built(self, building: asyncio.Future[Edition]) -> None:
+    def _built(self, building: asyncio.Future[ServedVersion]) -> None:
         self._building = None
         if not building.cancelled() and (error := building.exception()):
             self._failed = time.monotonic()

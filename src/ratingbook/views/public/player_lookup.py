@@ -1,0 +1,41 @@
+"""Finds the players about whom a visitor may ask for a prediction."""
+
+import polars as pl
+
+from ratingbook.intake.register import Register
+from ratingbook.model.problems import Refused
+from ratingbook.views.public.public_book import PublicBook
+from ratingbook.views.search import matching
+
+
+def _rated(book: PublicBook) -> pl.DataFrame:
+    """Return the rated players. What an unrated one stands to get can depend on their age, and would tell it."""
+    table = book.lists.get(book.rulebook.lists[0], book.table[:0])
+    return table.filter(table["rating"].is_not_null())
+
+
+def offered_names(book: PublicBook, text: str) -> list[str]:
+    """Return a few names that fit what was typed. One that may be several people's ends in `#` and the id."""
+    table = _rated(book)
+    found = matching(table, text).head(10)
+    shared = set(
+        table.filter(table["player"].is_in(found["player"].to_list())).filter(pl.col("player").is_duplicated())[
+            "player"
+        ]
+    )
+    return [
+        f"{name} #{key}" if name in shared or number in book.hidden else name
+        for name, key, number in found.select("player", "page", "number").rows()
+    ]
+
+
+def rated_player(book: PublicBook, text: str) -> int:
+    """Return the number of the rated player whom a typed or offered name means, or raise Refused."""
+    table, key = _rated(book), text.rpartition(" #")[2]
+    found = table.filter((pl.col("player") == text) | (pl.col("page").cast(pl.String) == (key if key != text else "")))
+    if len(found) > 1:
+        raise Refused(f"that could be {' or '.join(offered_names(book, text))}; choose one")
+    number = found["number"][0] if len(found) else Register(book.record.players, book.record.aliases).find(text)
+    if number not in table["number"]:
+        raise Refused(f"{book.names[number]} has no rating yet, so there is nothing to predict from")
+    return int(number)
