@@ -10,8 +10,7 @@ import polars as pl
 
 from ratingbook.ledger.rows import one_line
 from ratingbook.model.problems import Misused
-from ratingbook.views.ratings import Ratings
-from ratingbook.views.text import frame_text
+from ratingbook.views.ratings import Ratings, list_text
 
 if TYPE_CHECKING:
     from ratingbook.views.explanation import Explanation
@@ -58,15 +57,11 @@ class RatingList:
         return self.worked_out().explain(player)
 
     def __str__(self) -> str:
+        if self.rows.is_empty():
+            return "Nobody is on this list."
         when = f"{'published list of' if self.published else 'as of'} {self.as_of}"
         moved = f", change since {self.since}" if self.since else ""
-        first = ("rank", "player", "rating", "change")
-        parts = [
-            f"{self.title}{f', {name} list' if self.several_lists else ''}, {when}{moved}\n"
-            + frame_text(rows.select(*first, pl.exclude(*first, "list", "exact")))
-            for (name,), rows in self.table.partition_by("list", as_dict=True).items()
-        ]
-        return "\n\n".join([*parts, "\n".join(self.footnotes)]).rstrip() if parts else "Nobody is on this list."
+        return list_text(self.table, self.title, self.several_lists, when + moved, self.footnotes)
 
     def __repr__(self) -> str:
         return f"Ratings under {self.rules}, as of {self.as_of}\n{self.table!r}"

@@ -17,11 +17,11 @@ class Chart:
     """What a screen reader says after the title."""
 
     def svg(self) -> str:
-        """To go inside a page, whose stylesheet must include charts_svg.STYLE or rules of its own for the classes."""
+        """Return an SVG element for a page. The page's stylesheet must include charts_svg.STYLE, or its own rules."""
         return self._element()
 
     def document(self) -> str:
-        """An SVG file that carries its own stylesheet."""
+        """Return an SVG file that carries its own stylesheet."""
         return self._element(f"<style>.chart {{ background: white; color: black }}\n{STYLE}</style>")
 
     def _element(self, head: str = "") -> str:

@@ -104,7 +104,7 @@ def _closing(row: dict[str, Any]) -> str:
 
 
 def _not_rated(replay: Replay, player: int, rows: Ints, reasons: Ints) -> tuple[NotRated, ...]:
-    """`reasons` are the rulebook's codes, or -1 for a game that never reached it."""
+    """Say why each of these games was not rated. `reasons` has the rulebook's code, or -1 if it never saw the game."""
     if not len(rows):
         return ()
     record = replay.record

@@ -133,7 +133,7 @@ def _working_lines(working: Working) -> list[str]:
 
 
 def _folded(line: str) -> list[str]:
-    """A sentence is folded for a terminal; a sum stays on one line."""
+    """Wrap a sentence to the width of a terminal, but keep a sum on one line."""
     return [line] if " = " in line or (len(line) <= _WIDTH and line.isprintable()) else wrap(line, _WIDTH)
 
 

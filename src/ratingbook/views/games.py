@@ -52,7 +52,7 @@ def games_table(record: Record) -> pl.DataFrame:
 
 
 def _unplayed(record: Record) -> tuple[int, list[tuple[int, str]]]:
-    """How many games were played and count, and how many rows of each other kind there are."""
+    """Return how many games were played and count, and the number and words for each other kind of row."""
     games = record.games
     counting = int(record.played_and_rated().sum())
     if counting == len(games):

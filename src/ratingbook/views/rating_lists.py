@@ -23,7 +23,7 @@ from ratingbook.model.wording import some
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import book_list
 from ratingbook.views.book_list import Filters, RatingList
-from ratingbook.views.ratings import Ratings, departure_notes
+from ratingbook.views.ratings import Ratings, departure_notes, rules_title
 
 
 def live_ratings(held: Held) -> Kept:
@@ -41,10 +41,9 @@ def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, A
 
 def _facts(replay: Replay) -> dict[str, Any]:
     """These are stored in the cache, so each must be a JSON value."""
-    settings = "".join(f", {name}={value}" for name, value in replay.rulebook.changed.items())
     return {
         "as_of": replay.as_of,
-        "title": replay.rulebook.title + settings,
+        "title": rules_title(replay.rulebook),
         "notes": Ratings(replay).notes,
         "warnings": replay.season.findings.notes,
         "departures": departure_notes(replay),

@@ -1,6 +1,6 @@
 """A rating list, with its history and working to be had on demand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ import polars as pl
 from ratingbook.engine.replay import Replay, Watch
 from ratingbook.intake.register import Register
 from ratingbook.model.dates import date_of
+from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.games import rated_summary
 from ratingbook.views.text import frame_text
 
@@ -51,7 +52,8 @@ class Ratings:
         return [*self._reading_notes(), *replay.season.findings.notes, *departure_notes(replay), rated_summary(replay)]
 
     def __str__(self) -> str:
-        return list_text(self.table, self._replay)
+        rulebook, footnotes = self._replay.rulebook, self._replay.pool.footnotes(self.table)
+        return list_text(self.table, rules_title(rulebook), len(rulebook.lists) > 1, f"as of {self.as_of}", footnotes)
 
     def __repr__(self) -> str:
         return f"Ratings under {self.rules}, as of {self.as_of}\n{self.table!r}"
@@ -68,14 +70,17 @@ def departure_notes(replay: Replay) -> list[str]:
     return [f"This list departs from the official rules: {', '.join(departures)}."] if departures else []
 
 
-def list_text(table: pl.DataFrame, replay: Replay) -> str:
-    """For reading on a screen or a club wall: a heading and a table for each list."""
-    settings = "".join(f", {name}={value}" for name, value in replay.rulebook.changed.items())
-    parts = []
-    for (name,), rows in table.partition_by("list", as_dict=True).items():
-        which = f", {name} list" if len(replay.rulebook.lists) > 1 else ""
-        shown = rows.select(
-            "rank", "player", "rating", "change", pl.exclude("rank", "player", "rating", "change", "list", "exact")
-        )
-        parts.append(f"{replay.rulebook.title}{settings}{which}, as of {date_of(replay.as_of)}\n{frame_text(shown)}")
-    return "\n\n".join([*parts, "\n".join(replay.pool.footnotes(table))]).rstrip()
+def rules_title(rulebook: Rulebook) -> str:
+    """Return the rulebook's title with the settings that were changed."""
+    return rulebook.title + "".join(f", {name}={value}" for name, value in rulebook.changed.items())
+
+
+def list_text(table: pl.DataFrame, title: str, several_lists: bool, dated: str, footnotes: Sequence[str]) -> str:
+    """Return a ratings table for reading on a screen or a club wall, with a heading for each list."""
+    first = ("rank", "player", "rating", "change")
+    parts = [
+        f"{title}{f', {name} list' if several_lists else ''}, {dated}\n"
+        + frame_text(rows.select(*first, pl.exclude(*first, "list", "exact")))
+        for (name,), rows in table.partition_by("list", as_dict=True).items()
+    ]
+    return "\n\n".join([*parts, "\n".join(footnotes)]).rstrip()

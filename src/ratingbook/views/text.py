@@ -16,7 +16,7 @@ def _width(text: str) -> int:
 
 
 def aligned(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    """A header and rows, with figures to the right and words to the left."""
+    """Return the lines of a header and rows, with figures to the right and words to the left."""
     padded = []
     for cells in zip(columns, *rows, strict=True):
         widths = list(map(_width, cells))
@@ -31,7 +31,7 @@ def aligned(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def frame_text(frame: pl.DataFrame) -> str:
-    """The frame without its empty columns."""
+    """Return the frame as aligned text, without its empty columns."""
     frame = frame.select(column for column in frame if frame.is_empty() or column.count())
     cells = frame.with_columns(pl.col(pl.Float64).round(2)).select(pl.all().cast(pl.String).fill_null(""))
     cells = cells.select(column for column in cells if frame.is_empty() or (column != "").any())

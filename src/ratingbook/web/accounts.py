@@ -92,7 +92,7 @@ class Accounts:
                 raise Refused("the last officer cannot be removed; add another first")
 
     def new_link(self, name: str) -> str:
-        """The token of a one-time link at which the account's owner chooses a password. It replaces any earlier one."""
+        """Return the token of a one-time link at which the owner chooses a password. It replaces any earlier one."""
         with self._file.transaction() as database:
             database.execute("DELETE FROM ticket WHERE kind = 'link' AND account = ?", [name_key(name)])
             return _ticket(database, "link", name, LINK_DAYS)

@@ -18,7 +18,7 @@ class _Attempt(NamedTuple):
 
 
 def _network(address: str) -> str:
-    """One subscriber has a whole /64 of IPv6 addresses, and devices move about in it."""
+    """Return the address under which attempts are counted. For IPv6 that is the /64, which is one subscriber's."""
     try:
         found = ipaddress.IPv6Address(address)
     except ValueError:

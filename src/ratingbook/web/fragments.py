@@ -38,13 +38,13 @@ def _moved(change: float | None) -> str:
 
 
 def _escaped(texts: Iterable[str]) -> list[str]:
-    """All in one pass. A stray separator in a text could only cut it in two."""
+    """Escape all the texts in one pass, for speed. A stray separator in a text could only cut it in two."""
     return escape("\0".join(texts), quote=False).split("\0")
 
 
 @lru_cache(256)
 def _table_parts(label: str, columns: tuple[str, ...], figures: tuple[bool, ...], style: str) -> tuple[str, str]:
-    """What comes before the rows, and the pattern of a row."""
+    """Return the HTML that comes before the rows, and the pattern of a row."""
     kinds = [' class="n"' * figure for figure in figures]
     head = "".join(f'<th scope="col"{kind}>{escape(name)}</th>' for kind, name in zip(kinds, columns, strict=True))
     return (
@@ -55,14 +55,14 @@ def _table_parts(label: str, columns: tuple[str, ...], figures: tuple[bool, ...]
 
 
 def table(label: str, columns: Sequence[str], rows: Sequence[Sequence[str]], style: str = "") -> Markup:
-    """Columns of figures go to the right. The frame takes the focus, so that a keyboard can scroll a wide table."""
+    """Return a table with its figures aligned right. It can take the focus, so that a keyboard can scroll it."""
     figures = [bool(_FIGURES.fullmatch("\n".join(cells[1:]))) for cells in zip(columns, *rows, strict=True)]
     opening, row = _table_parts(label, tuple(columns), tuple(figures), style)
     return Markup(f"{opening}{(row * len(rows)).format(*_escaped(chain(*rows)))}</tbody></table></div>")
 
 
 def steps(rated: Iterable[Any], opened: int, event_link: str = "", working_link: str = "") -> Markup:
-    """Steps of a rating, the first few open to show their working. `event_link` has {} for the event's id.
+    """Return a rating's steps, the first few open to show their working. `event_link` has {} for the event's id.
 
     A step that comes without its working has `working_link` in its place.
     """
@@ -97,7 +97,7 @@ def opponent_rows(opponents: Iterable[tuple[str, int, int, int, int]], player_li
 
 
 def list_rows(rows: Iterable[Any], has: Mapping[str, bool], player_link: str) -> Markup:
-    """The rows of a rating list; `has` says which of the columns that a list may lack are there."""
+    """Return the rows of a rating list. `has` says which of the columns that a list may lack are there."""
     cells = {
         "change": '<td class="n">{3}</td>',
         "class": '<td class="roomy">{4}</td>',

@@ -56,7 +56,7 @@ class Address:
         return not self.secure and not (self.loopback and urlsplit(self.url).hostname in _LOOPBACK)
 
     def answers_to(self, header: str) -> bool:
-        """Other names are refused, or a page elsewhere could point its own name here and read the site."""
+        """Return whether a Host header names this site. Else another site could point its name here and read it."""
         if not (found := _HOST.fullmatch(header)):
             return False
         name = found[1] or found[2]

@@ -68,7 +68,7 @@ class Inbox:
             return found[0], [Enclosure(*row) for row in rows]
 
     def settle(self, number: int, status: str, reply: str = "") -> None:
-        """The files are dropped; the sender can still see what became of the report."""
+        """Mark a report as approved or declined, and drop its files. The sender can still see what became of it."""
         with self._file.transaction() as database:
             database.execute("DELETE FROM parcel WHERE id = ? AND status = ?", [number, DRAFT])
             database.execute("DELETE FROM enclosure WHERE parcel = ?", [number])

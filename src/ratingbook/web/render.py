@@ -23,7 +23,7 @@ class Page(NamedTuple):
     values: dict[str, Any]
 
     def html(self, club: str, path: str | None = None) -> str:
-        """`path` is the page's file in the static site; without it the page is for the server."""
+        """Fill the template. `path` is the page's file in the static site; without it the page is for the server."""
         root = "/" if path is None else "../" * path.count("/")
         links = {"static": path is not None, "root": root, "ext": "" if path is None else ".html"}
         home = "/" if path is None else f"{root}index.html"

@@ -40,5 +40,5 @@ def html_response(html: str | bytes, status: int = 200, cache: str = "no-cache")
 
 
 def download_headers(name: str) -> dict[str, str]:
-    """`name` is always of our own making, from numbers, dates and the rulebook's words."""
+    """Return the headers that make a browser save a file. `name` is not escaped, so it must never be a visitor's."""
     return {"content-disposition": f'attachment; filename="{name}"'}

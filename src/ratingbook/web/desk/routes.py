@@ -63,12 +63,12 @@ def redirect(path: str, **query: object) -> Response[Any]:
 
 
 def shows(*paths: str, to: str = OFFICER) -> Callable[[View], View]:
-    """Registers a view for GET. It runs on a thread, with the Call and the parts of the path."""
+    """Register a view for GET. It runs on a thread, with the Call and the parts of the path."""
     return _registrar("GET", paths, to, LARGEST_FORM)
 
 
 def takes(*paths: str, sender: str = OFFICER, largest: int = LARGEST_FORM) -> Callable[[View], View]:
-    """The same for POST, with a body of at most `largest` bytes."""
+    """Register a view for POST, with a body of at most `largest` bytes."""
     return _registrar("POST", paths, sender, largest)
 
 

@@ -34,7 +34,7 @@ def list_path(name: str, day: str = "") -> str:
 def list_page(
     book: PublicBook, name: str, query: WebForm, day: str = "", link: Callable[[int], str] | None = None
 ) -> Page:
-    """`link` gives the address of another page of the list, where there is no server to read a query."""
+    """Return a page of a list. The static site gives `link`, which returns the address of another page of it."""
     everyone = list_table(book, name, day)
     table = filtered(everyone, query.given(FILTERS))
     asked = query.given(each for each in FILTERS if each != "list")

@@ -47,7 +47,7 @@ def on_page(steps: Sequence[T], pages: Pages) -> Sequence[T]:
 def player_page(
     book: PublicBook, player_id: int, band: Band = (), latest: int | None = None, query: WebForm | None = None
 ) -> Page:
-    """`band` is the player's strength through time, which goes on the chart of the first list.
+    """Return a player's page. `band` is their strength through time, which goes on the chart of the first list.
 
     `latest` is how many steps come with their working. With no `query`, as on the static site, all is on one page.
     """
