@@ -22,7 +22,7 @@ from pools import pool
 from seasons import season_file
 from timing import DATA, RATINGBOOK, Timing
 
-from ratingbook.analysis.careers import Careers
+from ratingbook.analysis.careers import CareerMonths
 from ratingbook.analysis.fit import POINTS
 from ratingbook.analysis.solver import Design, Likelihood, Prior, most_probable
 
@@ -52,7 +52,7 @@ def ours(white, black, month, score, points: float) -> np.ndarray:
     for side in (white, black):
         np.minimum.at(debut, side, month)
     seen = np.flatnonzero(debut < MONTHS).astype(np.int32)
-    careers = Careers.of(np.r_[white, seen], np.r_[black, np.full_like(seen, PLAYERS)], np.r_[month, debut[seen]])
+    careers = CareerMonths.of(np.r_[white, seen], np.r_[black, np.full_like(seen, PLAYERS)], np.r_[month, debut[seen]])
     design, real = Design(careers, np.zeros((0, careers.knots))), careers.player < PLAYERS
     precision = np.where(careers.debut, 1e-9, POINTS**2 / DRIFT / np.maximum(careers.pauses(), 1))
     prior = Prior(np.zeros(design.size), np.r_[np.where(real, precision, 1e9), 1e12])

@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import ratingbook
-from ratingbook.analysis.careers import Careers
+from ratingbook.analysis.careers import CareerMonths
 from ratingbook.analysis.draws import Draws
 from ratingbook.analysis.fit import POINTS
 from ratingbook.analysis.solver import Design, Likelihood, Prior, most_probable
@@ -29,7 +29,7 @@ def dense(careers, trends):
 def test_the_optimum_is_that_of_a_general_optimiser(seed):
     rng = np.random.default_rng(seed)
     white = rng.integers(8, size=60)
-    careers = Careers.of(white, (white + rng.integers(1, 8, size=60)) % 8, rng.integers(-3, 3, size=60))
+    careers = CareerMonths.of(white, (white + rng.integers(1, 8, size=60)) % 8, rng.integers(-3, 3, size=60))
     trends = rng.normal(size=(2, careers.knots))
     design, (leads, moves) = Design(careers, trends), dense(careers, trends)
     prior = Prior(rng.normal(size=design.size), rng.uniform(0.2, 20, design.size))

@@ -1,6 +1,6 @@
 import pytest
 
-from ratingbook.formats.source import decode
+from ratingbook.formats.input_file import decode
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])

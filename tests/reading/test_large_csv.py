@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from ratingbook import Refused
-from ratingbook.formats import csv_pieces, delimited, layouts, source
+from ratingbook.formats import csv_pieces, delimited, input_file, layouts
 from ratingbook.formats.coder import Coder
 
 PLAIN = ["Ann", "Bob", "Zoë", "1-0", "2025-01-02", ""]
@@ -18,7 +18,7 @@ RUINOUS = ['"never closed', "a,b,c,d,e,f"]
 def read(data):
     """Each row with its line, and the problems; or only the problems, if the file is refused."""
     try:
-        (table,) = delimited.tables(source.Source("games.csv", data), layouts.GAMES)
+        (table,) = delimited.tables(input_file.InputFile("games.csv", data), layouts.GAMES)
     except Refused as refusal:
         return refusal.problems
     rows = table.rows.cast(pl.String).rows()
@@ -34,7 +34,7 @@ def test_pieces_read_as_rows_do(seed, monkeypatch):
     data = text.replace("\n", chance.choice(["\n", "\r\n"])).encode(chance.choice(["utf-8", "utf-8", "cp1252"]))
     row_by_row = read(data)
     monkeypatch.setattr(delimited, "BULK", 0)
-    monkeypatch.setattr(source, "BULK", 0)
+    monkeypatch.setattr(input_file, "BULK", 0)
     monkeypatch.setattr(csv_pieces, "PIECE", chance.choice([1, 30, 200]))
     assert read(data) == row_by_row
 
@@ -65,6 +65,6 @@ def test_names_keep_their_spelling_however_wrong_the_guess_at_their_number(playe
 @pytest.mark.parametrize(("above", "below"), [("\r", "\n"), ("\r\r\n", "\r\r\n")])
 def test_odd_line_ends_above_the_games_lose_none(above, below, monkeypatch):
     monkeypatch.setattr(delimited, "BULK", 0)
-    monkeypatch.setattr(source, "BULK", 0)
+    monkeypatch.setattr(input_file, "BULK", 0)
     rows, _ = read(f"Club ladder{above}white,black,result{above}Ann,Bob,1-0{below}Cy,Di,0-1{below}".encode())
     assert [cells for _, cells in rows if any(cells)] == [("Ann", "Bob", "1-0"), ("Cy", "Di", "0-1")]

@@ -17,12 +17,12 @@ from sheets import msa, trf
 from tiny import refusal
 
 import ratingbook
-from ratingbook.formats import crosstables, long_lines, source, workbook_zip
-from ratingbook.formats.crosstables import limits, markup
+from ratingbook.formats import crosstables, input_file, long_lines, workbook_zip
+from ratingbook.formats.crosstables import html_limits, limits
 
 MIB = 2**20
 HEADER, GAME = b"white,black,result\n", b"Ann,Bob,1-0\n"
-zstd = import_module(source._PACKERS[b"\x28\xb5\x2f\xfd"])
+zstd = import_module(input_file._PACKERS[b"\x28\xb5\x2f\xfd"])
 
 
 def read(content):
@@ -67,14 +67,14 @@ def test_a_page_may_be_one_long_line_below_a_short_one():
 
 @pytest.mark.parametrize("packer", [gzip, bz2, zstd])
 def test_a_small_file_that_unpacks_to_gigabytes_is_refused_at_its_start(packer, monkeypatch):
-    monkeypatch.setattr(source, "FREELY_PACKED", MIB)
-    monkeypatch.setattr(source, "LARGEST_UNPACKED", 40 * MIB)  # reaching this would give another message
+    monkeypatch.setattr(input_file, "FREELY_PACKED", MIB)
+    monkeypatch.setattr(input_file, "LARGEST_UNPACKED", 40 * MIB)  # reaching this would give another message
     assert "200 times its size" in refusal(read, packer.compress(GAME * 400_000) * 2000)
     assert read(packer.compress(HEADER + GAME * 80_000)) == 80_000
 
 
 def test_a_file_that_packs_as_results_do_is_not_refused(monkeypatch):
-    monkeypatch.setattr(source, "FREELY_PACKED", 0)
+    monkeypatch.setattr(input_file, "FREELY_PACKED", 0)
     chance = random.Random(1)
     rows = "".join(f"Ann {chance.randrange(99)},Bob {chance.randrange(99)},1-0\n" for _ in range(5000))
     assert read(gzip.compress(HEADER + rows.encode())) == 5000
@@ -85,7 +85,7 @@ def test_an_open_file_is_read_no_further_than_the_limit(monkeypatch):
         def read(self, size):
             return GAME * 100
 
-    monkeypatch.setattr(source, "LARGEST_UNPACKED", len(HEADER + GAME))
+    monkeypatch.setattr(input_file, "LARGEST_UNPACKED", len(HEADER + GAME))
     assert read(HEADER + GAME) == 1
     assert "larger than" in refusal(read, HEADER + GAME + b"\n")
     assert "larger than" in refusal(ratingbook.read, Endless())
@@ -98,7 +98,7 @@ def test_a_file_opened_as_text_in_the_wrong_encoding():
 
 def test_the_largest_file(tmp_path, monkeypatch):
     (path := tmp_path / "games.csv").write_bytes(HEADER + GAME)
-    monkeypatch.setattr(source, "LARGEST_FILE", len(HEADER + GAME))
+    monkeypatch.setattr(input_file, "LARGEST_FILE", len(HEADER + GAME))
     assert len(ratingbook.read(path).table) == 1
     path.write_bytes(HEADER + GAME + b"\n")
     assert "larger than" in refusal(ratingbook.read, path)
@@ -144,7 +144,7 @@ def test_a_far_cell_that_is_only_formatted_is_no_stray():
 
 
 def test_a_workbook_that_unpacks_too_far(monkeypatch):
-    monkeypatch.setattr(source, "FREELY_PACKED", MIB)
+    monkeypatch.setattr(input_file, "FREELY_PACKED", MIB)
     assert read(workbook(b" " * (MIB // 2))) == 1
     assert "200 times its size" in refusal(read, workbook(b" " * 4 * MIB))
 
@@ -277,15 +277,21 @@ def test_the_tags_and_attributes_of_a_page(monkeypatch):
 
     assert read(page(1000)) == 1
     assert "more than 1,000 attributes" in refusal(read, page(1001))
-    monkeypatch.setattr(markup, "MOST_TAGS", TABLE.count("<"))
+    monkeypatch.setattr(html_limits, "MOST_TAGS", TABLE.count("<"))
     assert read(TABLE) == 1
     assert "tags; save" in refusal(read, TABLE + "<br>")
 
 
 def test_the_manual_states_the_limits():
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
-    counts = [*limits.MOST.values(), markup.MOST_TAGS, markup.DEEPEST, workbook_zip.MOST_CELLS, workbook_zip.MOST_PARTS]
-    sizes = [long_lines.LONGEST_LINE, source.FREELY_PACKED, workbook_zip.LARGEST_WORKBOOK]
+    counts = [
+        *limits.MOST.values(),
+        html_limits.MOST_TAGS,
+        html_limits.DEEPEST,
+        workbook_zip.MOST_CELLS,
+        workbook_zip.MOST_PARTS,
+    ]
+    sizes = [long_lines.LONGEST_LINE, input_file.FREELY_PACKED, workbook_zip.LARGEST_WORKBOOK]
     for stated in [*(f"{each:,}" for each in counts), *(f"{each // MIB} MiB" for each in sizes)]:
         assert re.search(rf"[ |]{stated}(?![,0-9][0-9])", page), stated
 

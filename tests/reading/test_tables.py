@@ -15,19 +15,19 @@ from hypothesis import strategies as st
 from tiny import column, file, refusal
 
 import ratingbook
-from ratingbook.formats import delimited, source
+from ratingbook.formats import delimited, input_file
 
 CLEAN = "date,white,black,result\n2025-02-01,Zoë Müller,Bob,1-0\n2025-02-02,Bob,Cy,1/2-1/2\n"
 ROSTER = "player,rating,games\nZoë Müller,1500,30\nBob,1560,30\nCy,1500,30\n"
 RIGHT = {"Bob": 1539, "Zoë Müller": 1519, "Cy": 1502}
-zstd = import_module(source._PACKERS[b"\x28\xb5\x2f\xfd"])
+zstd = import_module(input_file._PACKERS[b"\x28\xb5\x2f\xfd"])
 
 
 @pytest.fixture(params=["row by row", "in bulk"], autouse=True)
 def either_way(request, monkeypatch):
     if request.param == "in bulk":
         monkeypatch.setattr(delimited, "BULK", 0)
-        monkeypatch.setattr(source, "BULK", 0)
+        monkeypatch.setattr(input_file, "BULK", 0)
 
 
 def listed(games, roster=ROSTER):
@@ -137,7 +137,7 @@ def test_refusals_name_the_cause(saved, cause):
 
 
 def test_content_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(source, "LARGEST_UNPACKED", 1000)
+    monkeypatch.setattr(input_file, "LARGEST_UNPACKED", 1000)
     assert "larger than" in refusal(listed, gzip.compress(b"0" * 1001))
 
 
@@ -151,7 +151,7 @@ def test_roster_spellings():
 def test_text_is_decoded_as_it_was_saved(text, encoding):
     saved = ("white,black\n" + text).encode(encoding, "replace")
     assume(encoding != "cp1252" or saved.decode("utf-8", "replace").encode() != saved)
-    assert source.decode(saved) == saved.decode(encoding)
+    assert input_file.decode(saved) == saved.decode(encoding)
 
 
 def test_a_stray_cell_far_from_the_table_is_refused_before_it_takes_the_memory():

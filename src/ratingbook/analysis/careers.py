@@ -7,8 +7,8 @@ import numpy as np
 from ratingbook.model.arrays import Flags, Floats, Ints, run_starts, stable_order
 
 
-class Careers(NamedTuple):
-    """Knots are in order of player, then time."""
+class CareerMonths(NamedTuple):
+    """The months in which each player played. Each is a knot, and knots are in order of player, then time."""
 
     player: Ints
     time: Ints
@@ -19,7 +19,7 @@ class Careers(NamedTuple):
     sides: Ints  # in order of knot: a game's number for White's side of it, and that plus the games for Black's
 
     @classmethod
-    def of(cls, white: Ints, black: Ints, time: Ints) -> "Careers":
+    def of(cls, white: Ints, black: Ints, time: Ints) -> "CareerMonths":
         player, time = np.concatenate([white, black]), np.tile(time, 2)
         order = stable_order(player, time)
         edges = run_starts(player[order], time[order])
@@ -35,7 +35,7 @@ class Careers(NamedTuple):
         return len(self.player)
 
     def firsts(self) -> Ints:
-        """Each knot's career's first knot."""
+        """Return, for each knot, the first knot of the same player."""
         return np.maximum.accumulate(np.where(self.debut, np.arange(self.knots), 0))
 
     def lasts(self) -> Ints:
@@ -52,7 +52,7 @@ class Careers(NamedTuple):
         experience: Ints = before - before[self.firsts()]
         return experience
 
-    def carried_over(self, earlier: "Careers", values: Floats, otherwise: Floats) -> Floats:
+    def carried_over(self, earlier: "CareerMonths", values: Floats, otherwise: Floats) -> Floats:
         """For each knot, the value at the same player's latest knot so far in an earlier fit."""
         if not earlier.knots:
             return otherwise

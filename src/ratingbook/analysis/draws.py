@@ -20,7 +20,7 @@ class Draws(NamedTuple):
     slope: float = 0.1
 
     def chances(self, lead: Floats, level: Floats) -> tuple[Floats, Floats, Floats]:
-        """Of a win, a draw and a loss. `lead` is the log odds of the expected score."""
+        """Return the chances of a win, a draw and a loss. `lead` is the log odds of the expected score."""
         expected = expit(np.clip(lead, -_WIDEST_LEAD, _WIDEST_LEAD))
         spread = expected * (1 - expected)
         rarity = np.exp(-2 * np.clip(self.base + self.slope * level, -10, 3))
@@ -28,7 +28,7 @@ class Draws(NamedTuple):
         return expected - draw / 2, draw, 1 - expected - draw / 2
 
     def weights(self, lead: Floats, level: Floats) -> Floats:
-        """Draws make scores vary less than coin tosses do, so a game tells this many times as much as a toss."""
+        """Return how many coin tosses a game is worth as evidence. Draws make scores vary less than tosses do."""
         win, draw, loss = self.chances(lead, level)
         weights: Floats = 1 / (1 - draw / ((2 * win + draw) * (2 * loss + draw)))
         return weights

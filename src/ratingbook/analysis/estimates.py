@@ -40,7 +40,10 @@ def estimates(fit: Fit, ratings: Floats, progress: Progress = quietly) -> Estima
 
 
 def _variances(fit: Fit, group: Ints, sizes: Ints, progress: Progress) -> Floats:
-    """Of each knot less its group's average: exact within the career, and sampled for everything outside it."""
+    """Return the variance of each knot less its group's average.
+
+    It is exact within a career, and sampled outside it.
+    """
     careers, curvature, knots = fit.careers, fit.curvature, fit.careers.knots
     lasts = careers.lasts()
     last, share = lasts[np.cumsum(careers.debut) - 1], 1 / sizes[group]

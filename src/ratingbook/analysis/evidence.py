@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, record: Record, list_name: str | None = None, start: float | None = None) -> "Evidence":
-        """`list_name` is the list whose roster ratings are used."""
+        """Gather a record's rated games, and the roster's ratings on the list `list_name`."""
         games = record.games
         day = games["day"].to_numpy()
         rows = np.flatnonzero(record.played_and_rated() & (day != NO_DAY))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ratingbook.analysis.careers import Careers
+from ratingbook.analysis.careers import CareerMonths
 from ratingbook.analysis.draws import Draws
 from ratingbook.analysis.evidence import Evidence
 from ratingbook.analysis.groups import CIRCLES, circles
@@ -36,7 +36,7 @@ def quietly(doing: str, done: int, total: int) -> None:
 
 
 def _damping(doubt: Floats) -> Floats:
-    """The logistic curve, averaged over a Gaussian of this variance, is nearly that of the lead times this factor."""
+    """Return the factor that shrinks a lead so as to average the logistic curve over a Gaussian of this variance."""
     return 1 / np.sqrt(1 + math.pi / 8 * doubt)
 
 
@@ -65,7 +65,7 @@ class Outlook(NamedTuple):
         return leads
 
     def chances(self, white: Ints, black: Ints) -> tuple[Floats, Floats, Floats]:
-        """That White wins, draws and loses."""
+        """Return the chances that White wins, draws and loses."""
         return self.draws.chances(self.leads(white, black), (self.mean[white] + self.mean[black]) / 2)
 
 
@@ -79,7 +79,7 @@ class Fit:
 
     def __init__(self, evidence: Evidence, earlier: "Fit | None" = None) -> None:
         self.evidence = evidence
-        self.careers = careers = Careers.of(evidence.white, evidence.black, evidence.month)
+        self.careers = careers = CareerMonths.of(evidence.white, evidence.black, evidence.month)
         self.constants: Constants = earlier.constants if earlier else Constants()
         new = np.isnan(evidence.brought)
         rostered = ~new[careers.player]

@@ -47,9 +47,9 @@ def by_fit(evidence: Evidence, games: Ints, progress: Progress = quietly) -> Flo
 
 
 def by_rulebook(record: Record, rulebook: Rulebook, evidence: Evidence, games: Ints, tuning: bool = False) -> Floats:
-    """The same under a rulebook, NaN where it has none. When `tuning`, the replay stops after the last prediction.
+    """Return White's expected scores under a rulebook, or NaN where it has none.
 
-    Raises Refused if the rulebook cannot rate the record.
+    When `tuning`, the replay stops after the last prediction. Raises Refused if the rulebook cannot rate the record.
     """
     expected = np.full(len(games), np.nan)
 

@@ -14,7 +14,7 @@ NO_GROUP, CIRCLES = 0, 3
 
 
 def linked_groups(white: Ints, black: Ints, players: int) -> Ints:
-    """Each player's group, of those joined by some chain of games. The largest is 1; with no games it is NO_GROUP."""
+    """Number the groups of players who are joined by games, the largest as 1. A player with no games has NO_GROUP."""
     meetings = _meetings(white, black, players)
     return _by_size(connected_components(meetings, directed=False)[1], meetings)
 
@@ -35,9 +35,9 @@ def close_groups(white: Ints, black: Ints, players: int) -> Ints:
 
 
 def circles(white: Ints, black: Ints, players: int) -> Floats:
-    """Scales, found from the pairings alone, on which those who meet lie close together: a row each, by player.
+    """Place the players on scales, found from the pairings alone, on which those who meet lie close together.
 
-    Sections, divisions and regions show up here. Where everyone meets everyone, the rows are nearly zero.
+    Each scale is a row. Sections, divisions and regions show up here. Where everyone meets everyone, all are near zero.
     """
     meetings, found = _meetings(white, black, players), np.zeros((CIRCLES, players))
     active = np.flatnonzero(meetings.sum(axis=1))

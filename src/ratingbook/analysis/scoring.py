@@ -13,7 +13,7 @@ SUREST = 0.999
 
 
 class Mean(NamedTuple):
-    """With its 95% interval, which one game cannot give."""
+    """A mean with its 95% interval. One game gives no interval."""
 
     value: float
     low: float | None

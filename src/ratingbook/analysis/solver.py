@@ -12,7 +12,7 @@ from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve, lapack
 from scipy.special import expit
 
-from ratingbook.analysis.careers import Careers
+from ratingbook.analysis.careers import CareerMonths
 from ratingbook.model.arrays import PIECE, Floats
 
 _ERAS = 48
@@ -37,7 +37,7 @@ class Likelihood(NamedTuple):
 class Design:
     """The linear maps from the unknowns to each game's lead and to each move."""
 
-    def __init__(self, careers: Careers, trends: Floats) -> None:
+    def __init__(self, careers: CareerMonths, trends: Floats) -> None:
         """`trends` has a row for each trend and a column for each knot."""
         self.knots = careers.knots
         knots, games, shared = careers.knots, len(careers.white), 1 + len(trends)
@@ -66,7 +66,7 @@ class Design:
         self.by_era, self.era_pairs = self.eras.T, self.era[:-1] * self.eras.shape[1] + self.era[1:]
 
     def moves(self, x: Floats) -> Floats:
-        """Like every method here, it takes one vector or a stack of them."""
+        """Return the size of each move. Like every method here, it takes one vector of unknowns or a stack of them."""
         knots, moves = self.knots, np.empty_like(x)
         moves[..., 0] = moves[..., knots:] = 0
         np.multiply(self.follows, x[..., : knots - 1], out=moves[..., 1:knots])
@@ -176,7 +176,7 @@ class Curvature:
         return variance, -self.multipliers * variance[1:]
 
     def variance(self, unknown: int) -> float:
-        """Of one unknown, to about 2%."""
+        """Return the variance of one unknown, to within about 2%."""
         return float(self.solve(np.eye(1, self.design.size, unknown), 0.1)[0, unknown])
 
     def samples(self, count: int, tolerance: float) -> Iterator[tuple[Floats, Floats]]:

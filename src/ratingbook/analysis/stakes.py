@@ -33,7 +33,7 @@ def next_day(record: Record) -> int:
 
 
 def stakes(record: Record, rulebook: Rulebook, white: int, black: int, day: int, control: str = "") -> list[Stake]:
-    """For each player, on each list that the game would count on. Raises Refused if the rules cannot rate it."""
+    """Return what the game would do to each player on each list. Raises Refused if the rules cannot rate it."""
     record, outcomes, as_of = _without_newcomers_ages(without_future_adjustments(record)), [], None
     for result in RESULTS:
         replay = Replay(_with_game(record, white, black, result, day, control), rulebook)
@@ -50,7 +50,7 @@ def stakes(record: Record, rulebook: Rulebook, white: int, black: int, day: int,
 
 
 def _without_newcomers_ages(record: Record) -> Record:
-    """A start may depend on age, and a prediction may be shown to anyone."""
+    """Drop the birth dates of unrated players. A start may depend on age, and a prediction may be shown to anyone."""
     if record.players["born"].null_count() == len(record.players):
         return record
     known, played = np.zeros(len(record.players), dtype=np.bool_), record.games.filter(record.played_and_rated())

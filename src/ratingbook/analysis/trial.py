@@ -22,7 +22,7 @@ from ratingbook.rulebooks.rulebook import Rulebook
 FIT = "strength"
 
 
-class Entry(NamedTuple):
+class Forecast(NamedTuple):
     model: str
     settings: str
     expected: Floats  # for each game scored
@@ -31,14 +31,17 @@ class Entry(NamedTuple):
 class Trial(NamedTuple):
     evidence: Evidence
     games: Ints  # those scored, in the evidence
-    entries: list[Entry]  # the fit's is last
+    entries: list[Forecast]  # the fit's is last
     notes: list[str]
 
 
 def trial(
     record: Record, own: Rulebook, list_name: str, since: int | None, tune: bool, progress: Progress = quietly
 ) -> Trial:
-    """`own` is the rulebook that the record was read for. It keeps its settings, and lends the others its start."""
+    """Score every model on the same games.
+
+    `own` is the rulebook that the record was read for. It keeps its settings, and lends the others its start.
+    """
     evidence = Evidence.of(record, list_name, own.start)
     games = _scored(evidence, since, tune)
     notes, entries = _scope_notes(record, evidence, games), []
@@ -61,20 +64,20 @@ def trial(
             continue
         if blanks:
             notes.append(f"{name} lacked a rating in {count(blanks, 'game')}; those count as predictions of ½.")
-        entries.append(_entry(name, rulebook, expected))
+        entries.append(_forecast(name, rulebook, expected))
         if tune and tuning.tunable(rulebook):
             best = tuning.tuned(rulebook, partial(_loss, plain, evidence, practice))
-            entries.append(_entry(f"{name}-tuned", best, forecasts.by_rulebook(plain, best, evidence, games)))
+            entries.append(_forecast(f"{name}-tuned", best, forecasts.by_rulebook(plain, best, evidence, games)))
     if tune:
         first, last = (written(day) for day in evidence.day[practice[[0, -1]]])
         notes.append(f"Settings were tuned on {count(len(practice), 'earlier game')}, from {first} to {last}.")
-    entries.append(Entry(FIT, "", forecasts.by_fit(evidence, games, progress)))
+    entries.append(Forecast(FIT, "", forecasts.by_fit(evidence, games, progress)))
     return Trial(evidence, games, entries, notes)
 
 
-def _entry(model: str, rulebook: Rulebook, expected: Floats) -> Entry:
+def _forecast(model: str, rulebook: Rulebook, expected: Floats) -> Forecast:
     settings = " ".join(f"{name}={value}" for name, value in rulebook.changed.items())
-    return Entry(model, settings, np.nan_to_num(expected, nan=0.5))
+    return Forecast(model, settings, np.nan_to_num(expected, nan=0.5))
 
 
 def _loss(record: Record, evidence: Evidence, games: Ints, rulebook: Rulebook) -> float:

@@ -10,12 +10,12 @@ RANGES = {"k": (2, 200), "c": (1, 200), "volatility": (0.005, 0.5), "rd": (30, 3
 
 
 def tunable(rulebook: Rulebook) -> list[str]:
-    """A body's rules are not ours to tune."""
+    """Return whether the rulebook has settings to tune. A body's official rules are never tuned."""
     return [] if rulebook.official else [name for name in RANGES if name in rulebook.settings]
 
 
 def tuned(rulebook: Rulebook, loss: Callable[[Rulebook], float]) -> Rulebook:
-    """Searches one setting at a time, on a log scale, and twice round if there are several."""
+    """Return the rulebook with its best settings, searching one at a time on a log scale."""
     from scipy.optimize import minimize_scalar  # slow to import, and only tuning needs it
 
     names, chosen = tunable(rulebook), dict(rulebook.changed)

@@ -67,7 +67,7 @@ def _ranks(pool: Pool, slots: Ints, list_number: Ints) -> Ints:
 
 
 def _order(table: pl.DataFrame, list_number: Ints) -> Ints:
-    """By list, then rating, highest first; then by name, so that the order of the input does not show."""
+    """Order the rows by list, then rating, highest first, then name, so that the order of the input does not show."""
     exact = table["exact"].fill_null(-np.inf).to_numpy()
     order = np.argsort(-exact)
     starts = np.r_[True, exact[order][1:] != exact[order][:-1]][: len(order)]

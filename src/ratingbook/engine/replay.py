@@ -40,7 +40,11 @@ class Watch(NamedTuple):
 
 
 class Replay:
-    """Raises Refused if the rules cannot rate the record."""
+    """Rates the record when it is made, and holds the outcome. Raises Refused if the rules cannot rate it.
+
+    With no `as_of`, the ratings are dated by the last game due or the last adjustment or published list. Adjustments
+    and lists dated after today are left out, unless `as_of` reaches them.
+    """
 
     def __init__(self, record: Record, rulebook: Rulebook, scope: Scope = Scope(), watch: Watch = Watch()) -> None:  # noqa: B008
         self.record, self.rulebook, self.scope, self.watch = record, rulebook, scope, watch
@@ -153,7 +157,7 @@ def _scheduled(record: Record, rulebook: Rulebook, scope: Scope) -> tuple[Games,
 
 
 def _likely_notes(games: Games, watched: Flags, working: bool) -> int:
-    """A generous guess, as untouched room costs nothing. If it falls short, the replay runs again with enough."""
+    """Guess generously how many notes there will be. If the guess falls short, the replay runs again with more room."""
     if not watched.any():
         return 0
     sides = sum(int(np.count_nonzero(look_up(watched, side))) for side in (games.white, games.black))

@@ -1,13 +1,13 @@
-"""File formats: bytes to a report in model terms, and back."""
+"""Reads files of each format into reports and tables, with our column names."""
 
 import os
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, parquet, pgn, xlsx
 from ratingbook.formats.bundles import Bundle
+from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
 from ratingbook.formats.long_lines import refuse_a_long_line
-from ratingbook.formats.source import Source
 from ratingbook.model.problems import Misused, Refused
 from ratingbook.model.report import Report, Table
 
@@ -19,39 +19,39 @@ class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
 
 
-Input: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | Source | ArrowTable"
+Input: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | InputFile | ArrowTable"
 """A path, an open file, or a Polars, pandas or Arrow table."""
 
-# A format is a module with NAME and recognises(source), and either read(source), which gives reports,
-# or tables(source, layout), if it can hold any kind of table. The first to recognise a file reads it.
+# A format is a module with NAME and recognises(file), and either read(file), which gives reports,
+# or tables(file, layout), if it can hold any kind of table. The first to recognise a file reads it.
 FORMATS = (parquet, xlsx, pgn, fide_list, delimited)
 
 
 def read_reports(given: "Input | Bundle", partial: bool = False) -> list[Report]:
-    """`partial` accepts a crosstable that is known to lack games.
+    """Read one input of results. `partial` accepts a crosstable that is known to lack games.
 
-    The crosstable readers are imported only for a file that is no table of games.
+    The crosstable readers are imported only for a file that is not a table of games.
     """
     if bundle := bundles.bundle_of(given):
         return _crosstables(partial).read_bundle(bundle)
     if frames.is_frame(given):
         return _as_reports(read_tables(given, layouts.GAMES))  # type: ignore[arg-type]
-    source = _opened(given, layouts.GAMES)
-    if bundle := bundles.bundle_in(source):
+    file = _opened(given, layouts.GAMES)
+    if bundle := bundles.bundle_in(file):
         return _crosstables(partial).read_bundle(bundle)
-    if source.first_bytes(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and (
-        found := _crosstables(partial).read_page(source)
+    if file.first_bytes(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and (
+        found := _crosstables(partial).read_page(file)
     ):
         return found
     try:
-        reports = _as_reports(_read(source, layouts.GAMES, FORMATS))
+        reports = _as_reports(_read(file, layouts.GAMES, FORMATS))
     except Refused as refusal:
-        return _crosstables(partial).read_instead(source, refusal)
+        return _crosstables(partial).read_instead(file, refusal)
     # A pairing program's page has the columns of a games table, but keeps its round and date in the headings.
     if not any({"date", "round", "event"} & set(report.rows.columns) for report in reports) and (
-        xlsx.recognises(source) or "bo." in source.head.lower()
+        xlsx.recognises(file) or "bo." in file.head.lower()
     ):
-        return _crosstables(partial).read_pairing_page(source) or reports
+        return _crosstables(partial).read_pairing_page(file) or reports
     return reports
 
 
@@ -71,18 +71,18 @@ def read_tables(given: Input, layout: Layout) -> list[Table]:
     return _read(_opened(given, layout), layout, tuple(form for form in FORMATS if hasattr(form, "tables")))
 
 
-def _opened(given: Any, layout: Layout) -> Source:
-    if not (isinstance(given, str | os.PathLike | Source) or hasattr(given, "read")):
+def _opened(given: Any, layout: Layout) -> InputFile:
+    if not (isinstance(given, str | os.PathLike | InputFile) or hasattr(given, "read")):
         raise Misused(f"{layout.kind} must be a path, an open file or a table, not {type(given).__name__}")
-    source = Source.of(given)
-    if not (parquet.recognises(source) or xlsx.recognises(source) or bundles.is_dbase(source)):
-        refuse_a_long_line(source)
-    return source
+    file = InputFile.of(given)
+    if not (parquet.recognises(file) or xlsx.recognises(file) or bundles.is_dbase(file)):
+        refuse_a_long_line(file)
+    return file
 
 
-def _read(source: Source, layout: Layout, formats: tuple[Any, ...]) -> list[Table]:
-    form = next((form for form in formats if form.recognises(source)), None)
+def _read(file: InputFile, layout: Layout, formats: tuple[Any, ...]) -> list[Table]:
+    form = next((form for form in formats if form.recognises(file)), None)
     if form is None:
-        source.refuse(f"the format is not one that we read: {', '.join(form.NAME for form in formats)}")
-    found: list[Table] = form.tables(source, layout) if hasattr(form, "tables") else form.read(source)
+        file.refuse(f"the format is not one that we read: {', '.join(form.NAME for form in formats)}")
+    found: list[Table] = form.tables(file, layout) if hasattr(form, "tables") else form.read(file)
     return found

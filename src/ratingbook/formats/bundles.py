@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place, Problem, Refused
 
 LARGEST_CROSSTABLE = 32 * 2**20
@@ -20,7 +20,7 @@ class Bundle:
 
 
 def grouped(inputs: Sequence[Any]) -> list[Any]:
-    """The inputs, with the DBF files of each folder as one bundle."""
+    """Return the inputs, with the DBF files of each folder joined into one bundle."""
     together: list[Any] = []
     folders: dict[Path, list[Any]] = {}
     for given in inputs:
@@ -36,7 +36,7 @@ def grouped(inputs: Sequence[Any]) -> list[Any]:
 
 
 def bundle_of(given: object) -> Bundle | None:
-    """A folder's DBF files. One of the three, named alone, brings the other two from beside it."""
+    """Return a folder's DBF files, if it has any. Naming one of the three brings the other two from beside it."""
     if not isinstance(given, str | os.PathLike):
         return given if isinstance(given, Bundle) else None
     path = Path(given)
@@ -53,33 +53,33 @@ def bundle_of(given: object) -> Bundle | None:
     return Bundle(str(path), parts) if parts else None
 
 
-def bundle_in(source: Source) -> Bundle | None:
-    """The DBF files in a zip, or a lone one that came with no path."""
-    if is_dbase(source):
-        return Bundle(source.name, [source])
-    if source.first_bytes(4) != b"PK\x03\x04":
+def bundle_in(file: InputFile) -> Bundle | None:
+    """Return the DBF files in a zip, or a lone DBF file that came with no path."""
+    if is_dbase(file):
+        return Bundle(file.name, [file])
+    if file.first_bytes(4) != b"PK\x03\x04":
         return None
     import zipfile
 
     try:
-        with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        with file.open() as stream, zipfile.ZipFile(stream) as archive:
             # Some programs part the folders in a zip with backslashes; this kind of path takes either.
             members = [member for member in archive.infolist() if _is_dbf(PureWindowsPath(member.filename).name)]
             if len(members) > _MOST_PARTS or sum(member.file_size for member in members) > LARGEST_CROSSTABLE:
-                source.refuse("the zip holds more than one event's DBF files can be; make one zip for each event")
-            parts = [(f"{source.name}/{member.filename}", archive.read(member)) for member in members]
+                file.refuse("the zip holds more than one event's DBF files can be; make one zip for each event")
+            parts = [(f"{file.name}/{member.filename}", archive.read(member)) for member in members]
     except Refused:
         raise
     except zipfile.BadZipFile:
         return None  # the spreadsheet reader says what is wrong
     except Exception as error:  # each method of packing has errors of its own
-        source.refuse(f"the zip cannot be unpacked ({error}); make it again, with no password")
-    return Bundle(source.name, [Source(*part) for part in parts]) if parts else None
+        file.refuse(f"the zip cannot be unpacked ({error}); make it again, with no password")
+    return Bundle(file.name, [InputFile(*part) for part in parts]) if parts else None
 
 
-def is_dbase(source: Source) -> bool:
-    """By its version byte, and the name of its first field."""
-    start = source.first_bytes(34)
+def is_dbase(file: InputFile) -> bool:
+    """Recognise a US Chess DBF file by its version byte and the name of its first field."""
+    start = file.first_bytes(34)
     return start[:1] == b"\x03" and start[32:] in (b"H_", b"S_", b"D_")
 
 

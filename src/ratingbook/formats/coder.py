@@ -1,4 +1,4 @@
-"""What `grids.compact` does for a whole table, for a large one that comes in pieces."""
+"""Turns the text of a large table into dictionary codes piece by piece, as `grids.compact` does all at once."""
 
 import secrets
 from collections import defaultdict
@@ -23,7 +23,7 @@ class Coder:
         self._added: defaultdict[str, bytearray] = defaultdict(bytearray)
 
     def codes(self, piece: pl.DataFrame) -> dict[str, Codes]:
-        """Each column of a piece of text, as codes. Threads may call this at once."""
+        """Return each column of a piece of text as codes. Several threads may call this at once."""
         piece = standardised(piece.lazy()).collect()
         for name in set(piece.columns) - set(self._dictionaries):
             self._dictionaries.setdefault(name, _Dictionary(text_type(), self._players))
@@ -34,14 +34,14 @@ class Coder:
             self._added[name] += column.data
 
     def table(self) -> pl.DataFrame:
-        """All the pieces that were added."""
+        """Return all the pieces that were added, as one table."""
         codes = pl.LazyFrame({name: np.frombuffer(added, dtype=np.uint32) for name, added in self._added.items()})
         whole = codes.select(pl.col(name).cat.to(self._dictionaries[name].kind) for name in self._added)
         return whole.collect(engine="in-memory")
 
 
 class _Dictionary:
-    """Polars' dictionary, behind a cache. With many entries it waits for memory three times a look-up; this, once.
+    """A Polars dictionary with a cache in front, which needs one memory access for a look-up where Polars needs three.
 
     The low bits of a text's 64-bit hash choose its slot, which holds the high bits and the code. So a slot is one
     number, and needs no lock.

@@ -15,21 +15,21 @@ import polars as pl
 from ratingbook.formats import grids
 from ratingbook.formats.coder import Coder, Codes
 from ratingbook.formats.csv_rows import numbered_rows
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.report import Table
 
 PIECE = 8 * 2**20
 _BYTES_A_PLAYER = 250  # about five games
-_HEADER_WITHIN = 2**18  # bytes; more than a source's head can be as UTF-8
+_HEADER_WITHIN = 2**18  # bytes; more than a file's head can be as UTF-8
 Span = tuple[int, int]
 
 
 class Pieces:
-    """`content` is the source's text as UTF-8. If it proves not to be, `table` raises Polars' ComputeError."""
+    """Reads one large CSV file. `content` is its text as UTF-8; if it is not, `table` raises Polars' ComputeError."""
 
-    def __init__(self, source: Source, content: Path | bytes, header: grids.Header, separator: str) -> None:
-        self._source, self._content, self._header, self._separator = source, content, header, separator
-        self._coder = Coder(source.size // _BYTES_A_PLAYER)
+    def __init__(self, file: InputFile, content: Path | bytes, header: grids.Header, separator: str) -> None:
+        self._file, self._content, self._header, self._separator = file, content, header, separator
+        self._coder = Coder(file.size // _BYTES_A_PLAYER)
         self._next_line = header.line + 1
         self._lines: list[Sequence[int]] = []  # for each piece, those on which its rows start
         self._too_long: list[int] = []
@@ -48,7 +48,7 @@ class Pieces:
             piece = bisect_right(starts, row) - 1
             return lines[piece][row - starts[piece]]
 
-        return grids.table(self._source.name, self._header, self._coder.table(), line_of, self._too_long)
+        return grids.table(self._file.name, self._header, self._coder.table(), line_of, self._too_long)
 
     def _spans(self) -> list[Span]:
         with self._opened() as stream:
@@ -120,6 +120,6 @@ class Pieces:
                 if not within_row:
                     return
 
-        for row in numbered_rows(self._source, lines(), self._separator, self._next_line):
+        for row in numbered_rows(self._file, lines(), self._separator, self._next_line):
             within_row = False
             yield row

@@ -4,10 +4,10 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 
 from ratingbook.formats.grids import NumberedRow
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 
 
-def numbered_rows(source: Source, lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[NumberedRow]:
+def numbered_rows(file: InputFile, lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[NumberedRow]:
     """Each row with the line on which it starts."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = first_line
@@ -16,11 +16,11 @@ def numbered_rows(source: Source, lines: Iterable[str], separator: str, first_li
             next_line = first_line + reader.line_num
             # An unclosed quote would swallow the following games in silence.
             if next_line > line + 1 and _holds_a_row(cells, separator):
-                source.refuse("a quote mark opens here and is not closed on the line; close or remove it", line)
+                file.refuse("a quote mark opens here and is not closed on the line; close or remove it", line)
             yield line, cells
             line = next_line
     except csv.Error as error:
-        source.refuse(f"the row cannot be read ({error}); look for a quote mark that is not closed", line)
+        file.refuse(f"the row cannot be read ({error}); look for a quote mark that is not closed", line)
 
 
 def _holds_a_row(cells: Sequence[str], separator: str) -> bool:

@@ -1,4 +1,4 @@
-"""From rows of cells, as a person laid them out, to a table with our column names."""
+"""Finds the header among rows of cells, and turns the rows below it into a table with our column names."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
@@ -25,8 +25,8 @@ class Header(NamedTuple):
     lacks: list[str]
 
 
-class Rows(NamedTuple):
-    """What stands below a header."""
+class TableBody(NamedTuple):
+    """The rows below a header."""
 
     cells: pl.DataFrame  # under our column names
     lines: Sequence[int]  # on which each row starts
@@ -46,8 +46,8 @@ def best_header(rows: Iterable[NumberedRow], layout: Layout) -> Header:
     return best
 
 
-def check_header(source: str, header: Header, layout: Layout, unit: str = "line") -> None:
-    place = Place(source, header.line or None, unit)
+def check_header(file_name: str, header: Header, layout: Layout, unit: str = "line") -> None:
+    place = Place(file_name, header.line or None, unit)
     if header.lacks:
         found = some([quoted(cell) for cell in header.cells if cell.strip()], 12) or "nothing"
         needed = ", ".join(layout.needed)
@@ -66,21 +66,21 @@ def check_header(source: str, header: Header, layout: Layout, unit: str = "line"
         raise Refused(Problem(f"two columns are headed {quoted(twice[0])}; rename the one that is not meant", place))
 
 
-def unused_columns(source: str, header: Header) -> list[str]:
+def unused_columns(file_name: str, header: Header) -> list[str]:
     unused = [
         cell.strip() for at, cell in enumerate(header.cells) if at not in header.positions.values() and cell.strip()
     ]
-    return [f"{source}: columns not used: {some(list(map(quoted, unused)), 10)}."] if unused else []
+    return [f"{file_name}: columns not used: {some(list(map(quoted, unused)), 10)}."] if unused else []
 
 
-def table_from_rows(source: str, rows: Iterator[NumberedRow], layout: Layout, unit: str = "line") -> Table:
+def table_from_rows(file_name: str, rows: Iterator[NumberedRow], layout: Layout, unit: str = "line") -> Table:
     header = best_header(rows, layout)
-    check_header(source, header, layout, unit)
+    check_header(file_name, header, layout, unit)
     cells, lines, too_long = gathered(rows, header)
-    return table(source, header, compact(cells.lazy()), lines.__getitem__, too_long, unit)
+    return table(file_name, header, compact(cells.lazy()), lines.__getitem__, too_long, unit)
 
 
-def gathered(rows: Iterator[NumberedRow], header: Header) -> Rows:
+def gathered(rows: Iterator[NumberedRow], header: Header) -> TableBody:
     width = len(header.cells)
     too_long: list[int] = []
     lines: list[int] = []
@@ -93,11 +93,11 @@ def gathered(rows: Iterator[NumberedRow], header: Header) -> Rows:
             name: [cells[at] if at < len(cells) else "" for _, cells in taken] for name, at in header.positions.items()
         }
         batches.append(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
-    return Rows(pl.concat(batches), lines, too_long)
+    return TableBody(pl.concat(batches), lines, too_long)
 
 
 def table(
-    source: str,
+    file_name: str,
     header: Header,
     coded: pl.DataFrame,
     line_of: Callable[[int], int],
@@ -107,14 +107,14 @@ def table(
     findings = Findings()
     findings.at_rows(
         too_long,
-        lambda lines: [Place(source, line, unit) for line in lines],
+        lambda lines: [Place(file_name, line, unit) for line in lines],
         lambda _: f"more cells than the header's {len(header.cells)}; put quotes round a name that holds the separator",
     )
 
     def locate(rows: Sequence[int]) -> list[Place]:
-        return [Place(source, line_of(row), unit) for row in rows]
+        return [Place(file_name, line_of(row), unit) for row in rows]
 
-    return Table(source, coded, locate, findings.problems, unused_columns(source, header))
+    return Table(file_name, coded, locate, findings.problems, unused_columns(file_name, header))
 
 
 def named_columns(frame: pl.LazyFrame, positions: Mapping[str, int]) -> pl.LazyFrame:
@@ -148,7 +148,7 @@ def _time_as_text(time: pl.Expr, kind: pl.DataType) -> pl.Expr:
 
 
 def compact(frame: pl.LazyFrame) -> pl.DataFrame:
-    """Text as codes into a dictionary, so that each distinct spelling is read once."""
+    """Collect the frame with its text held as codes into a dictionary, so that each distinct spelling is read once."""
     frame = standardised(frame)
     columns = []
     for name, kind in frame.collect_schema().items():

@@ -1,4 +1,4 @@
-"""PGN. Ratings need only the tags, so the moves are passed over unread."""
+"""Reads PGN. Ratings need only the tags, so the moves are passed over unless their checksums are asked for."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import polars as pl
 from ratingbook.formats import pgn_moves
 from ratingbook.formats.game_ids import is_game_url
 from ratingbook.formats.grids import compact
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.arrays import Flags, Ints, look_up
 from ratingbook.model.dictionaries import dictionary, text_type
 from ratingbook.model.problems import Findings, Place
@@ -31,17 +31,17 @@ _ORDINARY_CHESS = ("", "standard", "chess", "normal", "from position")
 _LINE = pl.col("line")
 
 
-def recognises(source: Source) -> bool:
-    return bool(re.search(r'(?im)^[ \t]*\[[ \t]*(?:event|white|site|date)[ \t]+"', source.head))
+def recognises(file: InputFile) -> bool:
+    return bool(re.search(r'(?im)^[ \t]*\[[ \t]*(?:event|white|site|date)[ \t]+"', file.head))
 
 
-def read(source: Source) -> list[Report]:
+def read(file: InputFile) -> list[Report]:
     findings = Findings()
-    lines = source.scan(_lines)
+    lines = file.scan(_lines)
     spelt = dictionary(lines["tag"])
     numbers, is_tag = lines["number"].to_numpy(), lines["tag"].is_not_null().to_numpy()
     if lines["opens_comment"].any():
-        is_tag = is_tag & ~_in_comments(source, lines, findings)
+        is_tag = is_tag & ~_in_comments(file, lines, findings)
     after_moves = (is_tag & ~np.r_[False, is_tag[:-1]])[is_tag]
     tags, tag, line = _tags(spelt, lines["tag"].to_physical().filter(is_tag).to_numpy())
     after_moves, tag_lines = after_moves[line] & np.r_[True, line[1:] != line[:-1]][: len(line)], numbers[is_tag][line]
@@ -53,7 +53,7 @@ def read(source: Source) -> list[Report]:
     game_of_tag = np.repeat(np.arange(len(openings), dtype=np.int32), np.diff(openings, append=len(name)))
 
     def locate(rows: Sequence[int]) -> list[Place]:
-        return [Place(source.name, int(first_lines[row])) for row in rows]
+        return [Place(file.name, int(first_lines[row])) for row in rows]
 
     kind, columns = look_up(tags["kind"].to_numpy(), tag), {}
     values = tags["value"].extend_constant("", 1)
@@ -70,20 +70,18 @@ def read(source: Source) -> list[Report]:
     unsure = pl.col("result").is_in(["", "?"]) | (_tag("termination", columns).str.to_lowercase() == "abandoned")
     if table.select(unsure.any()).item():
         last_lines = numbers[np.r_[np.searchsorted(numbers, first_lines[1:]), len(numbers)] - 1]
-        table = table.with_columns(ending=_text_of(source, last_lines))
+        table = table.with_columns(ending=_text_of(file, last_lines))
     rows_read = compact(_games(table.lazy(), columns))
     if "rated" in rows_read.columns and (variants := len(rows_read) - int(rows_read["rated"].sum())):
-        findings.notes.append(f"{source.name}: {count(variants, 'game')} of a chess variant will not be rated.")
+        findings.notes.append(f"{file.name}: {count(variants, 'game')} of a chess variant will not be rated.")
     last_tag_lines = tag_lines[np.r_[openings, len(name)][1:] - 1]
-    moves = partial(_checksums, source, first_lines, last_tag_lines)
-    return [
-        Report(source.name, rows_read, locate, findings.problems, findings.notes, clock_in_seconds=True, moves=moves)
-    ]
+    moves = partial(_checksums, file, first_lines, last_tag_lines)
+    return [Report(file.name, rows_read, locate, findings.problems, findings.notes, clock_in_seconds=True, moves=moves)]
 
 
-def _checksums(source: Source, first_lines: Ints, last_tag_lines: Ints) -> Ints:
-    """A game's movetext runs from its last tag to the next game's first."""
-    lines = source.scan(lambda content: _numbered(content).filter(~_LINE.str.starts_with("%")).collect())
+def _checksums(file: InputFile, first_lines: Ints, last_tag_lines: Ints) -> Ints:
+    """Return the checksum of each game's movetext, which runs from its last tag to the next game's first."""
+    lines = file.scan(lambda content: _numbered(content).filter(~_LINE.str.starts_with("%")).collect())
     numbers = lines["number"].to_numpy()
     game = np.searchsorted(first_lines, numbers, side="right") - 1
     is_movetext = (game >= 0) & (numbers > last_tag_lines[game])
@@ -108,15 +106,15 @@ def _lines(content: Path | bytes) -> pl.DataFrame:
     ).collect(engine="streaming")
 
 
-def _in_comments(source: Source, lines: pl.DataFrame, findings: Findings) -> Flags:
-    """A comment can span lines, and what looks like a tag inside it is not one."""
+def _in_comments(file: InputFile, lines: pl.DataFrame, findings: Findings) -> Flags:
+    """Flag the lines inside a comment that spans lines, where what looks like a tag is not one."""
 
     def braces(content: Path | bytes) -> pl.DataFrame:
         marked = _numbered(content).filter(_LINE.str.contains("[{}]"), ~_LINE.str.ends_with('"]'))
         left_open = _LINE.str.contains(r"\{[^}]*$") & ~_LINE.str.contains(r"^%|(?:^|\})[^{};]*;[^}]*$")
         return marked.select("number", left_open=left_open).collect(engine="streaming")
 
-    marked, numbers = source.scan(braces), lines["number"].to_numpy()
+    marked, numbers = file.scan(braces), lines["number"].to_numpy()
     if not marked["left_open"].any():
         return np.zeros(len(lines), dtype=np.bool_)
     last_marked = np.searchsorted(marked["number"].to_numpy(), numbers) - 1
@@ -125,7 +123,7 @@ def _in_comments(source: Source, lines: pl.DataFrame, findings: Findings) -> Fla
         inside, "after_blank"
     )
     for at in hidden.filter(pl.col("tag").cat.starts_with("[Event "))["opened"].unique():
-        place = Place(source.name, marked["number"][at])
+        place = Place(file.name, marked["number"][at])
         findings.problem("a comment opens here with { and runs into the next game; close it with }", place)
     return inside
 
@@ -158,14 +156,14 @@ def _tags(spelt: pl.Series, codes: Ints) -> tuple[pl.DataFrame, Ints, Ints]:
     return tags, codes, line
 
 
-def _text_of(source: Source, numbers: Ints) -> pl.Series:
-    """The ends of these lines."""
+def _text_of(file: InputFile, numbers: Ints) -> pl.Series:
+    """Return the last characters of the lines with these numbers."""
 
     def reader(content: Path | bytes) -> pl.DataFrame:
         wanted = _numbered(content).filter(pl.col("number").is_in(pl.Series(numbers).implode()))
         return wanted.select("number", _LINE.str.tail(80)).collect(engine="streaming")
 
-    found = source.scan(reader)
+    found = file.scan(reader)
     return found["line"].gather(np.searchsorted(found["number"].to_numpy(), numbers))
 
 

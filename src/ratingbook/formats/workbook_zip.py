@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 
 LARGEST_WORKBOOK = 512 * 2**20
 MOST_CELLS = 30_000_000
@@ -22,35 +22,35 @@ _CELL = r"<(?:[a-z0-9]+:)?c"
 _UNPLACED_CELL = rf"{_CELL}(?: +[^r >][^ >]*)* *>"
 
 
-def checked(source: Source) -> bytes:
+def checked(file: InputFile) -> bytes:
     """The workbook, with errors such as #REF! as text: the library would give them as empty cells."""
-    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+    with file.open() as stream, zipfile.ZipFile(stream) as archive:
         if len(archive.infolist()) > MOST_PARTS:
-            source.refuse(f"the zip holds more than {MOST_PARTS:,} files, so it is no workbook; unpack it")
+            file.refuse(f"the zip holds more than {MOST_PARTS:,} files, so it is no workbook; unpack it")
         unpacked = sum(part.file_size for part in archive.infolist())
-        _check_size(source, unpacked)
-        source.check_packing(unpacked, source.size)
+        _check_size(file, unpacked)
+        file.check_packing(unpacked, file.size)
         parts = {name: archive.read(name) for name in archive.namelist()}
     sheets = {name: content for name, content in parts.items() if b"sheetData" in content}
     shared = _long_texts(next((parts[name] for name in parts if name.lower().endswith("sharedstrings.xml")), b""))
     for sheet in map(_pieces, sheets.values()):
         if sheet.str.contains(f"{_FAR_OUT}|{_UNPLACED_CELL}").any() and _cells_spanned(sheet) > MOST_CELLS:
-            source.refuse(f"a sheet spans more than {MOST_CELLS:,} cells; clear any stray cell far from the table")
+            file.refuse(f"a sheet spans more than {MOST_CELLS:,} cells; clear any stray cell far from the table")
         if shared:
             used = sheet.str.extract_all(r"""t=["']s["'][^>]*><(?:\w+:)?v>\d+""").explode().str.extract(r"(\d+)$")
             unpacked += int(used.replace_strict(shared, default=0, return_dtype=pl.Int64).sum())
-            _check_size(source, unpacked)
+            _check_size(file, unpacked)
     mended = {name: sheet.replace(_ERROR_CELL, b' t="str"') for name, sheet in sheets.items() if _ERROR_CELL in sheet}
-    return _zipped(parts | mended) if mended else source.data
+    return _zipped(parts | mended) if mended else file.data
 
 
-def _check_size(source: Source, unpacked: int) -> None:
+def _check_size(file: InputFile, unpacked: int) -> None:
     if unpacked > LARGEST_WORKBOOK:
-        source.refuse(f"the workbook unpacks to more than {LARGEST_WORKBOOK >> 20} MiB; save it as CSV")
+        file.refuse(f"the workbook unpacks to more than {LARGEST_WORKBOOK >> 20} MiB; save it as CSV")
 
 
 def _pieces(xml: bytes) -> pl.Series:
-    """Cut after rows, as Polars searches many short texts faster than a long one. Only ASCII is looked for."""
+    """Yield a part's text, cut after rows, as Polars searches many short texts faster than one long one."""
     cuts = [0]
     while cuts[-1] < len(xml):
         end = xml.find(b"</row>", cuts[-1] + 2**16)
@@ -59,13 +59,13 @@ def _pieces(xml: bytes) -> pl.Series:
 
 
 def _long_texts(shared_strings: bytes) -> dict[str, int]:
-    """Their sizes, by number. The file holds a text once, and the library copies it into each cell that has it."""
+    """Return the sizes of the long shared texts, by number. The library copies one into each cell that has it."""
     texts = re.split(rb"<(?:\w+:)?si\b", shared_strings)[1:]
     return {str(number): len(text) for number, text in enumerate(texts) if len(text) > _LONG_TEXT}
 
 
 def _cells_spanned(sheet: pl.Series) -> int:
-    """The library holds every cell up to the furthest that has a value, so one stray cell could take all the memory."""
+    """Count the cells up to the furthest one with a value. The library holds them all, so a stray one is costly."""
     found = sheet.str.extract_all(rf"{_REFERENCE}[A-Za-z]+[0-9]+{_WITH_A_VALUE}").explode()
     columns = found.str.extract(r"([A-Za-z]+)[0-9]").drop_nulls().unique().str.to_uppercase()
     width, height = max(map(_column_number, columns), default=0), _highest(found)

@@ -47,7 +47,7 @@ def write_xlsx(table: pl.DataFrame, out: IO[bytes], title: str) -> None:
 
 
 def table_bytes(table: pl.DataFrame, form: str, title: str) -> bytes:
-    """`form` is csv, json or xlsx, and `title` names the sheet."""
+    """Return the table as a file. `form` is csv, json or xlsx, and `title` names the sheet."""
     out = io.BytesIO()
     if form == "xlsx":
         write_xlsx(table, out, title)

@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import polars as pl
 
 from ratingbook.formats import grids
+from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
-from ratingbook.formats.source import Source
 from ratingbook.model.problems import Place, Refused
 from ratingbook.model.report import Table
 from ratingbook.model.wording import some
@@ -17,7 +17,7 @@ from ratingbook.model.wording import some
 NAME = "xlsx"
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     """The rows that have anything in them, as text, and the number of each."""
 
     label: str  # for messages: the file's name, and the sheet's if there are several
@@ -33,46 +33,46 @@ class Sheet(NamedTuple):
 
 
 # A workbook is tried as a table of games, as pairings and as a crosstable, and is loaded once for all three.
-_loaded: WeakKeyDictionary[Source, dict[str, Sheet]] = WeakKeyDictionary()
+_loaded: WeakKeyDictionary[InputFile, dict[str, Worksheet]] = WeakKeyDictionary()
 
 
-def recognises(source: Source) -> bool:
-    return source.first_bytes(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+def recognises(file: InputFile) -> bool:
+    return file.first_bytes(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def sheets(source: Source) -> dict[str, Sheet]:
-    if source not in _loaded:
-        _loaded[source] = _load(source)
-    return _loaded[source]
+def sheets(file: InputFile) -> dict[str, Worksheet]:
+    if file not in _loaded:
+        _loaded[file] = _load(file)
+    return _loaded[file]
 
 
-def _load(source: Source) -> dict[str, Sheet]:
+def _load(file: InputFile) -> dict[str, Worksheet]:
     import fastexcel
 
     from ratingbook.formats import workbook_zip
 
     try:
-        book = fastexcel.read_excel(workbook_zip.checked(source) if source.first_bytes(2) == b"PK" else source.data)
+        book = fastexcel.read_excel(workbook_zip.checked(file) if file.first_bytes(2) == b"PK" else file.data)
         found = {}
         for name in book.sheet_names:
             # Without skip_rows the library drops empty rows at the top, and the rows' numbers would be wrong.
             cells = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             filled = cells.select(pl.any_horizontal(False, pl.all().is_not_null())).to_series().arg_true()
-            label = f"{source.name}, sheet {name}" if len(book.sheet_names) > 1 else source.name
-            found[name] = Sheet(label, cells if len(filled) == len(cells) else cells[filled], filled + 1)
+            label = f"{file.name}, sheet {name}" if len(book.sheet_names) > 1 else file.name
+            found[name] = Worksheet(label, cells if len(filled) == len(cells) else cells[filled], filled + 1)
     except (Refused, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # each method of packing has errors of its own, and a panic in Rust is no Exception
         cause = str(error).partition("\n")[0]
-        source.refuse(f"this is not a spreadsheet that can be read ({cause}); save it again")
+        file.refuse(f"this is not a spreadsheet that can be read ({cause}); save it again")
     return found
 
 
-def tables(source: Source, layout: Layout) -> list[Table]:
+def tables(file: InputFile, layout: Layout) -> list[Table]:
     """One table for each sheet that has the needed columns."""
-    book = sheets(source)
+    book = sheets(file)
     if not book:
-        source.refuse("the workbook has no sheets")
+        file.refuse("the workbook has no sheets")
     headers = {name: sheet.header(layout) for name, sheet in book.items()}
     columns = {name: len(header.positions) for name, header in headers.items()}
     chosen = [name for name in book if not headers[name].lacks] or [max(book, key=columns.__getitem__)]
@@ -81,11 +81,11 @@ def tables(source: Source, layout: Layout) -> list[Table]:
         chosen = [name for name in chosen if columns[name] == most]
     found = [_table(book[name], headers[name], layout) for name in chosen]
     if others := [name for name in book if name not in chosen and len(book[name].cells)]:
-        found[0].notes.append(f"{source.name}: sheets with no {layout.kind} table were passed over: {some(others)}.")
+        found[0].notes.append(f"{file.name}: sheets with no {layout.kind} table were passed over: {some(others)}.")
     return found
 
 
-def _table(sheet: Sheet, header: grids.Header, layout: Layout) -> Table:
+def _table(sheet: Worksheet, header: grids.Header, layout: Layout) -> Table:
     label, numbers = sheet.label, sheet.numbers.filter(sheet.numbers > header.line)
     grids.check_header(label, header, layout, "row")
     return Table(

@@ -35,7 +35,7 @@ _PLAIN = "elo"  # reads files when no rulebook is named, as it asks nothing of t
 
 
 @runtime_checkable
-class Kept(Protocol):
+class BookLike(Protocol):
     """A Book, as far as the analysis needs one."""
 
     @property
@@ -44,7 +44,7 @@ class Kept(Protocol):
     def record(self) -> Record: ...
 
 
-Source: TypeAlias = "Inputs | Kept"
+Results: TypeAlias = "Inputs | BookLike"
 
 
 class Options(ReadingOptions, total=False):
@@ -71,16 +71,16 @@ class Analysis:
         rated: bool = True,
         notes: Sequence[str] = (),
     ) -> None:
-        """Unless `rated`, the rulebook only read the record, and its ratings are not wanted."""
+        """If `rated` is false, the rulebook served only to read the record, and its ratings are not wanted."""
         if list_name not in (None, *rulebook.lists):
             raise Misused(f"there is no list {quoted(list_name or '')}; choose from {', '.join(rulebook.lists)}")
         self.record, self.rulebook, self._chosen = record, rulebook, list_name
         self._progress, self._rated, self._reading_notes = progress, rated, list(notes)
 
     @classmethod
-    def of(cls, source: Source, rules: str | None = None, **options: Unpack[Options]) -> "Analysis":
+    def of(cls, games: Results, rules: str | None = None, **options: Unpack[Options]) -> "Analysis":
         list_name, progress = options.pop("list_name", None), options.pop("progress", quietly)
-        if isinstance(source, Kept):
+        if isinstance(games, BookLike):
             given = [
                 name for name, value in {"rules": rules, **options}.items() if value is not None and value is not False
             ]
@@ -88,13 +88,13 @@ class Analysis:
                 unwanted = ", ".join(name.replace("_", " ") for name in given)
                 message = f"a book has its own rules and players, so it takes no {unwanted}; name files instead"
                 raise Misused(message, code="not-for-a-book")
-            return cls(source.record(), source.rulebook, list_name, progress)
+            return cls(games.record(), games.rulebook, list_name, progress)
         settings, start = options.pop("settings", None), options.pop("start", None)
         if settings and rules is None:
             raise Misused("a setting belongs to one rulebook, and none is named", NAME_RULEBOOK, code="no-rulebook")
         rulebook = open_rulebook(rules or _PLAIN, start, settings)
         rosters, adjustments = as_list(options.pop("roster", None)), as_list(options.pop("adjustments", None))
-        record, notes, first_new = assemble(as_list(source), rosters, adjustments, rulebook, Reading(**options))  # type: ignore[misc]
+        record, notes, first_new = assemble(as_list(games), rosters, adjustments, rulebook, Reading(**options))  # type: ignore[misc]
         notes += resemblance_notes(Register(record.players, record.aliases), first_new)
         return cls(record, rulebook, list_name, progress, rated=rules is not None, notes=notes)
 
@@ -181,7 +181,7 @@ class Analysis:
 
 
 def predict(
-    games: Source,
+    games: Results,
     white: str,
     black: str,
     rules: str | None = None,
@@ -198,7 +198,12 @@ def predict(
 
 
 def backtest(
-    games: Source, rules: str | None = None, *, since: Day | None = None, tune: bool = False, **options: Unpack[Options]
+    games: Results,
+    rules: str | None = None,
+    *,
+    since: Day | None = None,
+    tune: bool = False,
+    **options: Unpack[Options],
 ) -> Backtest:
     """Score every rulebook that can rate these games, and the fit, on predicting each month from those before it.
 
@@ -208,11 +213,11 @@ def backtest(
     return Analysis.of(games, rules, **options).backtest(since, tune)
 
 
-def strength(games: Source, rules: str | None = None, **options: Unpack[Options]) -> Strengths:
+def strength(games: Results, rules: str | None = None, **options: Unpack[Options]) -> Strengths:
     """Each player's strength through time, with its error. With a rulebook, it is on the level of the ratings."""
     return Analysis.of(games, rules, **options).strengths
 
 
-def health(games: Source, rules: str | None = None, **options: Unpack[Options]) -> health_report.Health:
+def health(games: Results, rules: str | None = None, **options: Unpack[Options]) -> health_report.Health:
     """Statistics of the pool: drift, points added, classes, groups, and the ratings furthest from results."""
     return Analysis.of(games, rules, **options).health

@@ -62,7 +62,7 @@ class Inquiry:
         self.ours = self._rated({})
 
     def verdicts(self) -> list[tuple[Figure, float | None, str, str]]:
-        """Each figure with ours, the verdict, and the cause in words."""
+        """Return each official figure with our rating, the verdict, and the cause in words."""
         found: dict[Slot, tuple[str, str]] = {}
         for figure in self.figures:
             if self._within(figure, [self.ours]):
@@ -99,7 +99,10 @@ class Inquiry:
         return bool(values) and min(values) - room <= figure.official <= max(values) + room
 
     def _is_floor(self, figure: Figure) -> bool:
-        """A floor lifts a rating to a round figure, and cannot lie above the rating that was held."""
+        """Return whether a floor explains the figure.
+
+        It must be round, above ours, and no higher than the rating held.
+        """
         official, before = figure.official, figure.rating.before
         if official <= self.ours.get(figure.slot, official) or official % 1:
             return False
@@ -153,7 +156,7 @@ class Inquiry:
         return found
 
     def _met(self, figure: Figure, subjects: set[Slot]) -> str:
-        """Those of the subjects whom the player met."""
+        """Name those of the subjects whom the player met."""
         opponents = dict.fromkeys(self._opponents[figure.player])
         return some(
             [self.record.name(each) for each in opponents if (each, figure.rating.list) in subjects], 3, " and "

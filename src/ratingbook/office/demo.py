@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.office.book import Book
 
 CLUB = "Fablebridge Chess Club"
@@ -68,7 +68,7 @@ def create_demo(path: Path, today: date | None = None) -> None:
             closing = first + timedelta(gap * (rounds - 1))
             if week == _LISTED_AFTER or closing == last_round:
                 games = pl.DataFrame(rows, _COLUMNS, orient="row").write_csv().encode()
-                book.import_(Source(f"results-{closing}.csv", games), who="Demo")
+                book.import_(InputFile(f"results-{closing}.csv", games), who="Demo")
                 rows.clear()
             if week == _LISTED_AFTER:
                 book.publish(closing, who="Demo")

@@ -15,7 +15,7 @@ import polars as pl
 
 from ratingbook.engine.replay import Replay, Scope
 from ratingbook.formats import fide_list
-from ratingbook.formats.crosstables import uschess, writing
+from ratingbook.formats.crosstables import submissions, uschess
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.formats.writing import table_bytes
 from ratingbook.model import dates
@@ -39,7 +39,7 @@ class Exported(NamedTuple):
     notes: list[str]
 
 
-class Written(NamedTuple):
+class ExportFiles(NamedTuple):
     """An export in memory. `files` has one entry with a blank name, or else the three DBF files."""
 
     files: dict[str, bytes]
@@ -94,32 +94,34 @@ def event_files(
     *,
     rulebook: Rulebook | None = None,
     details: Mapping[str, str] | None = None,
-) -> Written:
-    events, about = list(event) if isinstance(event, Sequence) else [event], writing.checked_details(details or {})
+) -> ExportFiles:
+    events, about = list(event) if isinstance(event, Sequence) else [event], submissions.checked_details(details or {})
     notes: list[str] = []
     if _form("", form, EVENT_FORMS) in ("csv", "xlsx"):
         games = games_table(replace(record, games=record.games.filter(pl.col("event").is_in(events))))
-        return Written({"": table_bytes(games, form, "Games")}, notes)
+        return ExportFiles({"": table_bytes(games, form, "Games")}, notes)
     if form == "trf":
         if len(events) != 1:
             raise Refused(
                 f"a TRF file holds one section; choose from {some([record.event_title(e) for e in events], 9, '; ')}"
             )
         section = section_of(record, events[0], "fide", _ratings_before(record, events[0], rulebook), notes)
-        return Written({"": writing.trf16(section, about, notes)}, notes)
+        return ExportFiles({"": submissions.trf16(section, about, notes)}, notes)
     # US Chess's file has no way to say that a rating is somebody else's.
     own = rulebook if rulebook and rulebook.body == uschess.BODY else None
     sections = [section_of(record, each, uschess.BODY, _ratings_before(record, each, own), notes) for each in events]
-    return Written(writing.uschess_files(sections, [_system(section) for section in sections], about, notes), notes)
+    return ExportFiles(
+        submissions.uschess_files(sections, [_system(section) for section in sections], about, notes), notes
+    )
 
 
-def list_files(table: pl.DataFrame, form: str, *, list_name: str | None = None, day: date | None = None) -> Written:
+def list_files(table: pl.DataFrame, form: str, *, list_name: str | None = None, day: date | None = None) -> ExportFiles:
     lists = table["list"].unique(maintain_order=True).to_list()
     if list_name is not None and list_name not in lists:
         raise Refused(f"nobody is on a list called {quoted(list_name)}; choose from {some(lists, 9)}")
     table = table.drop("number", strict=False).filter(pl.col("list").is_in([list_name] if list_name else lists))
     if _form("", form, LIST_FORMS) != "pairing":
-        return Written({"": table_bytes(table, form, "Ratings")}, [])
+        return ExportFiles({"": table_bytes(table, form, "Ratings")}, [])
     notes = [f"The file holds the {lists[0]} list only."] * (list_name is None and len(lists) > 1)
     rated = table.filter(pl.col("list").is_in([list_name] if list_name else lists[:1]), pl.col("rating").is_not_null())
     players = []
@@ -131,7 +133,7 @@ def list_files(table: pl.DataFrame, form: str, *, list_name: str | None = None, 
         notes.append(f"{count(no_id, 'player')} went in with no id, which some pairing programs need.")
     if long := [name for _, name, *_ in players if len(name) > fide_list.NAME_WIDTH]:
         notes.append(f"{count(len(long), 'name')} cut to {fide_list.NAME_WIDTH} letters: {some(long, 5, '; ')}.")
-    return Written({"": fide_list.written(players, day or date.today())}, notes)
+    return ExportFiles({"": fide_list.written(players, day or date.today())}, notes)
 
 
 def _form(path: str | os.PathLike[str], form: str | None, forms: Mapping[str, Sequence[str]]) -> str:
@@ -145,7 +147,7 @@ def _form(path: str | os.PathLike[str], form: str | None, forms: Mapping[str, Se
 
 
 def _ratings_before(record: Record, event: int, rulebook: Rulebook | None) -> dict[int, Rating]:
-    """On the event's own list, at the close of the day before it began."""
+    """Return the ratings on the event's own list at the close of the day before it began."""
     about = record.events.row(event, named=True)
     if rulebook is None or about["start"] == dates.NO_DAY:
         return {}
@@ -167,7 +169,7 @@ def _system(section: Section) -> str:
     return "D" if len(lists) > 1 else next((letter for letter, name in uschess.LISTS.items() if name in lists), "R")
 
 
-def _save(written: Written, path: Path, overwrite: bool) -> Exported:
+def _save(written: ExportFiles, path: Path, overwrite: bool) -> Exported:
     in_folder = "" not in written.files and path.suffix.lower() != ".zip"
     files = {path / name: content for name, content in written.files.items()} if in_folder else {path: written.as_one()}
     try:
@@ -187,7 +189,7 @@ def _save(written: Written, path: Path, overwrite: bool) -> Exported:
 
 
 def _write_whole(target: Path, content: bytes) -> None:
-    """A write that fails leaves neither half a file nor a damaged older one."""
+    """Write the file in one step, so that a failure leaves neither half a file nor a damaged older one."""
     # Not from tempfile, whose files and folders are private to their owner, as the export would then be.
     draft = target.parent / f".ratingbook-{secrets.token_hex(8)}"
     try:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from ratingbook.formats.crosstables.section import BLACK, BYES, WHITE, Cell, Entry, Kind, Section
-from ratingbook.formats.crosstables.writing import MOST_PLAYERS, MOST_ROUNDS
+from ratingbook.formats.crosstables.submissions import MOST_PLAYERS, MOST_ROUNDS
 from ratingbook.model import dates
 from ratingbook.model.names import ID_SCHEMES
 from ratingbook.model.problems import Place, Refused
@@ -22,7 +22,7 @@ from ratingbook.model.wording import quoted
 _FORFEIT_SCORES = {Result.WHITE_BY_FORFEIT.value: (2, 0), Result.BLACK_BY_FORFEIT.value: (0, 2)}
 
 
-class _Game(NamedTuple):
+class _GameRow(NamedTuple):
     white: int
     black: int
     result: int
@@ -38,13 +38,13 @@ class _Game(NamedTuple):
 
 
 def section_of(record: Record, event: int, scheme: str, ratings: Mapping[int, Rating], notes: list[str]) -> Section:
-    """Players are numbered by rating, then by name, and carry their ids in `scheme`."""
+    """Return the event as a crosstable. Players are numbered by rating, then name, and carry their ids in `scheme`."""
     rows, about = record.games.filter(pl.col("event") == event), record.events.row(event, named=True)
     if not (rows["result"] <= Result.WHITE_WINS.value).any():
         raise Refused(f"{quoted(record.event_title(event))} has no played games to export")
     if len(rows) > MOST_PLAYERS * MOST_ROUNDS:
         raise Refused("the event has more games than a crosstable can hold; export it as CSV")
-    games = [_Game(*row) for row in rows.select(_Game._fields).iter_rows()]
+    games = [_GameRow(*row) for row in rows.select(_GameRow._fields).iter_rows()]
     controls = rows.filter(IS_PLAYED)["control"]
     section = Section(about["name"], about["section"], dates.written(about["start"]), dates.written(about["end"]))
     section.control, section.match = commonest_control(record, event), about["match"]
@@ -82,7 +82,7 @@ def commonest_control(record: Record, event: int) -> str:
 
 
 def _ids(record: Record, scheme: str) -> dict[int, str]:
-    """A roster's plain id column often holds the member's number, which its eight digits give away."""
+    """Return each player's id in the scheme. A roster's plain id of eight digits is taken as a US Chess number."""
     found: dict[int, str] = {}
     for player, each in record.aliases.filter(pl.col("id") != "").select("player", "id").iter_rows():
         own, _, number = each.partition(":")
@@ -93,8 +93,8 @@ def _ids(record: Record, scheme: str) -> dict[int, str]:
     return found
 
 
-def _cells(game: _Game, record: Record, entries: Mapping[int, Entry]) -> list[Cell]:
-    """One for each of the game's players."""
+def _cells(game: _GameRow, record: Record, entries: Mapping[int, Entry]) -> list[Cell]:
+    """Return a cell for each of the game's players."""
     if game.result <= Result.WHITE_WINS.value:
         kind, scores = Kind.PLAYED if game.rated else Kind.UNRATED, (game.result, 2 - game.result)
     else:
@@ -108,7 +108,7 @@ def _cells(game: _Game, record: Record, entries: Mapping[int, Entry]) -> list[Ce
     return [Cell(Kind.FORFEIT if cause == "forfeit" else Kind.BYE, score)]
 
 
-def _rounds(games: Sequence[_Game], notes: list[str]) -> list[int]:
+def _rounds(games: Sequence[_GameRow], notes: list[str]) -> list[int]:
     """The games' own rounds if nobody has two games in one; otherwise rounds that keep each player's games in order."""
     own = [game.round // PARTS for game in games]
     seats = [(player, at) for game, at in zip(games, own, strict=True) for player in game.players]

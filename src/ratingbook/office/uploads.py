@@ -4,13 +4,13 @@ import zipfile
 from contextlib import suppress
 from typing import IO
 
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 
 LARGEST_UPLOAD = 64 * 2**20
 LARGEST_UNPACKED = 4 * LARGEST_UPLOAD
 
 
-class Upload(Source):
+class Upload(InputFile):
     """A file from the web, which may not unpack to as much as one from the officer's own disk."""
 
     def __init__(self, name: str, content: bytes) -> None:

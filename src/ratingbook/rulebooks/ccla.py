@@ -47,7 +47,7 @@ def rate_games(
     skipped: Column,
     trace: Trace,
 ) -> None:
-    """`best` is the highest rating held on or after the day on which a member became `eligible` for titles."""
+    """Rate each game in turn. `best` keeps each member's highest rating from the day they are `eligible` for titles."""
     for game in range(first, stop):
         white, black, day = games.white[game], games.black[game], games.day[game]
         ours = start if math.isnan(held.rating[white]) else held.rating[white]

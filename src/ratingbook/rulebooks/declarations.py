@@ -95,11 +95,14 @@ class Declarations:
         return [name for number, name in enumerate(self.lists) if bits >> number & 1]
 
     def list_bits(self, control: str, start: int, end: int, online: bool) -> int:
-        """The same as a bit for each list, given the event's first and last day. For several lists, override it."""
+        """Return the lists that take the time control, as one bit for each.
+
+        A rulebook with several lists overrides this.
+        """
         return 1
 
     def lists_by_game(self, games: Games, record: Record) -> Ints:
-        """`list_bits` for each game. Override it too if the event has a say, as only the time control is asked here."""
+        """Return `list_bits` for each game, by its time control alone. Override this if the event matters too."""
         bits = [self.list_bits(control, NO_DAY, NO_DAY, False) for control in record.controls]
         return look_up(np.array(bits, dtype=np.int8), games.control)
 

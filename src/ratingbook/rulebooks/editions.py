@@ -19,7 +19,7 @@ def day(text: str) -> int:
 
 
 class Editions(Generic[E]):
-    """The first edition, and by date each change: what it was, in words, and the fields that it set."""
+    """A body's editions, built from the first and from each later change, with its date, words and new values."""
 
     def __init__(self, first_day: str, first: E, changes: Mapping[str, tuple[str, Mapping[str, Any]]]) -> None:
         self.days = [day(text) for text in (first_day, *changes)]
@@ -41,7 +41,7 @@ class Editions(Generic[E]):
         return self.all[self.number(when, chosen)]
 
     def columns(self) -> E:
-        """For a rule to index: each field as a column, by edition number."""
+        """Return each field as a column by edition number, so that a rule can index it."""
         return self.all[0]._make(np.array(values) for values in zip(*self.all, strict=True))
 
     def table(self) -> RuleTable:

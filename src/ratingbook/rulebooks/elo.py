@@ -51,7 +51,10 @@ class Terms(NamedTuple):
 
 @rule
 def rate_games(first: int, stop: int, games: Games, held: Held, terms: Terms, waiting: Column, trace: Trace) -> None:
-    """`waiting` has three numbers a player: the period's score less expectation, its games, and the last of them."""
+    """Rate the games one by one, or period by period.
+
+    `waiting` has three numbers for each player: the period's score less expectation, its games, and the last of them.
+    """
     if len(terms.period) == 0:
         for game in range(first, stop):
             surplus = whites_surplus(game, games, held, terms, trace)

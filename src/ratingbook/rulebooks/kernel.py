@@ -27,11 +27,11 @@ def rule(function: Function) -> Function:
 
 class Runner(Protocol):
     def __call__(self, kernel: Callable[..., Any], *columns: Any) -> Callable[[int, int], Any]:
-        """`kernel(first, stop, *columns)`, ready to be called with a range of games."""
+        """Return a function of `first` and `stop` that calls `kernel(first, stop, *columns)`."""
 
 
 def side_by_side(size: int, kinds: Sequence[type]) -> list[Column]:
-    """Columns of zeros with one record a row, so that looking a row up costs one cache miss."""
+    """Return columns of zeros that are stored row by row, so that looking a row up costs one cache miss."""
     record = np.dtype([(f"f{at}", kind) for at, kind in enumerate(kinds)], align=True)
     room = np.zeros(max(size, 2) * record.itemsize + CACHE_LINE, np.uint8)  # one row would be compiled as contiguous
     skip = -room.ctypes.data % CACHE_LINE
@@ -155,7 +155,7 @@ def batch_end(batch: Column, first: int, stop: int) -> int:
 
 @rule
 def read_ahead(column: Column, offset: int, rows: Column, first: int, stop: int, spare: Column) -> None:
-    """For speed alone: bring some rows of a long column into the cache, adding them up in `spare` to no purpose.
+    """Bring some rows of a long column into the processor's cache. Their sum goes into `spare`, which nothing uses.
 
     A processor waits for many reads at once in a loop this short, but for one at a time in the rules' long ones.
     """

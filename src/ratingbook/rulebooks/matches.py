@@ -71,7 +71,7 @@ def three_years_before(days: Ints) -> Ints:
     return pl.Series(days, dtype=pl.Int32).cast(pl.Date).dt.offset_by("-3y").to_physical().to_numpy(writable=True)
 
 
-class Pairing(NamedTuple):
+class MatchPair(NamedTuple):
     game: int
     event: int
     list_number: int
@@ -96,7 +96,7 @@ class Eligibility:
         self, pool: Pool, lists: Column, fit: Callable[[int, int], float], needed: Callable[[int], Needed]
     ) -> None:
         self.pool, self.fit, self.needed = pool, fit, needed
-        self.waiting: defaultdict[int, list[Pairing]] = defaultdict(list)
+        self.waiting: defaultdict[int, list[MatchPair]] = defaultdict(list)
         self._listed: dict[tuple[int, int, bool], dict[int, float]] = {}
         record, games = pool.record, pool.season.games
         unsettled = (record.events["match"] & ~record.events["cleared"]).to_numpy()
@@ -135,16 +135,16 @@ class Eligibility:
         starts = record.events["start"].to_numpy()
         for game, event, bits in pairs.select("game", "event", "lists").iter_rows():
             # A dual-rated match is judged on its first list.
-            start, pairing = int(starts[event]), Pairing(game, event, (bits & -bits).bit_length() - 1)
+            start, pair = int(starts[event]), MatchPair(game, event, (bits & -bits).bit_length() - 1)
             if before := bisect_left(self.published, start):
                 when = f"on the list of {written(self.published[before - 1])}"
-                self._judge(pairing, partial(self._as_published, before - 1), when)
+                self._judge(pair, partial(self._as_published, before - 1), when)
             else:
-                self.waiting[start - date_of(start).day].append(pairing)
+                self.waiting[start - date_of(start).day].append(pair)
 
     def pause(self, day: int) -> None:
-        for pairing in self.waiting.get(day, ()):
-            self._judge(pairing, self._as_held, f"at the end of the month before, {written(day)}")
+        for pair in self.waiting.get(day, ()):
+            self._judge(pair, self._as_held, f"at the end of the month before, {written(day)}")
 
     def _as_held(self, list_number: int, player: int, event: int) -> float:
         return self.fit(list_number * self.pool.players + player, event)
@@ -157,8 +157,8 @@ class Eligibility:
             self._listed[key] = dict(rows.select("player", "rating").drop_nulls().iter_rows())
         return self._listed[key].get(player, math.nan)
 
-    def _judge(self, pairing: Pairing, rating_on: Callable[[int, int, int], float], when: str) -> None:
-        (game, event, list_number), games = pairing, self.pool.season.games
+    def _judge(self, pair: MatchPair, rating_on: Callable[[int, int, int], float], when: str) -> None:
+        (game, event, list_number), games = pair, self.pool.season.games
         needed, names, ratings = self.needed(event), [], []
         for player in (int(games.white[game]), int(games.black[game])):
             rating = rating_on(list_number, player, event)

@@ -29,13 +29,13 @@ RATING_NEEDED_FROM = 2000
 
 
 def no_norms(players: int) -> Column:
-    """By level and then player, how many of the player's results reached that level and no higher."""
+    """Return an empty tally: for each level and player, the results that reached that level and no higher."""
     return np.zeros(LEVELS * players, dtype=np.int32)
 
 
 @rule
 def par(difference: int) -> int:
-    """In 800ths of a point, what a player rated at the level is to score against one `difference` below it."""
+    """Return the score, in 800ths, that a player at the norm's level should make against one `difference` below it."""
     return max(0, 400 + difference) if difference <= 0 else min(800, 400 + 2 * difference)
 
 
@@ -67,7 +67,7 @@ def norm_words(reached: int) -> str:
 
 
 def title_columns(norms: Column, players: Ints, established: Flags, peak: Floats) -> dict[str, pl.Series]:
-    """`norm_title`, the highest held, and `norms`, the count toward the next."""
+    """Return the columns `norm_title`, the highest title held, and `norms`, the count toward the next."""
     counts, held = np.zeros(len(players), dtype=np.int32), np.zeros(len(players), dtype=np.int8)
     toward_next, rounded_peak = counts.copy(), np.floor(peak + 0.5)
     for number, exactly in reversed(list(enumerate(norms.reshape(LEVELS, -1)))):

@@ -140,11 +140,14 @@ class Pool(ABC):
         return elo_curve(self.ratings_in_play(white) - self.ratings_in_play(black))
 
     def private_ratings(self) -> Floats:
-        """By slot, a start that was set by age, or NaN. While a rating still equals it, it tells the birthday."""
+        """Return each slot's start if it was set by age, or else NaN.
+
+        A rating that still equals it tells the birthday.
+        """
         return np.full(len(self.held.rating), np.nan)
 
     def points_added(self, notes: Floats) -> tuple[float, float]:
-        """The points that floors, and that bonuses, put into the pool in a table of whole steps' notes."""
+        """Return the points that floors added and those that bonuses added, in the steps that these notes cover."""
         return 0.0, 0.0
 
     def pauses(self) -> Iterable[int]:
@@ -191,7 +194,7 @@ class Pool(ABC):
         return f"Rating set to {number(new)} by the officer."
 
     def refuse_first_rating(self, adjustment: Adjustment) -> None:
-        """For rules in which a rating rests on a count of games, which an adjustment cannot give."""
+        """Refuse to adjust an unrated player. It is for rules that need a count of games, which no adjustment gives."""
         slot = self.slot(adjustment.player, adjustment.list)
         if adjustment.kind in ("rating", "delta") and np.isnan(self.held.rating[slot]):
             name = self.record.name(adjustment.player)
@@ -200,7 +203,7 @@ class Pool(ABC):
             )
 
     def shown_slots(self) -> Ints:
-        """Those with a rating, games or a roster row; a player with none of them is shown on the first list."""
+        """Return the slots with a rating, games or a roster row. A player with none is shown on the first list."""
         shown = (~np.isnan(self.held.rating) | (self.held.games > 0))[: self.players * len(self.rulebook.lists)]
         shown[self.roster_slots] = True
         shown[: self.players] |= ~shown.reshape(len(self.rulebook.lists), -1).any(axis=0)

@@ -58,7 +58,10 @@ class PrizeFloors:
         self.columns = Prizes(first, player, floors, lists, np.zeros(len(self._lists) * len(rows), dtype=np.int8))
 
     def finish(self) -> None:
-        """Word each prize's adjustment, or refuse it. This waits for the end, as a prize may predate its event's."""
+        """Word each prize's adjustment, or refuse it.
+
+        This comes last, as a prize may be dated before its event ends.
+        """
         season = self._season
         for row, (number, prize) in enumerate(self._won):
             season.adjustment_words[number] = self.words(

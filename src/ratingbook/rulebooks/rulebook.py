@@ -23,11 +23,14 @@ class Order(NamedTuple):
 
 
 class Rulebook(Declarations, ABC):
-    """Its name, lists, settings, classes and the like are in `Declarations`."""
+    """The base class of every rulebook. Its name, lists, settings, classes and the like are in `Declarations`."""
 
     @abstractmethod
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
-        """When the games, given in order of entry, are rated."""
+        """Return the day on which each game takes effect, and the keys that sort the games.
+
+        They come in order of entry.
+        """
 
     @abstractmethod
     def pool(self, season: Season) -> Pool:
@@ -40,7 +43,7 @@ def game_by_game(games: Games, *keys: Ints) -> Order:
 
 
 def event_by_event(games: Games, record: Record) -> Order:
-    """By end date, start date and order of entry."""
+    """Order the games by their event's end date, then its start date, then its order of entry."""
     start, end = (record.events[name].to_numpy() for name in ("start", "end"))
     if in_order(end, start):  # the usual case, in which an event's number is its rank
         return Order(look_up(end, games.event), [games.event])

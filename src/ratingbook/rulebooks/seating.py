@@ -9,7 +9,10 @@ from ratingbook.rulebooks.kernel import Column, Games, Held, read_ahead, rule
 
 
 class Seats(NamedTuple):
-    """Room for the largest batch, used again for each. Seat s has the entries from first[s] up to first[s + 1]."""
+    """Each player of one event has a seat, and each of a seat's games is an entry.
+
+    Seat s has the entries from first[s] up to first[s + 1]. The columns fit the largest event, and are used again.
+    """
 
     seat_of: Column  # by player; -1 between batches
     player: Column  # by seat
@@ -62,7 +65,7 @@ def seat_players(first: int, stop: int, games: Games, lists: Column, list_number
 
 @rule
 def read_seated(seated: int, offset: int, seats: Seats, held: Held) -> None:
-    """`read_ahead` for what the seated players hold, from its first figure to its last."""
+    """Bring what the seated players hold into the processor's cache. See `read_ahead`."""
     read_ahead(held.rating, offset, seats.player, 0, seated, seats.spare)
     read_ahead(held.ceiling, offset, seats.player, 0, seated, seats.spare)
 

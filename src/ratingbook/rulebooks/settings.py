@@ -40,7 +40,7 @@ def choice(*choices: str) -> Callable[[str], str]:
 
 
 def edition(first_day: int) -> Setting:
-    """For a rulebook with a dated history, which begins on this day. The setting's value is a day or None."""
+    """Return the setting that picks one day's rules for all games. Its value is None, or a day from `first_day`."""
 
     def read(text: str) -> int | None:
         if text.lower() in ("", "none", "off"):

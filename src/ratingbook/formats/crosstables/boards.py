@@ -1,14 +1,14 @@
-"""Pairing pages: a row for each board, under a heading that gives the round."""
+"""Reads pages of pairings and results, which have a row for each board under a caption that gives the round."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ratingbook.formats import layouts
-from ratingbook.formats.crosstables.columns import Row, key
+from ratingbook.formats.crosstables.columns import TextRow, key
 from ratingbook.formats.crosstables.notation import plain
+from ratingbook.formats.crosstables.player_rows import player_name
 from ratingbook.formats.crosstables.section import BLACK, WHITE, Cell, Entry, Kind, Section, read_rating, whole_number
-from ratingbook.formats.crosstables.tables import player_name
 from ratingbook.model.names import NOBODY_KEYS
 from ratingbook.model.results import Result, read_result
 from ratingbook.model.wording import quoted
@@ -32,7 +32,7 @@ _WITH_DETAILS = re.compile(r"(.*?) ?\( ?(unr\.?|[0-9][0-9./]*)(?: [^()]*)?\)")  
 
 
 class Boards(NamedTuple):
-    """Where White's and Black's columns are."""
+    """The positions of White's and Black's columns in a page of pairings."""
 
     names: Sequence[int]
     results: Sequence[int]
@@ -41,7 +41,7 @@ class Boards(NamedTuple):
     teams: bool = False  # the columns are the two teams', and either may have White
 
 
-def header_of(row: Row) -> Boards | None:
+def header_of(row: TextRow) -> Boards | None:
     keys = [key(cell) for cell in row.cells]
 
     def columns(*labels: str) -> list[int]:
@@ -61,7 +61,7 @@ def header_of(row: Row) -> Boards | None:
     return Boards(names, results, ratings if len(ratings) == 2 else [], numbers if len(numbers) == 2 else [])
 
 
-class Pairings:
+class BoardResults:
     """Gathers the boards of one section, round by round."""
 
     def __init__(self, section: Section) -> None:
@@ -72,8 +72,8 @@ class Pairings:
         self._has_standings = bool(section.entries)
         self._last_number = max((entry.number for entry in section.entries), default=0)
 
-    def add(self, header: Boards, rows: Sequence[Row], round_number: int) -> None:
-        """A page may show a round twice, or beside standings that have it already."""
+    def add(self, header: Boards, rows: Sequence[TextRow], round_number: int) -> None:
+        """Add a round's boards to the section, unless the page has shown them already, as boards or in standings."""
         if self._has_standings and (not round_number or round_number in self._in_standings):
             return
         added = set()
@@ -114,7 +114,7 @@ class Pairings:
                     added.add((entry.number, round_number, cell.opponent))
         self._known |= added if round_number else set()
 
-    def _player(self, header: Boards, row: Row, side: int) -> Entry | None:
+    def _player(self, header: Boards, row: TextRow, side: int) -> Entry | None:
         name = row.at(header.names[side]).removesuffix(HAS_BLACK).strip()
         rating = row.at(header.ratings[side]) if header.ratings else ""
         if detailed := _WITH_DETAILS.fullmatch(name[:300]):
@@ -135,6 +135,6 @@ class Pairings:
 
 
 def _joined(texts: Sequence[str]) -> str:
-    """One result from one cell or two; SwissSys writes forfeits as 1 X and 0 F."""
+    """Return one result from one cell or two. SwissSys writes forfeits as 1 X and 0 F."""
     sides = [re.sub(r"^(?:0 ?)?F$", "0F", re.sub(r"^(?:1 ?)?X$", "1F", text.upper())) for text in texts]
     return "-".join(sides) if any(sides) else ""

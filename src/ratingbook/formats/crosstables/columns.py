@@ -31,7 +31,7 @@ _MEANING = {label: meaning for meaning, labels in _LABELS.items() for label in l
 _ROUND = re.compile(r"(?:r|rd|rnd|round|runde|ronda|ronde|тур)?[. #]{0,2}([0-9]{1,4})(?:\.0)?\.? ?[^\W\d]{0,6}\.?")
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     place: Place
     cells: Sequence[str]
     may_be_title: bool = True  # not so a web page's menu
@@ -44,7 +44,7 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-class Header(NamedTuple):
+class CrosstableHeader(NamedTuple):
     columns: dict[str, int]
     results: list[int]
     """The column of each round, or of each opponent."""
@@ -62,7 +62,7 @@ def round_number(label: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def labelled(row: Row) -> dict[str, int]:
+def labelled(row: TextRow) -> dict[str, int]:
     columns: dict[str, int] = {}
     for at, label in enumerate(row.cells):
         if meaning := _MEANING.get(key(label)):
@@ -70,8 +70,8 @@ def labelled(row: Row) -> dict[str, int]:
     return columns
 
 
-def header_of(row: Row, below: Sequence[Row]) -> Header | None:
-    """`below` are the next few rows that have anything in them."""
+def header_of(row: TextRow, below: Sequence[TextRow]) -> CrosstableHeader | None:
+    """Return the row as a crosstable's header, or None. `below` are the next few rows that are not empty."""
     if len(row.cells) < 3 or not below:
         return None
     columns = labelled(row)
@@ -94,12 +94,12 @@ def header_of(row: Row, below: Sequence[Row]) -> Header | None:
         for at, label in enumerate(row.cells):
             if key(label) in ("gr", "grd"):
                 columns.setdefault("grade", at)
-        return Header(columns, results)
+        return CrosstableHeader(columns, results)
     return _named_grid(row, below, columns)
 
 
 def _counting(numbers: list[int | None], fewest: int = 1) -> list[int]:
-    """The columns headed 1, 2, 3 and so on."""
+    """Return the positions of the columns that are headed 1, 2, 3 and so on."""
     first = {number: at for at, number in reversed(list(enumerate(numbers)))}
     found = [first[number] for number in takewhile(first.__contains__, count(1))]
     return found if len(found) >= fewest else []
@@ -111,7 +111,7 @@ def names_of(label: str, name: str) -> bool:
     return bool(short) and (key(name).startswith(short) or short in (*words, "".join(word[0] for word in words)))
 
 
-def _named_grid(row: Row, below: Sequence[Row], columns: dict[str, int]) -> Header | None:
+def _named_grid(row: TextRow, below: Sequence[TextRow], columns: dict[str, int]) -> CrosstableHeader | None:
     if len(row.cells) > _WIDEST_NAMED_GRID:
         return None
     for name_at in [columns["name"]] if "name" in columns else range(2):
@@ -122,5 +122,5 @@ def _named_grid(row: Row, below: Sequence[Row], columns: dict[str, int]) -> Head
         if name_at not in columns.values():
             others = [at for at in others if at > name_at]
         if sum(any(names_of(row.cells[at], name) for at in others) for name in names) >= 2:
-            return Header({**columns, "name": name_at}, others, [row.cells[at] for at in others])
+            return CrosstableHeader({**columns, "name": name_at}, others, [row.cells[at] for at in others])
     return None

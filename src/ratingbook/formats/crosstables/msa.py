@@ -3,9 +3,9 @@
 import re
 
 from ratingbook.formats.crosstables import limits, uschess
-from ratingbook.formats.crosstables.headings import span
+from ratingbook.formats.crosstables.captions import span
 from ratingbook.formats.crosstables.section import Entry, Section, read_rating, read_total, whole_number
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
 _SIGN = re.compile(r"\| *USCF ID */|\| *[0-9]{8} */ *O?[RQB]:")
@@ -14,17 +14,17 @@ _NAME_WIDTH = 31
 Rows = list[tuple[Entry, list[str]]]
 
 
-def sections(source: Source) -> list[Section]:
-    return read_text(source.name, source.text)
+def sections(file: InputFile) -> list[Section]:
+    return read_text(file.name, file.text)
 
 
-def read_text(source: str, text: str, unit: str = "line") -> list[Section]:
+def read_text(file_name: str, text: str, unit: str = "line") -> list[Section]:
     text = text.replace("\xa0", " ").replace("&gt;", ">")
     if not _SIGN.search(text):
         return []
-    limits.check(source, cells=text.count("|"))
+    limits.check(file_name, cells=text.count("|"))
     parts: list[tuple[list[str], Rows]] = [([], [])]  # each table, with the lines above it
-    for number, line in enumerate(limits.lines_of(source, text), 1):
+    for number, line in enumerate(limits.lines_of(file_name, text), 1):
         cells = [cell.strip() for cell in line.lstrip("> ").split("|")]
         rows = parts[-1][1]
         if len(cells) < 3:
@@ -34,12 +34,12 @@ def read_text(source: str, text: str, unit: str = "line") -> list[Section]:
         elif (pair_number := whole_number(cells[0])) is not None:
             if pair_number == 1 and rows:
                 parts.append(([], []))
-            entry = Entry(pair_number, cells[1], Place(source, number, unit), total=read_total(cells[2]))
+            entry = Entry(pair_number, cells[1], Place(file_name, number, unit), total=read_total(cells[2]))
             entry.cut = len(entry.name) >= _NAME_WIDTH
             parts[-1][1].append((entry, cells[3:] if cells[-1] else cells[3:-1]))
         elif rows and cells[0] not in ("Pair", "Num"):
             _lower_line(*rows[-1], cells)
-    limits.check(source, sections=sum(bool(rows) for _, rows in parts))
+    limits.check(file_name, sections=sum(bool(rows) for _, rows in parts))
     found, event = [], Section()
     for above, rows in parts:
         heading = " ".join(" ".join(line.split()) + " \n" for line in above if line.strip("- "))

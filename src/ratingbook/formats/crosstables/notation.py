@@ -1,4 +1,7 @@
-"""Ways to write a round's cell. `-1` is a bye in one and a loss to no. 1 in another, so a table is read in one."""
+"""The notations in which crosstables write a round's result.
+
+A whole table is read in one notation, because `-1` is a bye in one and a loss to no. 1 in another.
+"""
 
 import re
 from collections import Counter
@@ -27,7 +30,7 @@ class Notation(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """One spelling for a half and for a dash, and none of a spreadsheet's additions."""
+    """Return a cell with one spelling for a half and one for a dash, and without a spreadsheet's additions."""
     if _IS_PLAIN(text):
         return text
     text = re.sub(
@@ -79,7 +82,7 @@ def _with_colon(text: str) -> Cells | None:
 
 
 def notation_of(texts: Iterable[str]) -> Notation | None:
-    """The notation that finds the most opponents in these cells; None if none finds any."""
+    """Return the notation that finds the most opponents in these cells, or None if none finds any."""
     sample = set(texts)
     colours = Counter(found[1].lower() for text in sample if (found := re.match(r"[0-9]+ ?([^\W\d½])", text)))
     white = next((letter for letter in _WHITE_FIRST if letter in colours), WHITE)
@@ -98,7 +101,7 @@ def notation_of(texts: Iterable[str]) -> Notation | None:
 
 
 def read_grid_cell(text: str) -> Cells | None:
-    """A result, or several as in `1 ½`, which is a win and a draw. The opponent is not in the cell."""
+    """Read a round robin's cell, which names no opponent. It may hold several results: `1 ½` is a win and a draw."""
     if re.fullmatch(r"(?i)[*x×.\\/_■█♔-♟ ]*|-{2,}|n/a", text):
         return ()
     # A spreadsheet turns 1/2 into a date.

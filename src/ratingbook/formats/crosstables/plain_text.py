@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ratingbook.formats.crosstables import columns, limits, sheets
-from ratingbook.formats.crosstables.columns import Row
+from ratingbook.formats.crosstables.columns import TextRow
 from ratingbook.formats.crosstables.section import Section
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
 _WIDEST = 2000
@@ -18,27 +18,27 @@ _WINTD_NAME = re.compile(r"(.*?) ?(?:\([0-9]+(?:,[^()]*)?\)?)?[ .]*")
 _WINTD_WIDTH = 29  # of the name with its bracket
 
 
-def sections(source: Source) -> list[Section]:
-    return read_text(source.name, source.text)
+def sections(file: InputFile) -> list[Section]:
+    return read_text(file.name, file.text)
 
 
-def read_text(source: str, text: str) -> list[Section]:
-    whole = [line.rstrip() for line in limits.lines_of(source, text)]
+def read_text(file_name: str, text: str) -> list[Section]:
+    whole = [line.rstrip() for line in limits.lines_of(file_name, text)]
     lines = [line[:_WIDEST].expandtabs()[:_WIDEST].replace("\xa0", " ").replace("\f", "").rstrip() for line in whole]
     if sum(map(len, lines)) > limits.MOST["cells"]:
-        limits.check(source, cells=sum(len(line.split()) for line in lines if _PLAYER.match(line)))
-    found = sheets.read_rows(_rows(source, lines))
+        limits.check(file_name, cells=sum(len(line.split()) for line in lines if _PLAYER.match(line)))
+    found = sheets.read_rows(_rows(file_name, lines))
     if not found or any(section.problems for section in found):
-        loose = sheets.read_rows(_loose_rows(source, lines))
+        loose = sheets.read_rows(_loose_rows(file_name, lines))
         if loose and (not found or not any(section.problems for section in loose)):
             found = loose
     if not found and (sheet := re.search(r"(?:Pairing Sheet|Wall Chart)\b", text)):
         found = [Section()]
         what = "has no results" if sheet[0] == "Pairing Sheet" else "is not a view that we read"
-        found[0].complain(Place(source), f"this is a {sheet[0].lower()}, which {what}; save the cross table instead")
+        found[0].complain(Place(file_name), f"this is a {sheet[0].lower()}, which {what}; save the cross table instead")
     for number, line in enumerate(whole if found else (), 1):
         if _PLAYER.match(line) and len(line[: _WIDEST + 1].expandtabs()) > _WIDEST:  # its last rounds were not read
-            found[0].complain(Place(source, number), f"the row is wider than {_WIDEST:,} letters; save it as CSV")
+            found[0].complain(Place(file_name, number), f"the row is wider than {_WIDEST:,} letters; save it as CSV")
     for section in found:
         section.if_cut_short = "get the whole list"
         if "Name(Team)" in text or any(".." in entry.name for entry in section.entries):
@@ -56,28 +56,28 @@ def _tidy_wintd_names(section: Section) -> None:
 
 def _is_header(line: str) -> bool:
     labels = _LABEL.findall(line)
-    return "name" in columns.labelled(Row(Place(), labels)) and 1 in map(columns.round_number, labels)
+    return "name" in columns.labelled(TextRow(Place(), labels)) and 1 in map(columns.round_number, labels)
 
 
-def _rows(source: str, lines: Sequence[str]) -> Iterator[Row]:
-    """Each header and its players as cells, and any other line as one cell."""
+def _rows(file_name: str, lines: Sequence[str]) -> Iterator[TextRow]:
+    """Yield each header and player's line cut into cells, and any other line as one cell."""
     headers = [at for at, line in enumerate(lines) if not _PLAYER.match(line) and _is_header(line)]
     if not headers:
         return
-    yield from (sheets.row_of(Place(source), [line]) for line in lines[: headers[0]])
+    yield from (sheets.row_of(Place(file_name), [line]) for line in lines[: headers[0]])
     for start, stop in zip(headers, [*headers[1:], len(lines)], strict=True):
         labels = list(_LABEL.finditer(lines[start]))
-        yield Row(Place(source, start + 1), [label[0] for label in labels])
+        yield TextRow(Place(file_name, start + 1), [label[0] for label in labels])
         block = {at: lines[at].replace("|", " ") for at in range(start + 1, stop)}
         players = {at: line for at, line in block.items() if _is_player(line)}
         spans = _spans(list(players.values()), labels)
         for at, line in block.items():
             cells = [line[a:b] for a, b in spans] if at in players else [line.strip("-=_ ")]
-            yield sheets.row_of(Place(source, at + 1), cells)
+            yield sheets.row_of(Place(file_name, at + 1), cells)
 
 
 def _is_player(line: str) -> bool:
-    """Not so a title that begins with a year."""
+    """Return whether the line is a player's row. A title that begins with a year is not."""
     return bool(_PLAYER.match(line)) and "Cross Table" not in line and "  " in line.strip()
 
 
@@ -89,7 +89,7 @@ def _spans(lines: Sequence[str], labels: Sequence[re.Match[str]]) -> list[tuple[
     )
     spans = [(0, 0)] * len(labels)
     starts = [label.start() for label in labels]
-    name = columns.labelled(Row(Place(), [label[0] for label in labels]))["name"]
+    name = columns.labelled(TextRow(Place(), [label[0] for label in labels]))["name"]
     for piece in re.finditer("#+", inked):
         near = range(
             max(bisect_right(starts, piece.start()) - 1, 0), min(bisect_right(starts, piece.end()) + 1, len(labels))
@@ -106,22 +106,22 @@ def _spans(lines: Sequence[str], labels: Sequence[re.Match[str]]) -> list[tuple[
     return spans
 
 
-def _loose_rows(source: str, lines: Sequence[str]) -> Iterator[Row]:
-    """Rows of a number, a name and US cells, known by their words alone."""
+def _loose_rows(file_name: str, lines: Sequence[str]) -> Iterator[TextRow]:
+    """Yield the rows of a paste that has lost its alignment, finding the number, name and results by their words."""
     read = {at: row for at, line in enumerate(lines) if (row := _loose_row(line))}
     rounds = max((len(row) - 4 for row in read.values()), default=0)
     first = min(read, default=0)
     for at, line in enumerate(lines if len(read) > 1 else ()):
         if at not in read:
-            yield sheets.row_of(Place(source), [] if _is_header(line) else [line.strip("-=_ ")])
+            yield sheets.row_of(Place(file_name), [] if _is_header(line) else [line.strip("-=_ ")])
             continue
         if at == first or read[at][0] == "1":
-            yield Row(Place(source), ["No.", "Name", "Rating", "Total", *map(str, range(1, rounds + 1))])
-        yield Row(Place(source, at + 1), read[at])
+            yield TextRow(Place(file_name), ["No.", "Name", "Rating", "Total", *map(str, range(1, rounds + 1))])
+        yield TextRow(Place(file_name, at + 1), read[at])
 
 
 def _loose_row(line: str) -> list[str] | None:
-    """Number, name, rating, total, and the cells."""
+    """Return a player's number, name, rating, total and results, or None if the line is not a player's."""
     if not _PLAYER.match(line):
         return None
     number, *words = line.split()

@@ -1,4 +1,4 @@
-"""From the sections of a file to its report, or to a refusal with every problem."""
+"""Turns the sections of a crosstable file into its report."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ import polars as pl
 
 from ratingbook.formats import grids
 from ratingbook.formats.crosstables import limits
-from ratingbook.formats.crosstables.pairing import Game, Paired
+from ratingbook.formats.crosstables.meetings import Meetings, ShownGame
 from ratingbook.formats.crosstables.section import BYES, Entry, Gap, Kind, Section
 from ratingbook.formats.crosstables.totals import check_totals
 from ratingbook.model.names import NOBODY_KEYS
@@ -21,21 +21,21 @@ from ratingbook.model.wording import count, quoted, some
 _PARTIAL = Choice("Take the games that are shown", {"partial": True})
 
 
-def report_of(source: str, sections: Sequence[Section], partial: bool) -> Report:
-    """Raises Refused with the problems of every section."""
-    limits.check(source, sections=len(sections))
+def report_of(file_name: str, sections: Sequence[Section], partial: bool) -> Report:
+    """Return the report of a file's sections, or raise Refused with the problems of all of them."""
+    limits.check(file_name, sections=len(sections))
     problems: list[Problem] = []
     notes: list[str] = []
-    games = [_checked(source, section, partial, problems, notes) for section in sections]
+    games = [_checked(file_name, section, partial, problems, notes) for section in sections]
     if not problems and not any(game.result <= Result.WHITE_WINS for each in games for game in each):
         players = count(sum(len(section.entries) for section in sections), "player")
         message = f"the file has {players} but no results of played games; save it again when results are in"
-        problems.append(Problem(message, Place(source)))
+        problems.append(Problem(message, Place(file_name)))
     if len(problems) > MOST_LISTED:
-        problems[MOST_LISTED:] = [Problem("there are more problems than these", Place(source))]
+        problems[MOST_LISTED:] = [Problem("there are more problems than these", Place(file_name))]
     if problems:
         raise Refused(problems)
-    _tell_sections_apart(source, sections)
+    _tell_sections_apart(file_name, sections)
     printed = []
     places: list[Place] = []
     columns: defaultdict[str, list[str]] = defaultdict(list)
@@ -46,7 +46,7 @@ def report_of(source: str, sections: Sequence[Section], partial: bool) -> Report
         printed.append(Printed(section.event, section.name, rows, list(_entrants(section)), section.label))
         places += [game.white.place for game in found]
     return Report(
-        source,
+        file_name,
         grids.compact(pl.LazyFrame(columns, dict.fromkeys(columns, pl.String))),
         lambda rows: [places[row] for row in rows],
         notes=list(dict.fromkeys(notes)),
@@ -55,22 +55,24 @@ def report_of(source: str, sections: Sequence[Section], partial: bool) -> Report
     )
 
 
-def _checked(source: str, section: Section, partial: bool, problems: list[Problem], notes: list[str]) -> list[Game]:
+def _checked(
+    file_name: str, section: Section, partial: bool, problems: list[Problem], notes: list[str]
+) -> list[ShownGame]:
     if section.problems:  # a row that could not be read would make its opponents' rows look wrong too
         problems += section.problems
         return []
     _turn_if_by_opponent(section)
-    paired = Paired(section)
-    problems += paired.problems
-    if paired.problems:
+    meetings = Meetings(section)
+    problems += meetings.problems
+    if meetings.problems:
         return []
-    gaps = paired.gaps + check_totals(section)
+    gaps = meetings.gaps + check_totals(section)
     if (missing := section.stated_players - len(section.entries)) > 0:
         message = f"the heading says {section.stated_players} players, but the table has {len(section.entries)}"
         if missing == 1:  # whom nobody met, so no game is lost
             section.notes.append(f"{message}.")
         else:
-            place = section.entries[-1].place if section.entries else Place(source)
+            place = section.entries[-1].place if section.entries else Place(file_name)
             gaps.append(Gap(f"{message}, so the list is cut short", place))
     if not partial:
         problems += [Problem(f"{gap.sign}; mend the file", gap.place, "games-missing", (_PARTIAL,)) for gap in gaps]
@@ -79,11 +81,11 @@ def _checked(source: str, section: Section, partial: bool, problems: list[Proble
             f"taken as partial, despite {count(len(gaps), 'sign')} of missing "
             f"games: {some([gap.sign for gap in gaps], 2, '; ')}."
         )
-    notes += [f"{source}: {note}" for note in section.notes]
-    _tell_namesakes_apart(source, section, notes)
-    seen = {side.number for game in paired.games for side in (game.white, game.black) if side}
+    notes += [f"{file_name}: {note}" for note in section.notes]
+    _tell_namesakes_apart(file_name, section, notes)
+    seen = {side.number for game in meetings.games for side in (game.white, game.black) if side}
     absent = [entry for entry in section.entries if entry.number not in seen]
-    games = paired.games + [Game(0, 0, entry, None, Result.DOUBLE_FORFEIT, BYES[0]) for entry in absent]
+    games = meetings.games + [ShownGame(0, 0, entry, None, Result.DOUBLE_FORFEIT, BYES[0]) for entry in absent]
     dummies = {entry.number for entry in section.entries if _key(entry) in NOBODY_KEYS}
     return [
         game for game in games if game.white.number not in dummies or (game.black and game.black.number not in dummies)
@@ -91,7 +93,7 @@ def _checked(source: str, section: Section, partial: bool, problems: list[Proble
 
 
 def _turn_if_by_opponent(section: Section) -> None:
-    """A round robin may have a column for each opponent in place of each round. No table of rounds can look so."""
+    """Reread the columns as opponents if column n always names player n, which only a round robin's grid can do."""
     named = (cell.opponent == at for entry in section.entries for at, cell in entry.cells if cell.opponent)
     if next(named, False) and next(named, False) and all(named):
         for entry in section.entries:
@@ -106,8 +108,8 @@ def _key(entry: Entry) -> str:
     return re.sub(r"[\W_]+", "", entry.name.casefold())
 
 
-def _tell_namesakes_apart(source: str, section: Section, notes: list[str]) -> None:
-    """Two rows are two people, unless an id says that one has entered again."""
+def _tell_namesakes_apart(file_name: str, section: Section, notes: list[str]) -> None:
+    """Add the number to each name that two rows share, unless ids already say who is who."""
     bearers: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in section.entries:
         bearers[_key(entry)].append(entry)
@@ -117,15 +119,15 @@ def _tell_namesakes_apart(source: str, section: Section, notes: list[str]) -> No
             for entry in entries:
                 entry.name += "" if entry.id else f" (no. {entry.number})"
             note = (
-                f"{source}: {len(entries)} rows are named {quoted(name)}, and are taken as different people: "
+                f"{file_name}: {len(entries)} rows are named {quoted(name)}, and are taken as different people: "
                 f"{some([quoted(entry.name) for entry in entries])}."
             )
             notes.append(Advice(note, Choice("Say who each is", {"same": {Blank("NAME"): Blank("PLAYER")}})))
 
 
-def _tell_sections_apart(source: str, sections: Sequence[Section]) -> None:
-    """Sections with one title would be rated as one event."""
-    stem = PurePath(source).stem if PurePath(source).suffix else ""
+def _tell_sections_apart(file_name: str, sections: Sequence[Section]) -> None:
+    """Label each untitled section and number each repeated title, so that no two are rated as one event."""
+    stem = PurePath(file_name).stem if PurePath(file_name).suffix else ""
     taken: defaultdict[tuple[str, str, str], int] = defaultdict(int)
     for section in sections:
         is_titled = bool(section.event or section.name)
@@ -144,7 +146,7 @@ def _entrants(section: Section) -> Iterator[Entrant]:
         yield Entrant(entry.name, entry.id, entry.born, tuple(entry.ratings), played, entry.place, entry.grade)
 
 
-def _columns(section: Section, games: Sequence[Game]) -> dict[str, list[str]]:
+def _columns(section: Section, games: Sequence[ShownGame]) -> dict[str, list[str]]:
     columns = {
         "white": [game.white.name for game in games],
         "black": [game.black.name if game.black else "BYE" for game in games],

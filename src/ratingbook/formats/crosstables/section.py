@@ -1,4 +1,4 @@
-"""A section of a crosstable, whatever its spelling."""
+"""A section of a crosstable, in the form that every reader gives and every writer takes."""
 
 import re
 from dataclasses import dataclass, field
@@ -104,7 +104,7 @@ def read_total(text: str) -> float | None:
 
 @lru_cache(maxsize=4096)
 def read_rating(text: str, body: str = "", list_name: str = "") -> Rating:
-    """`1794`, `1486P12`, `1340/5`, `2200 (1965)`. Anything else, such as `unr.` or 0, is an unrated player."""
+    """Read a rating such as `1794`, `1486P12`, `1340/5` or `2200 (1965)`. Anything else means an unrated player."""
     found = re.match(
         r"\s*([0-9]{1,4}(?:\.[0-9]{1,6})?)(?![0-9])\s*(?:[Pp/]\s*([0-9]{1,3}))?",
         re.sub(r"(?<=\d)[,. ](?=\d{3}$)", "", text),

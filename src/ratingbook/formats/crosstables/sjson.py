@@ -3,26 +3,26 @@
 from ratingbook.formats.crosstables import limits, uschess
 from ratingbook.formats.crosstables.documents import Fields, is_json_with, load, objects, text
 from ratingbook.formats.crosstables.section import IDLE, Cell, Entry, Kind, Section, read_rating, whole_number
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
 _SIGNS = {"+": "W", "=": "D", "-": "L", "~": "A", "": "A"}
 
 
-def sections(source: Source) -> list[Section]:
-    if not is_json_with(source, "Sections", "Overview"):
+def sections(file: InputFile) -> list[Section]:
+    if not is_json_with(file, "Sections", "Overview"):
         return []
     found: list[Section] = []
     players = 0
-    for document in load(source):
+    for document in load(file):
         overview = document.get("Overview")
         event = text(overview, "Tournament title") if isinstance(overview, dict) else ""
         for fields in objects(document, "Sections"):
             players += len(objects(fields, "Players"))
-            limits.check(source.name, players=players, sections=len(found) + 1)
+            limits.check(file.name, players=players, sections=len(found) + 1)
             section = Section(event, text(fields, "Section name"), control=text(fields, "Time control"))
             section.stated_players = whole_number(text(fields, "Number of players")) or 0
-            where = f"{source.name}, section {section.name}"
+            where = f"{file.name}, section {section.name}"
             for row, player in enumerate(objects(fields, "Players"), 1):
                 section.entries.append(_entry(section, player, Place(where, row, "player")))
             found.append(section)

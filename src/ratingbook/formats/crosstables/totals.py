@@ -1,4 +1,4 @@
-"""Whether the printed totals fit the cells. They are never rated, but they show when games are missing."""
+"""Checks a crosstable's printed totals against its results. Totals are never rated, but they reveal missing games."""
 
 from ratingbook.formats.crosstables.section import Entry, Gap, Kind, Section
 from ratingbook.model.wording import count, number, some

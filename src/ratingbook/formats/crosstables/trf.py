@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from ratingbook.formats.crosstables import limits
-from ratingbook.formats.crosstables.headings import plain_control
+from ratingbook.formats.crosstables.captions import plain_control
 from ratingbook.formats.crosstables.section import (
     IDLE,
     Cell,
@@ -15,7 +15,7 @@ from ratingbook.formats.crosstables.section import (
     read_total,
     whole_number,
 )
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model import dates
 from ratingbook.model.problems import Place
 from ratingbook.model.time_controls import read_time_control
@@ -35,11 +35,11 @@ _BLOCK = re.compile(r" *([0-9]{0,4}) *([WB-]?) *(\S?) *")
 _SIX_DIGITS = re.compile(r"([0-9]{2})[-./]([0-9]{1,2})[-./]([0-9]{1,2})")
 
 
-def sections(source: Source) -> list[Section]:
-    if not re.search(r"(?m)^ *001 [ \d]{3}\d |^012 .*\n+0[2-9]2\b", source.head):
+def sections(file: InputFile) -> list[Section]:
+    if not re.search(r"(?m)^ *001 [ \d]{3}\d |^012 .*\n+0[2-9]2\b", file.head):
         return []
     parts: list[tuple[dict[str, str], list[tuple[int, str]]]] = [({}, [])]
-    for number, line in enumerate(limits.lines_of(source.name, source.text), 1):
+    for number, line in enumerate(limits.lines_of(file.name, file.text), 1):
         line = line.lstrip("\ufeff ").replace("\xa0", " ")
         code = line[:3]
         if code == "012" and code in parts[-1][0] and parts[-1][1]:  # one file after another
@@ -49,11 +49,11 @@ def sections(source: Source) -> list[Section]:
         else:
             parts[-1][0].setdefault(code, line)
     rounds = [len(range(FIRST_ROUND - 1, len(line), ROUND_WIDTH)) for _, lines in parts for _, line in lines]
-    limits.check(source.name, sections=len(parts), rounds=max(rounds, default=0), cells=sum(rounds))
-    return [_section(source.name, headers, lines) for headers, lines in parts]
+    limits.check(file.name, sections=len(parts), rounds=max(rounds, default=0), cells=sum(rounds))
+    return [_section(file.name, headers, lines) for headers, lines in parts]
 
 
-def _section(source: str, headers: dict[str, str], lines: list[tuple[int, str]]) -> Section:
+def _section(file_name: str, headers: dict[str, str], lines: list[tuple[int, str]]) -> Section:
     def header(code: str) -> str:
         return headers.get(code, "")[4:].strip()
 
@@ -66,7 +66,7 @@ def _section(source: str, headers: dict[str, str], lines: list[tuple[int, str]])
         totals_in_doubt=any(code in headers for code in ("162", "299", "XXS", "BBW", "BBD", "BBU")),
         match=header("092").lower() == "match",
     )
-    section.entries = [entry for number, line in lines if (entry := _entry(section, line, Place(source, number)))]
+    section.entries = [entry for number, line in lines if (entry := _entry(section, line, Place(file_name, number)))]
     ratings = [entry.ratings[0].before for entry in section.entries]
     # National bodies use the format too, with their own ratings in FIDE's column.
     if (
@@ -107,7 +107,7 @@ def _in_columns(line: str) -> bool:
 
 
 def _realigned(line: str) -> str:
-    """Some programs pad a name by its bytes, which leaves the line short by one for each accent."""
+    """Restore the columns of a line whose name was padded by its bytes, which leaves it short for each accent."""
     if line.isascii() or re.fullmatch(r"[ 0-9]\d[.,]\d ?", line[80:85]):
         return line
     raw = line.encode(errors="replace")
@@ -132,7 +132,7 @@ def _cell(block: str) -> Cell | None:
 
 
 def _readings(text: str) -> list[int]:
-    """The days that a heading could mean, the likeliest first."""
+    """Return the days that a written date could mean, the likeliest first."""
     if six := _SIX_DIGITS.fullmatch(text):
         read = [dates.read_date(f"{six[3]}/{six[2]}/{six[1]}", True), dates.read_date(text, True)]
     else:
@@ -141,7 +141,7 @@ def _readings(text: str) -> list[int]:
 
 
 def _round_readings(line: str) -> list[dict[int, int]]:
-    """The rounds' days if they are year-month-day, as they should be, or in the other orders that occur."""
+    """Return the rounds' days as read year first, as they should be, and in the other orders that occur."""
     written = {
         max(found.start() - FIRST_ROUND + ROUND_WIDTH // 2, 0) // ROUND_WIDTH + 1: found.groups()
         for found in re.finditer(
@@ -158,7 +158,7 @@ def _round_readings(line: str) -> list[dict[int, int]]:
 
 
 def _date(section: Section, start: str, end: str, round_line: str) -> None:
-    """The event's dates and the rounds' settle each other's order of day, month and year."""
+    """Date the event and its rounds, using each to settle the other's order of day, month and year."""
     for text in (start, end):
         if text and not _readings(text):
             section.notes.append(f"the date {quoted(text)} is not clear, and was passed over.")

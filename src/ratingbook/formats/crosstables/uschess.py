@@ -26,7 +26,7 @@ _CELL = re.compile(r"-?([A-Z$#%])[- ]*([0-9]{0,5}) ?\(?([WB]?)\)?")
 
 @lru_cache(maxsize=16384)
 def read_cell(text: str, double: bool = False) -> tuple[Cell, ...] | None:
-    """`W12`, `W--12`, `W12B`, `H---`, `-H-`. None if it is no such cell."""
+    """Read a cell such as `W12`, `W--12`, `W12B`, `H---` or `-H-`. Return None for anything else."""
     text = text.strip().upper()
     if not text.strip("-*"):
         return (IDLE,)
@@ -44,7 +44,7 @@ def read_cell(text: str, double: bool = False) -> tuple[Cell, ...] | None:
 
 
 def add_cells(section: Section, rows: list[tuple[Entry, list[str]]], double: bool = False) -> None:
-    """The letters mean pairs of games if the section says so, or if any cell can mean nothing else."""
+    """Give the players their cells. A letter means two games if the section says so, or if any cell must mean that."""
     double = double or any(text.lstrip()[:1] in ("$", "#", "%") for _, texts in rows for text in texts)
     for entry, texts in rows:
         limits.check(entry.place.source, rounds=len(texts))

@@ -7,7 +7,7 @@ from ratingbook.formats import dbase
 from ratingbook.formats.bundles import LARGEST_CROSSTABLE, Bundle
 from ratingbook.formats.crosstables import limits, uschess
 from ratingbook.formats.crosstables.section import Entry, Section, read_rating, whole_number
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place, Problem, Refused
 
 FILES = {"H": "THEXPORT.DBF", "S": "TSEXPORT.DBF", "D": "TDEXPORT.DBF"}
@@ -33,20 +33,20 @@ def sections(bundle: Bundle) -> list[Section]:
 
 
 def _tables(bundle: Bundle) -> dict[str, tuple[str, list[Fields]]]:
-    """Known by their fields, whatever the files are called."""
+    """Find the three tables by their fields, whatever the files are called."""
     tables: dict[str, tuple[str, list[Fields]]] = {}
-    for source in map(Source.of, bundle.parts):
-        if source.size > LARGEST_CROSSTABLE:
-            source.refuse(f"the file is larger than {LARGEST_CROSSTABLE >> 20} MiB, which no rating report is")
-        names, size, records = dbase.read_records(source)
-        limits.check(source.name, rows=size, cells=size * len(names))
+    for file in map(InputFile.of, bundle.parts):
+        if file.size > LARGEST_CROSSTABLE:
+            file.refuse(f"the file is larger than {LARGEST_CROSSTABLE >> 20} MiB, which no rating report is")
+        names, size, records = dbase.read_records(file)
+        limits.check(file.name, rows=size, cells=size * len(names))
         letter = names[0][:2].removesuffix("_")
         if letter in tables:
-            source.refuse(f"this is a second {FILES[letter]}; keep each event's files in a folder or zip of their own")
+            file.refuse(f"this is a second {FILES[letter]}; keep each event's files in a folder or zip of their own")
         if letter == "D" and "D_RND01" not in names:
-            source.refuse("the file has no D_RND01 field; export it in US Chess's format 2C")
+            file.refuse("the file has no D_RND01 field; export it in US Chess's format 2C")
         if letter in FILES:
-            tables[letter] = (source.name, list(records))
+            tables[letter] = (file.name, list(records))
     if missing := [name for letter, name in FILES.items() if letter not in tables]:
         message = (
             f"a US Chess report is three DBF files, and this lacks {' and '.join(missing)}; give their folder or zip"

@@ -13,7 +13,7 @@ from ratingbook.formats.crosstables.section import (
     read_total,
     whole_number,
 )
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 from ratingbook.model.report import Rating
 
@@ -26,24 +26,24 @@ _LETTER_OF = {outcome.lower(): letter for outcome, letter in OUTCOMES.items()}
 _COLOURS = {"White": WHITE, "Black": BLACK}
 
 
-def sections(source: Source) -> list[Section]:
-    if not is_json_with(source, "roundOutcomes"):
+def sections(file: InputFile) -> list[Section]:
+    if not is_json_with(file, "roundOutcomes"):
         return []
-    pages = load(source)
+    pages = load(file)
     found = [Section()]
     players = [player for page in pages for player in objects(page, "items") or [page] if "roundOutcomes" in player]
     rounds = max((len(objects(player, "roundOutcomes")) for player in players), default=0)
-    limits.check(source.name, players=len(players), rounds=rounds)
+    limits.check(file.name, players=len(players), rounds=rounds)
     for row, player in enumerate(players, 1):
         if text(player, "ordinal") == "1" and any(entry.number == 1 for entry in found[-1].entries):
             found.append(Section())
-        found[-1].entries.append(_entry(found[-1], player, Place(source.name, row, "player")))
+        found[-1].entries.append(_entry(found[-1], player, Place(file.name, row, "player")))
     for section in found:
         section.if_cut_short = "save every page of the standings in the one file"
         uschess.settle_lists(section)
     if pages and pages[-1].get("hasNextPage") is True:
         found[-1].complain(
-            Place(source.name), f"the list is cut short after {len(players)} players; {found[-1].if_cut_short}"
+            Place(file.name), f"the list is cut short after {len(players)} players; {found[-1].if_cut_short}"
         )
     return found
 

@@ -3,9 +3,9 @@
 import re
 
 from ratingbook.formats.crosstables import limits, uschess
-from ratingbook.formats.crosstables.headings import span
+from ratingbook.formats.crosstables.captions import span
 from ratingbook.formats.crosstables.section import Entry, Section, read_rating, read_total
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
 _NAME_WIDTH = 17
@@ -15,26 +15,26 @@ _CELLS = re.compile(r"(?<= )[A-Z$#%](?:-{1,3}[0-9]{1,3}|[0-9]{4})(?: |$)")
 _RATING = re.compile(r"(?i)(?<!\S)(?:[0-9]{1,4}(?:\*|/ ?[0-9]{1,3})?|unr\S*)(?!\S)")
 
 
-def sections(source: Source) -> list[Section]:
-    return read_text(source.name, source.text)
+def sections(file: InputFile) -> list[Section]:
+    return read_text(file.name, file.text)
 
 
-def read_text(source: str, text: str, unit: str = "line") -> list[Section]:
+def read_text(file_name: str, text: str, unit: str = "line") -> list[Section]:
     text = text.replace("\xa0", " ")
     if not _SIGN.search(text):
         return []
     parts: list[tuple[dict[str, str], list[tuple[Place, re.Match[str]]]]] = [({}, [])]
-    for number, line in enumerate(limits.lines_of(source, text), 1):
+    for number, line in enumerate(limits.lines_of(file_name, text), 1):
         line = line.lstrip("> ").rstrip()
         (facts, rows), row, (key, _, value) = parts[-1], _START.match(line), line.partition(":")
         if rows and (key in ("Section", "Event ID") or (row and row[2] == "1")):
             parts.append(({key: value for key, value in facts.items() if key.startswith("Event")}, []))
         if row:
-            parts[-1][1].append((Place(source, number, unit), row))
+            parts[-1][1].append((Place(file_name, number, unit), row))
         elif value:
             parts[-1][0][key] = value.strip()
     words = (len(row[3].split()) for _, rows in parts for _, row in rows)
-    limits.check(source, sections=len(parts), cells=sum(words))
+    limits.check(file_name, sections=len(parts), cells=sum(words))
     return [_section(facts, rows) for facts, rows in parts if rows or "Section" in facts]
 
 

@@ -9,7 +9,7 @@ from ratingbook.model.dates import date_of
 from ratingbook.model.record import Record
 from ratingbook.rulebooks import settings
 from ratingbook.rulebooks.declarations import RosterColumn, RuleTable
-from ratingbook.rulebooks.fide.history import EDITIONS, LISTS, pace, schedule
+from ratingbook.rulebooks.fide.editions import EDITIONS, LISTS, pace, schedule
 from ratingbook.rulebooks.fide.pool import FidePool
 from ratingbook.rulebooks.fide.tables import DIFFERENCES, THRESHOLDS
 from ratingbook.rulebooks.kernel import Games
@@ -62,7 +62,7 @@ class Fide(Rulebook):
         return FidePool(self, season)
 
     def list_bits(self, control: str, start: int, end: int, online: bool) -> int:
-        """A standard game may yet prove too short for its players' ratings."""
+        """Return the list for the time control. A standard game may still prove too short for its players' ratings."""
         number = pace(control).list_number
         return 0 if number < 0 else 1 << number
 

@@ -3,7 +3,7 @@
 import math
 
 from ratingbook.rulebooks.fide import state
-from ratingbook.rulebooks.fide.history import STANDARD
+from ratingbook.rulebooks.fide.editions import STANDARD
 from ratingbook.rulebooks.fide.state import Batches, Career, Past, Pooled, Sheet, Terms, held_on, is_rated
 from ratingbook.rulebooks.fide.tables import CERTAIN_FROM, expected_score, performance
 from ratingbook.rulebooks.kernel import Column, Games, Held, Trace, note, rule
@@ -36,7 +36,7 @@ def enter(seat: int, slot: int, day: int, held: Held, terms: Terms, career: Care
 def why_not_rated(
     ours: float, theirs: float, control: int, list_number: int, batch: int, terms: Terms, batches: Batches
 ) -> int:
-    """0 if the game counts."""
+    """Return the code of the reason why the game is not rated, or 0 if it counts."""
     edition, both = batches.edition[batch], is_rated(ours + theirs)
     if not both and batches.is_match[batch]:
         return state.UNRATED_IN_MATCH
@@ -163,7 +163,10 @@ def add_event(
 
 @rule
 def add_surplus(slot: int, k: int, surplus: int, career: Career) -> None:
-    """Each K has a sum of its own, as the limit on K times games is known only when the list closes."""
+    """Add a score less expectation to the sum for its K.
+
+    The limit on K times games is known only when the list closes.
+    """
     if k == 40:
         career.at_40[slot] += surplus
     elif k == 20:

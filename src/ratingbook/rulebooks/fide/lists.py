@@ -3,8 +3,8 @@
 import math
 
 from ratingbook.rulebooks.fide import state
+from ratingbook.rulebooks.fide.editions import LISTS
 from ratingbook.rulebooks.fide.events import add_event, cap_for, enter
-from ratingbook.rulebooks.fide.history import LISTS
 from ratingbook.rulebooks.fide.state import Batches, Career, Past, Pooled, Sheet, Terms, is_rated, remember
 from ratingbook.rulebooks.fide.tables import expected_score, half_up, percentage, performance
 from ratingbook.rulebooks.kernel import (
@@ -43,7 +43,7 @@ def rate_lists(
     skipped: Column,
     trace: Trace,
 ) -> None:
-    """`first` and `stop` count batches, not games."""
+    """Rate one monthly list after another. `first` and `stop` count batches, not games."""
     while first < stop:
         end, count = batch_end(batches.due, first, stop), 0
         for batch in range(first, end):
@@ -143,7 +143,7 @@ def change(slot: int, edition: int, terms: Terms, career: Career, trace: Trace) 
 def first_rating(
     slot: int, month: int, edition: int, terms: Terms, career: Career, pooled: Pooled, trace: Trace
 ) -> float:
-    """8.2, or NaN if the player has not earned one yet."""
+    """Return the player's first rating (8.2), or NaN if they have not earned one yet."""
     games = half_points = opponents = 0
     entry = career.pooled[slot]
     while entry and month - pooled.month[entry] < POOLED_MONTHS:

@@ -13,8 +13,8 @@ from ratingbook.model.problems import Advice, Blank, Choice
 from ratingbook.model.record import NOBODY, Adjustment
 from ratingbook.model.wording import quoted
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, LATER_EDITION
-from ratingbook.rulebooks.fide import history, lists, state
-from ratingbook.rulebooks.fide.history import EDITIONS, SPEED_LIFT, UPLIFT
+from ratingbook.rulebooks.fide import editions, lists, state
+from ratingbook.rulebooks.fide.editions import EDITIONS, SPEED_LIFT, UPLIFT
 from ratingbook.rulebooks.fide.tables import Tables
 from ratingbook.rulebooks.kernel import STEP, Games, Note, note, side_by_side
 from ratingbook.rulebooks.pool import Pool, Season, Working
@@ -47,7 +47,7 @@ class FidePool(Pool):
         if rulebook.settings["floor"] is not None:
             rules.floor[:] = math.ceil(rulebook.settings["floor"])  # ratings are whole
         self.batches = batches = self._batches(rules)
-        _, minutes, moves = np.array([history.pace(control) for control in self.record.controls]).T.copy()
+        _, minutes, moves = np.array([editions.pace(control) for control in self.record.controls]).T.copy()
         self.terms = state.Terms(
             self.players,
             self.newcomer,
@@ -75,13 +75,13 @@ class FidePool(Pool):
         lifts = (SPEED_LIFT, UPLIFT) if self.chosen is None else ()
         self.lifts = [day for day in lifts if day <= season.as_of]
 
-    def _batches(self, rules: history.Edition) -> state.Batches:
+    def _batches(self, rules: editions.Edition) -> state.Batches:
         games, events = self.season.games, self.record.events
         # Only in a long event can the list or the basis change from one game to the next.
-        in_one_part = not history.is_long(events).any()
-        firsts = run_starts(games.event) if in_one_part else run_starts(*history.schedule(games, events), games.event)
+        in_one_part = not editions.is_long(events).any()
+        firsts = run_starts(games.event) if in_one_part else run_starts(*editions.schedule(games, events), games.event)
         heads = Games(*(column[firsts] for column in games))
-        event, (due, basis) = heads.event, history.schedule(heads, events)
+        event, (due, basis) = heads.event, editions.schedule(heads, events)
         edition = EDITIONS.numbers(basis, self.chosen)
         names, permits = events["name"].str.to_lowercase(), self.rulebook.settings["permit"]
         if unknown := [quoted(name) for name in permits if name not in names]:
@@ -105,7 +105,7 @@ class FidePool(Pool):
         if not bits.all():
             self.skipped[bits == 0] = state.TOO_FAST
         ended = month_of(self.record.events["end"].to_numpy()[games.event[batches.first[:-1]]])
-        if (late := batches.month - ended > history.LAST_CHANCE).any():
+        if (late := batches.month - ended > editions.LAST_CHANCE).any():
             late = np.repeat(late, np.diff(batches.first))
             bits[late], self.skipped[late] = 0, state.TOO_LATE
         return bits
@@ -122,7 +122,7 @@ class FidePool(Pool):
         # With no better date, a player is taken as active when the roster stood.
         stood = month_of(roster["as_of"].fill_null(min(self.first_day, self.season.as_of)).to_numpy())
         played = roster["last_played"]
-        last_list = month_of(history.first_list_after(played.fill_null(0).to_numpy()))
+        last_list = month_of(editions.first_list_after(played.fill_null(0).to_numpy()))
         self.career.last_month[slots] = np.where(played.is_null().to_numpy(), stood, last_list)
 
     def rate(self, first: int, stop: int) -> None:
@@ -148,11 +148,11 @@ class FidePool(Pool):
             return
         self.lifts.remove(day)
         held, trace, players = self.held, self.season.trace, self.players
-        rating = held.rating[: len(history.LISTS) * players]
+        rating = held.rating[: len(editions.LISTS) * players]
         if day == UPLIFT:
             lifted = np.where((rating >= 1000) & (rating < 2000), rating + (4 * (2000 - rating) + 5) // 10, rating)
         else:
-            lifted = np.fmax(rating, np.tile(rating[:players], len(history.LISTS)) - 100)
+            lifted = np.fmax(rating, np.tile(rating[:players], len(editions.LISTS)) - 100)
         # A roster that stands as of a later day has had the change already.
         frozen = held.frozen[: len(rating)]
         slots = np.flatnonzero((lifted > rating) & (np.where(frozen > LONG_AGO, frozen, self.first_day) < day))
@@ -187,7 +187,7 @@ class FidePool(Pool):
         return np.where(np.isnan(rating) & ~self.career.dropped[slots], self.newcomer, rating)
 
     def expected_scores(self, white: Ints, black: Ints) -> Floats:
-        """At the close of a month's last day, the games to come are played under the next morning's list."""
+        """Return White's expected scores. At the close of a month, games to come use the next morning's list."""
         if self._next_list() == self.today + 1:
             self.rate(self.done, int(np.searchsorted(self.season.due, self.today + 1, side="right")))
         white, black, found = np.array(white, dtype=np.int64), np.array(black), np.full(len(white), np.nan)
@@ -223,7 +223,7 @@ class FidePool(Pool):
                 LATER_EDITION,
                 code="unrated-in-round-robin",
             )
-        floor = rules.floor[batches.list_edition].min(initial=history.NEVER)
+        floor = rules.floor[batches.list_edition].min(initial=editions.NEVER)
         if len(firsts) and self.newcomer < floor:
             season.findings.problem(
                 f"the starting rating of {self.newcomer:.0f} is under the floor of {floor}, so players would drop off "

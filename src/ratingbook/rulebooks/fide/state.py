@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ratingbook.rulebooks.fide.history import Edition
+from ratingbook.rulebooks.fide.editions import Edition
 from ratingbook.rulebooks.fide.tables import Tables
 from ratingbook.rulebooks.kernel import FIRST_CODE, Column, Held, rule
 
@@ -47,7 +47,7 @@ class Batches(NamedTuple):
 
 
 class Career(NamedTuple):
-    """By slot, beside what every rulebook holds. All begin at zero."""
+    """What FIDE keeps for each slot, beyond what is in Held. Every figure begins at zero."""
 
     past: Column  # the latest entry in Past
     past_until: Column  # that entry's `until`, which saves looking it up
@@ -105,7 +105,7 @@ class Sheet(NamedTuple):
 
 @rule
 def remember(slot: int, until: int, held: Held, career: Career, past: Past) -> None:
-    """Call before a change: an event that started earlier still uses what the player held then."""
+    """Save what the slot holds before it changes, as an event that started earlier still uses those figures."""
     past.used[0] += 1
     entry = past.used[0]
     past.earlier[entry], past.until[entry] = career.past[slot], until

@@ -39,7 +39,7 @@ class Tables(NamedTuple):
 
 @rule
 def expected_score(difference: int, tables: Tables) -> int:
-    """In hundredths."""
+    """Return the expected score for a rating difference, in hundredths."""
     return int(tables.expected[max(-CERTAIN_FROM, min(CERTAIN_FROM, difference)) + CERTAIN_FROM])
 
 

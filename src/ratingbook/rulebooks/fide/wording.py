@@ -5,8 +5,8 @@ from math import isnan
 
 from ratingbook.model.wording import count, number, points, signed, some
 from ratingbook.rulebooks.fide import lists, state
+from ratingbook.rulebooks.fide.editions import UPLIFT
 from ratingbook.rulebooks.fide.events import CAP, JUNIOR_BELOW, LOW_K_FROM, NEW_GAMES
-from ratingbook.rulebooks.fide.history import UPLIFT
 from ratingbook.rulebooks.fide.lists import FIRST_GAMES, HIGHEST_FIRST, IMAGINARY_OPPONENT
 from ratingbook.rulebooks.fide.state import Terms
 from ratingbook.rulebooks.fide.tables import expected_score

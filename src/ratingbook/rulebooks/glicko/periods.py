@@ -37,8 +37,8 @@ class Terms(NamedTuple):
     spare: Column  # for read_ahead
 
 
-class Form(NamedTuple):
-    """By player. Idle periods are added when the player is next looked at, so they cost nothing."""
+class GlickoState(NamedTuple):
+    """What Glicko keeps for each player beside the rating. Idle periods are added only when the player is next used."""
 
     variance: Column  # RD squared, at the end of period `updated`
     volatility: Column
@@ -53,7 +53,7 @@ class Form(NamedTuple):
 
 @rule
 def rate_periods(
-    first: int, stop: int, games: Games, held: Held, terms: Terms, form: Form, present: Column, trace: Trace
+    first: int, stop: int, games: Games, held: Held, terms: Terms, state: GlickoState, present: Column, trace: Trace
 ) -> None:
     while first < stop:
         end, period, count = first + 1, 0, 0
@@ -62,49 +62,49 @@ def rate_periods(
         for game in range(first, end):
             if game % AHEAD == 0:
                 for side in (games.white, games.black):
-                    read_players(side, game, min(game + AHEAD, stop), held, form, terms.spare)
+                    read_players(side, game, min(game + AHEAD, stop), held, state, terms.spare)
             white, black = games.white[game], games.black[game]
             for player in (white, black):
-                if form.weight[player] == 0:
-                    variance = opening_variance(player, period, terms, form)
-                    form.weight[player] = weight(variance / (terms.scale * terms.scale))
+                if state.weight[player] == 0:
+                    variance = opening_variance(player, period, terms, state)
+                    state.weight[player] = weight(variance / (terms.scale * terms.scale))
                     present[count] = player
                     count += 1
-            add_game(white, black, game, games.score[game], period, games, held, terms, form, trace)
-            add_game(black, white, game, 2 - games.score[game], period, games, held, terms, form, trace)
+            add_game(white, black, game, games.score[game], period, games, held, terms, state, trace)
+            add_game(black, white, game, 2 - games.score[game], period, games, held, terms, state, trace)
         for at in range(count):
             if at % AHEAD == AHEAD - 1:
-                read_players(present, at, min(at + AHEAD, count), held, form, terms.spare)
-            settle(present[at], period, held, terms, form, trace)
+                read_players(present, at, min(at + AHEAD, count), held, state, terms.spare)
+            settle(present[at], period, held, terms, state, trace)
         first = end
 
 
 @rule
-def read_players(players: Column, first: int, stop: int, held: Held, form: Form, spare: Column) -> None:
-    for column in (held.rating, held.peak, form.variance):
+def read_players(players: Column, first: int, stop: int, held: Held, state: GlickoState, spare: Column) -> None:
+    for column in (held.rating, held.peak, state.variance):
         read_ahead(column, 0, players, first, stop, spare)
 
 
 @rule
 def weight(variance: float) -> float:
-    """g, of a variance in units of the curve."""
+    """Return Glickman's g for a variance that is given in units of the logistic curve."""
     return 1.0 / math.sqrt(1.0 + 3.0 * variance / (math.pi * math.pi))
 
 
 @rule
-def widened(player: int, periods: float, terms: Terms, form: Form) -> float:
+def widened(player: int, periods: float, terms: Terms, state: GlickoState) -> float:
     """The player's variance after this many periods without a game."""
-    variance: float = form.variance[player]
+    variance: float = state.variance[player]
     if periods > 0:  # false for a newcomer's NaN
-        drift = form.volatility[player] * terms.scale if terms.volatile else terms.c
+        drift = state.volatility[player] * terms.scale if terms.volatile else terms.c
         variance += periods * drift * drift
     return min(variance, terms.most_variance)
 
 
 @rule
-def opening_variance(player: int, period: int, terms: Terms, form: Form) -> float:
-    """Glicko widens an RD for the period itself before its games; Glicko-2 does that afterwards."""
-    return widened(player, period - form.updated[player] - int(terms.volatile), terms, form)
+def opening_variance(player: int, period: int, terms: Terms, state: GlickoState) -> float:
+    """Return the variance with which the player enters the period. Glicko widens it first, and Glicko-2 afterwards."""
+    return widened(player, period - state.updated[player] - int(terms.volatile), terms, state)
 
 
 @rule
@@ -123,45 +123,45 @@ def add_game(
     games: Games,
     held: Held,
     terms: Terms,
-    form: Form,
+    state: GlickoState,
     trace: Trace,
 ) -> None:
-    form.last_game[player] = game
+    state.last_game[player] = game
     if games.day[game] > held.frozen[player]:
-        g, theirs = form.weight[opponent], rating_of(opponent, held, terms)
+        g, theirs = state.weight[opponent], rating_of(opponent, held, terms)
         expected = 1.0 / (1.0 + math.exp(min(g * (theirs - rating_of(player, held, terms)) / terms.scale, 700.0)))
-        form.information[player] += g * g * expected * (1.0 - expected)
-        form.surplus[player] += g * (half_points / 2 - expected)
-        form.played[player] += 1
+        state.information[player] += g * g * expected * (1.0 - expected)
+        state.surplus[player] += g * (half_points / 2 - expected)
+        state.played[player] += 1
         if trace.on:
-            their_rd = math.sqrt(opening_variance(opponent, period, terms, form))
+            their_rd = math.sqrt(opening_variance(opponent, period, terms, state))
             note(trace, GAME, player, game, theirs, their_rd, g, expected)
 
 
 @rule
-def settle(player: int, period: int, held: Held, terms: Terms, form: Form, trace: Trace) -> None:
+def settle(player: int, period: int, held: Held, terms: Terms, state: GlickoState, trace: Trace) -> None:
     before = after = rating_of(player, held, terms)
-    game = int(form.last_game[player])
-    if form.played[player]:
-        squared_scale, opening = terms.scale * terms.scale, opening_variance(player, period, terms, form)
-        information, surplus = max(form.information[player], LEAST_INFORMATION), form.surplus[player]
-        prior, volatility = opening / squared_scale, form.volatility[player]
+    game = int(state.last_game[player])
+    if state.played[player]:
+        squared_scale, opening = terms.scale * terms.scale, opening_variance(player, period, terms, state)
+        information, surplus = max(state.information[player], LEAST_INFORMATION), state.surplus[player]
+        prior, volatility = opening / squared_scale, state.volatility[player]
         if terms.volatile:
-            form.volatility[player] = new_volatility(volatility, prior, 1.0 / information, surplus, terms.tau)
-            prior += form.volatility[player] * form.volatility[player]
+            state.volatility[player] = new_volatility(volatility, prior, 1.0 / information, surplus, terms.tau)
+            prior += state.volatility[player] * state.volatility[player]
         variance = prior / (1.0 + prior * information) * squared_scale
         after = before + variance / terms.scale * surplus
         kept = min(max(variance, terms.least_variance), terms.most_variance)
         if trace.on:
-            elapsed = period - form.updated[player]
-            note(trace, DEVIATION, player, game, form.variance[player], elapsed, opening, variance, kept)
-            note(trace, CHANGE, player, game, surplus, volatility, form.volatility[player])
+            elapsed = period - state.updated[player]
+            note(trace, DEVIATION, player, game, state.variance[player], elapsed, opening, variance, kept)
+            note(trace, CHANGE, player, game, surplus, volatility, state.volatility[player])
         # With a period for each game there is no calendar: every game follows the one before directly.
-        form.variance[player], form.updated[player] = kept, period if len(terms.due) else -1
+        state.variance[player], state.updated[player] = kept, period if len(terms.due) else -1
         held.rating[player] = after
-        held.games[player] += int(form.played[player])
+        held.games[player] += int(state.played[player])
         held.peak[player] = max(held.peak[player], after)
-    form.weight[player] = form.information[player] = form.surplus[player] = form.played[player] = 0.0
+    state.weight[player] = state.information[player] = state.surplus[player] = state.played[player] = 0.0
     if trace.on:
         note(trace, STEP, player, game, before, after, held.games[player])
 
@@ -198,10 +198,12 @@ def slope(x: float, anchor: float, excess: float, spread: float, tau: float) -> 
 
 
 @rule
-def deviations(first: int, stop: int, players: Column, period: int, terms: Terms, form: Form, found: Column) -> None:
+def deviations(
+    first: int, stop: int, players: Column, period: int, terms: Terms, state: GlickoState, found: Column
+) -> None:
     """Each player's RD at the end of the period, if they play no more."""
     for at in range(first, stop):
-        found[at] = math.sqrt(widened(players[at], period - form.updated[players[at]], terms, form))
+        found[at] = math.sqrt(widened(players[at], period - state.updated[players[at]], terms, state))
 
 
 @rule
@@ -213,11 +215,11 @@ def predictions(
     period: int,
     held: Held,
     terms: Terms,
-    form: Form,
+    state: GlickoState,
     found: Column,
 ) -> None:
     """White's expected score in the period, allowing for the RD of both players."""
     for at in range(first, stop):
-        variance = opening_variance(white[at], period, terms, form) + opening_variance(black[at], period, terms, form)
+        variance = opening_variance(white[at], period, terms, state) + opening_variance(black[at], period, terms, state)
         gap = (rating_of(black[at], held, terms) - rating_of(white[at], held, terms)) / terms.scale
         found[at] = 1.0 / (1.0 + math.exp(min(weight(variance / (terms.scale * terms.scale)) * gap, 700.0)))

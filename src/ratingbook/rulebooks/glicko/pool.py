@@ -21,7 +21,7 @@ INTERVAL = 1.96  # RDs to either side, for 95%
 
 
 def period_numbers(days: Ints, period: str) -> Ints:
-    """Consecutive periods have consecutive numbers."""
+    """Return the number of each day's period. Consecutive periods have consecutive numbers."""
     if period == "month":
         return month_of(days)
     return np.array((days + 3) // 7 if period == "week" else days, dtype=np.int32)
@@ -47,23 +47,25 @@ class GlickoPool(Pool):
             period_of=period_numbers(np.arange(due[0], due[-1] + 1) if len(due) else due, self.period),
             spare=np.zeros(1),
         )
-        self.form = form = periods.Form(*side_by_side(self.players, [np.float64] * len(periods.Form._fields)))
-        form.variance[:] = self.from_roster("rd", chosen["rd"]) ** 2
+        self.state = state = periods.GlickoState(
+            *side_by_side(self.players, [np.float64] * len(periods.GlickoState._fields))
+        )
+        state.variance[:] = self.from_roster("rd", chosen["rd"]) ** 2
         if volatile:
-            form.volatility[:] = self.from_roster("volatility", chosen["volatility"])
+            state.volatility[:] = self.from_roster("volatility", chosen["volatility"])
         # A roster with no date stands as of the period before the first game.
-        form.updated[:] = np.where(np.isnan(held.rating), np.nan, self._next_period() - 1)
+        state.updated[:] = np.where(np.isnan(held.rating), np.nan, self._next_period() - 1)
         if self.period != "game":
             dated = held.frozen > LONG_AGO
-            form.updated[dated] = period_numbers(held.frozen[dated], self.period)
+            state.updated[dated] = period_numbers(held.frozen[dated], self.period)
         present = np.zeros(self.players + 1, dtype=np.int32)
-        self._rate = season.run(periods.rate_periods, season.games, held, terms, form, present, season.trace)
+        self._rate = season.run(periods.rate_periods, season.games, held, terms, state, present, season.trace)
 
     def _period_of(self, day: int) -> int:
         return 0 if self.period == "game" else int(period_numbers(np.array([day]), self.period)[0])
 
     def _next_period(self) -> int:
-        """That of the next game to be rated, or else the one in hand on the day after the list."""
+        """Return the period of the next game to be rated, or else that of the day after the list."""
         due = self.season.due
         return self._period_of(due[self.done] if self.done < len(due) else self.season.as_of + 1)
 
@@ -74,7 +76,7 @@ class GlickoPool(Pool):
     def expected_scores(self, white: Ints, black: Ints) -> Floats:
         found, sides = np.empty(len(white)), (np.array(side, dtype=np.int64) for side in (white, black))
         predict = self.season.run(
-            periods.predictions, *sides, self._next_period(), self.held, self.terms, self.form, found
+            periods.predictions, *sides, self._next_period(), self.held, self.terms, self.state, found
         )
         predict(0, len(found))
         return found
@@ -82,8 +84,8 @@ class GlickoPool(Pool):
     def adjust(self, adjustment: Adjustment) -> str:
         words, player, held = super().adjust(adjustment), adjustment.player, self.held
         held.peak[player] = np.fmax(held.peak[player], held.rating[player])
-        if math.isnan(self.form.updated[player]) and not math.isnan(held.rating[player]):
-            self.form.updated[player] = self._period_of(adjustment.day + 1) - 1
+        if math.isnan(self.state.updated[player]) and not math.isnan(held.rating[player]):
+            self.state.updated[player] = self._period_of(adjustment.day + 1) - 1
         return words
 
     def finish(self) -> None:
@@ -96,7 +98,7 @@ class GlickoPool(Pool):
 
     def columns(self, slots: Ints) -> Mapping[str, pl.Series]:
         rd, closed = np.empty(len(slots)), self._period_of(self.season.as_of + 1) - 1
-        self.season.run(periods.deviations, slots, closed, self.terms, self.form, rd)(0, len(slots))
+        self.season.run(periods.deviations, slots, closed, self.terms, self.state, rd)(0, len(slots))
         rating = self.held.rating[slots]
         rd[np.isnan(rating)] = np.nan
         ends = {"low": rating - INTERVAL * rd, "high": rating + INTERVAL * rd}
@@ -106,7 +108,7 @@ class GlickoPool(Pool):
             **{name: pl.Series(np.floor(end + 0.5)).cast(pl.Int32, strict=False) for name, end in ends.items()},
         }
         if self.terms.volatile:
-            volatility = np.where(np.isnan(rating), np.nan, self.form.volatility[slots])
+            volatility = np.where(np.isnan(rating), np.nan, self.state.volatility[slots])
             columns["volatility"] = pl.Series(volatility, nan_to_null=True)
         return columns
 

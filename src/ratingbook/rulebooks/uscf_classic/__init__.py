@@ -52,7 +52,7 @@ class UscfClassic(Rulebook):
         return UscfClassicPool(self, season)
 
     def list_bits(self, control: str, start: int, end: int, online: bool) -> int:
-        """Only base minutes count (D15)."""
+        """Return the list for the time control, by its base minutes alone (D15)."""
         read = read_time_control(control) if control else None
         if read is None or read.minutes >= REGULAR_MINUTES:
             return 1 << REGULAR

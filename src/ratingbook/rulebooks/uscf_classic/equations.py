@@ -11,7 +11,7 @@ CERTAIN_FROM = 1400  # from this difference the win expectancy rounds to 1.000
 
 
 def win_expectancy(difference: int) -> int:
-    """In thousandths (D5)."""
+    """Return the expected score for a rating difference, in thousandths (D5)."""
     return int(1000 * logistic(difference, 400) + 0.5)
 
 

@@ -15,8 +15,8 @@ from ratingbook.rulebooks.declarations import RosterColumn, RuleTable
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.pool import Pool, Season
 from ratingbook.rulebooks.rulebook import Order, Rulebook, event_by_event
+from ratingbook.rulebooks.uschess.editions import BLITZ_FROM, EDITIONS, LISTS, lists_taking
 from ratingbook.rulebooks.uschess.formulas import PUBLISHED_FROM
-from ratingbook.rulebooks.uschess.history import BLITZ_FROM, EDITIONS, LISTS, lists_taking
 from ratingbook.rulebooks.uschess.pool import UsChessPool
 
 

@@ -21,7 +21,7 @@ def published(rating: float) -> int:
 
 @rule
 def stored_whole(rating: float, before: float) -> float:
-    """Until 2014, a gain was rounded up and a loss down."""
+    """Round a new rating as it was stored until 2014: up after a gain, and down after a loss."""
     return float(math.ceil(rating - EPSILON) if rating > before else math.floor(rating + EPSILON))
 
 

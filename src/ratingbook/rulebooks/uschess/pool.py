@@ -20,8 +20,8 @@ from ratingbook.rulebooks.prizes import PrizeFloors
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.rulebooks.seating import Seats
 from ratingbook.rulebooks.uschess import formulas, sections, state
+from ratingbook.rulebooks.uschess.editions import EDITIONS
 from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LIFE_MASTER_GAMES, LOWEST, MASTER, PUBLISHED_FROM
-from ratingbook.rulebooks.uschess.history import EDITIONS
 
 TOO_FAST, NO_ONLINE_LIST = 1, 2
 LONGEST_MATCH = 32
@@ -99,7 +99,7 @@ class UsChessPool(Pool):
         players, roster = self.record.players, self.record.starts
 
         def said(column: str, blank: float | None = None) -> Floats:
-            """On any of the player's rows."""
+            """Return each player's value in a roster column, from whichever of their rows has one."""
             values, rows = np.full(self.players, np.nan), roster.select("player", column).drop_nulls()
             values[rows["player"].to_numpy()] = rows[column].to_numpy()
             values[values == blank] = np.nan
@@ -139,7 +139,10 @@ class UsChessPool(Pool):
         self.eligibility.pause(day)
 
     def ratings_in_play(self, slots: Ints) -> Floats:
-        """A birth date is left out of it, as a prediction may be shown to anyone."""
+        """Return the ratings or starts at which the slots would play.
+
+        No start uses a birth date, as this may be public.
+        """
         player, rating, own = slots % self.players, self.held.rating[slots], self.starts.own[slots]
         start = np.where(self.about.adult[player], formulas.ADULT_START, self.newcomer)
         start = np.where(np.isnan(self.held.rating[player]), start, self.held.rating[player])

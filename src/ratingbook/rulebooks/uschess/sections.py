@@ -30,8 +30,8 @@ from ratingbook.rulebooks.norms import award_norms
 from ratingbook.rulebooks.prizes import award_prizes
 from ratingbook.rulebooks.seating import Seats, most_meetings, read_seated, seat_players
 from ratingbook.rulebooks.uschess import formulas, state
+from ratingbook.rulebooks.uschess.editions import DUAL, ONLINE, REGULAR
 from ratingbook.rulebooks.uschess.formulas import ALL_LOSSES, ALL_WINS, ESTABLISHED_ABOVE, LOWEST, MASTER, MIXED
-from ratingbook.rulebooks.uschess.history import DUAL, ONLINE, REGULAR
 from ratingbook.rulebooks.uschess.starts import LIST_COUNT, settle_starts
 from ratingbook.rulebooks.uschess.state import Background, Career, Sheet, Starts, Terms
 
@@ -145,7 +145,7 @@ def enter(
 def new_rating(
     seat: int, slot: int, event: int, dual: bool, final: bool, terms: Terms, seats: Seats, sheet: Sheet, trace: Trace
 ) -> float:
-    """Step 4, or if `final` step 5."""
+    """Return the player's intermediate rating (step 4) or, if `final`, the final one (step 5)."""
     first, stop = seats.first[seat], seats.first[seat + 1]
     before, effective, game = sheet.before[seat], sheet.effective[seat], seats.game[first]
     opponents, noting = sheet.middle if final else sheet.estimate, final and trace.on

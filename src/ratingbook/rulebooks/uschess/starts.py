@@ -5,8 +5,8 @@ import math
 from ratingbook.model.dates import LONG_AGO
 from ratingbook.rulebooks.kernel import Games, Held, Trace, note, rule
 from ratingbook.rulebooks.uschess import formulas, state
+from ratingbook.rulebooks.uschess.editions import LISTS, ONLINE, QUICK, REGULAR
 from ratingbook.rulebooks.uschess.formulas import ADULT_START, PUBLISHED_FROM, YEAR
-from ratingbook.rulebooks.uschess.history import LISTS, ONLINE, QUICK, REGULAR
 from ratingbook.rulebooks.uschess.state import CFC, FIDE, Background, Career, Starts, Terms
 
 LIST_COUNT, YOUNGEST, MOST_CREDITED = len(LISTS), 3, 10
@@ -24,7 +24,7 @@ def settle_starts(
     starts: Starts,
     trace: Trace,
 ) -> None:
-    """For all of a section's lists before any is rated, as a start rests on the ratings held before the section."""
+    """Give the section's unrated players their starts on every list, before any list is rated and ratings move."""
     for game in range(first, stop):
         lists, list_number = terms.lists[game], 0
         while lists >> list_number:
@@ -86,7 +86,7 @@ def converted_cfc(player: int, edition: int, terms: Terms, about: Background) ->
 
 @rule
 def first_that_applies(slot: int, edition: int, held: Held, terms: Terms, about: Background) -> tuple[float, int, int]:
-    """Before the blend. NaN if the player has no other rating."""
+    """Return a start as it was found before blending began: from the first other rating held, or else NaN."""
     player = slot % terms.players
     if not math.isnan(about.fide[player]):
         rating = formulas.from_fide(about.fide[player], terms.rules.fide_conversion[edition])

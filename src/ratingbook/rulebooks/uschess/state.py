@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ratingbook.rulebooks.kernel import FIRST_CODE, Column
 from ratingbook.rulebooks.prizes import Prizes
-from ratingbook.rulebooks.uschess.history import LISTS, Edition
+from ratingbook.rulebooks.uschess.editions import LISTS, Edition
 
 SOURCE, START, GAME, STEPS, SPECIAL, K, STANDARD, BONUS = range(FIRST_CODE, FIRST_CODE + 8)
 WHOLE, MATCH, CEILING, PRIZE, FLOOR, NEW_FLOOR, LIFE_MASTER, NORM = range(FIRST_CODE + 8, FIRST_CODE + 16)
@@ -39,7 +39,7 @@ class Background(NamedTuple):
 
 
 class Career(NamedTuple):
-    """By slot, beside what every rulebook holds. All begin at zero."""
+    """What US Chess keeps for each slot, beyond what is in Held. Every figure begins at zero."""
 
     floor_peak: Column  # the peak that earns a floor; an officer's floor clears it
     dated: Column  # days from LONG_AGO to the last event; 0 if that is not known
@@ -52,7 +52,7 @@ class Career(NamedTuple):
 
 
 class Starts(NamedTuple):
-    """By slot, for a player who is unrated on it."""
+    """The rating and games with which each unrated slot starts."""
 
     own: Column  # the roster's rating on no games; 0 if none
     rating: Column

@@ -9,8 +9,8 @@ from ratingbook.rulebooks.norms import norm_words
 from ratingbook.rulebooks.pool import Pool, Working
 from ratingbook.rulebooks.prizes import PrizeFloors
 from ratingbook.rulebooks.uschess import formulas, state
+from ratingbook.rulebooks.uschess.editions import LISTS
 from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LOWEST, MIXED
-from ratingbook.rulebooks.uschess.history import LISTS
 from ratingbook.rulebooks.uschess.sections import HALF_YEAR_DAYS
 from ratingbook.rulebooks.uschess.starts import YOUNGEST
 

@@ -36,7 +36,7 @@ def decode(data: bytes) -> str:
     return str(ranked[0]) if ranked else ""
 
 
-class Source:
+class InputFile:
     """One input: a path on disk, or bytes with a name."""
 
     def __init__(self, name: str, content: Path | bytes | IO[bytes] | IO[str]) -> None:
@@ -60,8 +60,8 @@ class Source:
             self.refuse(f"the file cannot be read as text ({error}); open it in binary mode")
 
     @classmethod
-    def of(cls, given: "Source | str | os.PathLike[str] | IO[bytes] | IO[str]") -> "Source":
-        if isinstance(given, Source):
+    def of(cls, given: "InputFile | str | os.PathLike[str] | IO[bytes] | IO[str]") -> "InputFile":
+        if isinstance(given, InputFile):
             return given
         if isinstance(given, str | os.PathLike):
             return cls(os.fspath(given), Path(given))

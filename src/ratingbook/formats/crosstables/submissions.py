@@ -98,7 +98,7 @@ def trf16(section: Section, details: Mapping[str, str], notes: list[str]) -> byt
 
 
 def _western(text: str) -> str:
-    """In the one-byte alphabet that a DBF file has; a letter outside it loses its accent, or is left out."""
+    """Encode text in a DBF file's one-byte alphabet. A letter outside it loses its accent, or is left out."""
     kept = (
         char.encode("cp1252", "ignore") or unicodedata.normalize("NFKD", char).encode("ascii", "ignore")
         for char in text
@@ -115,7 +115,7 @@ def _us_cell(cell: Cell) -> str:
 def uschess_files(
     sections: Sequence[Section], systems: Sequence[str], details: Mapping[str, str], notes: list[str]
 ) -> dict[str, bytes]:
-    """Format 2C. `systems` has each section's letter: R, Q, B, or D for dual."""
+    """Return the three DBF files, in format 2C. `systems` has each section's letter: R, Q, B, or D for dual."""
     entries = [entry for section in sections for entry in section.entries]
     kinds = [cell.kind for entry in entries for _, cell in entry.cells]
     if Kind.PENDING in kinds:

@@ -12,7 +12,7 @@ BLITZ_FROM = day("2013-03-01")  # the one change that goes by an event's start
 
 
 class Edition(NamedTuple):
-    """The defaults are those of 2001. A rule sees each field as a column, by edition number."""
+    """One edition of the rules. The defaults are those of 2001; a rule sees each field as a column by edition."""
 
     bonus: Any = 10
     meetings_in_three: Any = 2  # the most games against one opponent, for a bonus in three games

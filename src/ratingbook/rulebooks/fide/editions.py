@@ -20,7 +20,7 @@ NEVER = 10_000  # a rating that nobody has
 
 
 class Edition(NamedTuple):
-    """The defaults are those of July 2014. A rule sees each field as a column, by edition number."""
+    """One edition of the rules. The defaults are those of July 2014; a rule sees each field as a column by edition."""
 
     # By the day on which the event starts:
     needs_120_minutes: Any = 2200
@@ -101,7 +101,7 @@ def first_list_after(days: Ints) -> Ints:
 
 
 def is_long(events: pl.DataFrame) -> Flags:
-    """By event: it is reported month by month."""
+    """Flag the events that are long enough to be reported month by month."""
     return (events["end"] - events["start"] >= LONGEST_EVENT).to_numpy()
 
 

@@ -1,10 +1,10 @@
-"""What the lines above a table say of its event."""
+"""Reads a table's caption: the lines above it that give its event, section, dates, round and time control."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ratingbook.formats.crosstables.columns import Row
+from ratingbook.formats.crosstables.columns import TextRow
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.model.dates import read_date
 from ratingbook.model.time_controls import read_time_control
@@ -31,7 +31,7 @@ _DETAIL = re.compile(r"(?i)(date|datum|fecha|time control|bedenkzeit|control de 
 
 
 @dataclass(frozen=True)
-class Heading:
+class Caption:
     event: str = ""
     name: str = ""
     dates: tuple[str, str] = ("", "")
@@ -40,30 +40,30 @@ class Heading:
     round_date: str = ""
     names_views: bool = False  # a second title names the view, and not a section
 
-    def after(self, rows: Sequence[Row]) -> "Heading":
-        """The heading of the next table, given the rows between it and the one before."""
-        heading, titles = replace(self, round=0, round_date=""), []
+    def after(self, rows: Sequence[TextRow]) -> "Caption":
+        """Return the caption of the next table, given the rows between it and the table before."""
+        caption, titles = replace(self, round=0, round_date=""), []
         for row in rows:
             cells = row.filled
             line = " ".join(cells)[:400]
             if found := _SWISSSYS.match(line):
                 event, _, name = re.sub(r" \((?:Standings|Wall)\b.*", "", found[2]).rpartition(": ")
-                heading = replace(heading, event=event or name, name=name * bool(event), round=int(found[1] or 0))
+                caption = replace(caption, event=event or name, name=name * bool(event), round=int(found[1] or 0))
             elif found := _WINTD.fullmatch(line):
-                heading = replace(heading, event=found[1], name=found[2] or "")
+                caption = replace(caption, event=found[1], name=found[2] or "")
             elif found := _ROUND.match(line):
-                heading = replace(heading, round=int(found[1] or found[2]), round_date=span(line)[0])
+                caption = replace(caption, round=int(found[1] or found[2]), round_date=span(line)[0])
             elif found := _DETAIL.match(line):
                 if found[1].lower() in ("date", "datum", "fecha"):
-                    heading = replace(heading, dates=(found[2], found[2]) if _is_date(found[2]) else span(found[2]))
+                    caption = replace(caption, dates=(found[2], found[2]) if _is_date(found[2]) else span(found[2]))
                 else:
-                    heading = replace(heading, control=plain_control(found[2]))
+                    caption = replace(caption, control=plain_control(found[2]))
             elif row.may_be_title and len(cells) == 1 and not _VIEW.match(line) and re.search(r"\w", line):
                 titles.append(line[:150])
-        if not titles or (heading.event, heading.name) != (self.event, self.name):
-            return heading
+        if not titles or (caption.event, caption.name) != (self.event, self.name):
+            return caption
         event = self.event or titles.pop(0)
-        return replace(heading, event=event, name=titles[-1] if titles and not self.names_views else self.name)
+        return replace(caption, event=event, name=titles[-1] if titles and not self.names_views else self.name)
 
     def section(self, sheet: str = "") -> Section:
         cut_short = "get the whole list (on chess-results, add &zeilen=99999 to the address)"
@@ -79,13 +79,13 @@ def year_first_dates(text: str) -> list[str]:
 
 
 def span(text: str) -> tuple[str, str]:
-    """`2026/08/01 to 2026/08/09`, or one date."""
+    """Return the first and last day in text such as `2026/08/01 to 2026/08/09`. One date gives both."""
     found = year_first_dates(text) or [""]
     return found[0], found[-1]
 
 
 def plain_control(text: str) -> str:
-    """An arbiter's wording of a time control, in a form that can be read; or else as it was."""
+    """Reword an arbiter's time control so that it can be read. If that fails, return it unchanged."""
     plain = re.sub("[’′´]", "'", re.sub("[”″]", '"', text[:200]))
     plain = re.sub(_HOURS_AND_MINUTES, lambda found: f"{int(found[1]) * 60 + int(found[2])} min", plain)
     plain = re.sub(_NEEDLESS, "", plain).strip()

@@ -1,4 +1,4 @@
-"""From sections to games: pairs the two sides of each game, and checks that they agree."""
+"""Finds a section's games by matching each player's cell with the opponent's, and checks that the two agree."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ _IS_BLACK = {("", ""): False, (WHITE, BLACK): False, (BLACK, WHITE): True}
 _BY_FORFEIT = {(2, 0): Result.WHITE_BY_FORFEIT, (0, 2): Result.BLACK_BY_FORFEIT}
 
 
-class Game(NamedTuple):
+class ShownGame(NamedTuple):
     round: int
     part: int  # of a double round, or else 0
     white: Entry
@@ -27,12 +27,12 @@ class Game(NamedTuple):
     coloured: bool = True  # if not, White is only the player with the lower number
 
 
-class Paired:
+class Meetings:
     """A section's games. `gaps` are signs that games are missing, which the officer may accept."""
 
     def __init__(self, section: Section) -> None:
         self.section = section
-        self.games: list[Game] = []
+        self.games: list[ShownGame] = []
         self.problems: list[Problem] = []
         self.gaps: list[Gap] = []
         self.entries: dict[int, Entry] = {}
@@ -80,16 +80,16 @@ class Paired:
             )
 
     def _alone(self, entry: Entry, round_number: int, cell: Cell) -> None:
-        """With no opponent there was no game, whatever the letter says."""
+        """Record a cell with no opponent as a bye or a forfeit, whatever its letter says."""
         if cell.score or cell.kind == Kind.FORFEIT:
             result = Result.WHITE_BY_FORFEIT if cell.score == 2 else Result.DOUBLE_FORFEIT
             cause = "forfeit" if cell.kind == Kind.FORFEIT and cell.score != 1 else BYES[cell.score]
-            self.games.append(Game(round_number, 0, entry, None, result, cause))
+            self.games.append(ShownGame(round_number, 0, entry, None, result, cause))
 
     def _ordinary_game(
         self, entry: Entry, other: Entry, round_number: int, ours: list[Cell], theirs: list[Cell]
     ) -> bool:
-        """Nearly every meeting is one played game that both sides agree on, and needs none of the care below."""
+        """Record the meeting if it is one played game on which both sides agree, as most are. Return whether it was."""
         (kind, score, _, colour), (their_kind, their_score, _, their_colour) = ours[0], theirs[0]
         entry_is_black = _IS_BLACK.get((colour, their_colour))
         if score + their_score != 2 or len(ours) + len(theirs) != 2 or entry_is_black is None:
@@ -98,7 +98,7 @@ class Paired:
             return False
         if entry_is_black:
             entry, other, score = other, entry, their_score
-        self.games.append(Game(round_number, 0, entry, other, _BY_SCORE[score], coloured=bool(colour)))
+        self.games.append(ShownGame(round_number, 0, entry, other, _BY_SCORE[score], coloured=bool(colour)))
         return True
 
     def _meeting(self, entry: Entry, other: Entry, round_number: int, ours: list[Cell], theirs: list[Cell]) -> None:
@@ -125,7 +125,7 @@ class Paired:
         for part, (cell, answer) in enumerate(zip(ours, order, strict=True), 1):
             white, black, cells = (other, entry, (answer, cell)) if is_black else (entry, other, (cell, answer))
             rated = Kind.UNRATED not in (cell.kind, answer.kind)
-            game = Game(round_number, part * (len(ours) > 1), white, black, _result(*cells))
+            game = ShownGame(round_number, part * (len(ours) > 1), white, black, _result(*cells))
             self.games.append(game._replace(rated=rated, coloured=bool(first.colour or reply.colour)))
             is_black = not is_black
 

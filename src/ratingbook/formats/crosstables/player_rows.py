@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ratingbook.formats.crosstables import limits, uschess
-from ratingbook.formats.crosstables.columns import Header, Row, key, names_of
+from ratingbook.formats.crosstables.columns import CrosstableHeader, TextRow, key, names_of
+from ratingbook.formats.crosstables.meetings import Meetings
 from ratingbook.formats.crosstables.notation import Notation, notation_of, plain, read_grid_cell
-from ratingbook.formats.crosstables.pairing import Paired
 from ratingbook.formats.crosstables.section import Cell, Entry, Kind, Section, read_rating, read_total, whole_number
 from ratingbook.model.wording import quoted
 
@@ -22,7 +22,7 @@ def player_name(text: str) -> str:
     return _TITLE.sub("", text)
 
 
-def fill(section: Section, header: Header, rows: Sequence[Row]) -> bool:
+def fill(section: Section, header: CrosstableHeader, rows: Sequence[TextRow]) -> bool:
     """Put the rows' players in the section. False if the table is not one of results after all."""
     limits.check(rows[0].place.source, rounds=len(header.results), cells=len(rows) * len(header.results))
     texts = [[row.at(at) for at in header.results] for row in rows]
@@ -49,7 +49,7 @@ def fill(section: Section, header: Header, rows: Sequence[Row]) -> bool:
     return True
 
 
-def _with_grade_settled(header: Header, rows: Sequence[Row]) -> Header:
+def _with_grade_settled(header: CrosstableHeader, rows: Sequence[TextRow]) -> CrosstableHeader:
     """Decide by its values whether a column of grades holds school grades, ratings or neither."""
     grades = [text for row in rows if re.search(r"\w", text := row.at(header.columns.get("grade")))]
     has_ratings = any((read_rating(text).before or 0) > _HIGHEST_GRADE for text in grades)
@@ -62,7 +62,7 @@ def _with_grade_settled(header: Header, rows: Sequence[Row]) -> Header:
     return header._replace(columns=columns)
 
 
-def _entry(header: Header, row: Row, position: int) -> Entry:
+def _entry(header: CrosstableHeader, row: TextRow, position: int) -> Entry:
     def cell(meaning: str) -> str:
         return row.at(header.columns.get(meaning))
 
@@ -78,7 +78,7 @@ def _entry(header: Header, row: Row, position: int) -> Entry:
 
 
 def _mark_cut_names(entries: Sequence[Entry]) -> None:
-    """Several names of the greatest length show where the program cuts them."""
+    """Mark the names that may have been cut off. Several names of the greatest length show where a program cuts."""
     longest = max((len(entry.name) for entry in entries), default=0)
     if longest >= 18 and sum(len(entry.name) == longest for entry in entries) >= 3:
         for entry in entries:
@@ -95,7 +95,7 @@ def _by_rounds(section: Section, notation: Notation, texts: list[list[str]]) -> 
                 section.unreadable(entry, round_number, text, notation.example)
 
 
-def _number(section: Section, header: Header, rows: Sequence[Row]) -> None:
+def _number(section: Section, header: CrosstableHeader, rows: Sequence[TextRow]) -> None:
     """An opponent's number points at the pairing number or, in a table that leads with the rank, at the row.
 
     Where a table has both and the usual one does not fit, the other is taken if every game then agrees.
@@ -110,11 +110,11 @@ def _number(section: Section, header: Header, rows: Sequence[Row]) -> None:
     for numbers in (*choices, choices[0]):
         for entry, number in zip(section.entries, numbers, strict=True):
             entry.number = number
-        if "rank" not in header.columns or not Paired(section).problems:
+        if "rank" not in header.columns or not Meetings(section).problems:
             return
 
 
-def _by_opponents(section: Section, header: Header, texts: list[list[str]]) -> None:
+def _by_opponents(section: Section, header: CrosstableHeader, texts: list[list[str]]) -> None:
     section.grid = True
     read = {text: read_grid_cell(text) for text in {text for cells in texts for text in cells}}
     opponents = _opponents(section, header, texts)
@@ -135,8 +135,8 @@ def _by_opponents(section: Section, header: Header, texts: list[list[str]]) -> N
     _mirror_a_triangle(section)
 
 
-def _opponents(section: Section, header: Header, texts: list[list[str]]) -> list[int | None]:
-    """Whom each column stands for; None for a column that is no player's."""
+def _opponents(section: Section, header: CrosstableHeader, texts: list[list[str]]) -> list[int | None]:
+    """Return the number of the player for whom each column stands, or None for a column that is no player's."""
     entries = section.entries
     if not header.opponents:
         return list(range(1, len(header.results) + 1))
@@ -176,7 +176,7 @@ def _drop_dashes(section: Section) -> None:
 
 
 def _mirror_a_triangle(section: Section) -> None:
-    """Clubs often fill in one half of the grid only."""
+    """Fill in the other half of a grid that has only one, as clubs often leave it."""
     sides = {entry.number < cell.opponent for entry in section.entries for _, cell in entry.cells}
     if len(sides) != 1:
         return

@@ -2,7 +2,7 @@
 
 import re
 
-from ratingbook.formats.source import Source
+from ratingbook.formats.input_file import InputFile
 
 MOST_TAGS, DEEPEST = 1_000_000, 5000
 _MOST_CARRIED = 5_000_000  # the sum, over the tags, of those that are open around each in its cell
@@ -13,20 +13,20 @@ _NEEDS_NO_END = {"area", "base", "br", "col", "hr", "img", "input", "link", "met
 _ENDS_A_CELL = {end + name for name in ("td", "th", "tr", "tbody", "thead") for end in ("", "/")}
 
 
-def shown_markup(source: Source) -> str:
-    """The page without its scripts, styles, drawings and comments. Refuses one that is past a limit."""
-    if source.text.count("<") > MOST_TAGS:
-        source.refuse(f"the page has more than {MOST_TAGS:,} tags; save the table alone, or as CSV")
-    markup = _HIDDEN.sub("", source.text)
+def shown_markup(file: InputFile) -> str:
+    """Return the page without its scripts, styles, drawings and comments, or refuse it if it is past a limit."""
+    if file.text.count("<") > MOST_TAGS:
+        file.refuse(f"the page has more than {MOST_TAGS:,} tags; save the table alone, or as CSV")
+    markup = _HIDDEN.sub("", file.text)
     if any(len(_QUOTED.sub(" ", tag).split()) > _MOST_ATTRIBUTES + 1 for tag in _LONG_TAG.findall(markup)):
-        source.refuse(f"a tag has more than {_MOST_ATTRIBUTES:,} attributes; save the table alone")
+        file.refuse(f"a tag has more than {_MOST_ATTRIBUTES:,} attributes; save the table alone")
     if _too_deep(_TAG.findall(markup.lower())):
-        source.refuse("the page has too many tags that are not closed; save the table alone")
+        file.refuse("the page has too many tags that are not closed; save the table alone")
     return markup
 
 
 def _too_deep(tags: list[str]) -> bool:
-    """The end of a cell closes whatever is open in it, as in a browser."""
+    """Return whether the tags nest too deeply. The end of a cell closes whatever is open in it, as in a browser."""
     around: list[list[str]] = []  # what is open outside each open table
     inside: list[str] = []
     outer = carried = 0
