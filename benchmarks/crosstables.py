@@ -16,9 +16,9 @@ from seasons import season
 from xlsxwriter import Workbook
 
 import ratingbook
-from ratingbook.intake.assembly import assemble
 from ratingbook.intake.options import Reading
 from ratingbook.office.export import EVENT_FORMS, LIST_FORMS, event_files, list_files
+from ratingbook.office.rating import record_of
 from ratingbook.rulebooks import open_rulebook
 
 PLAYERS, GAMES, FILES = (80, 800, 8000), (2000, 20_000, 200_000), (4, 40, 400)
@@ -188,7 +188,7 @@ def dbf_zip(players):
 
 
 def record_of(players):
-    return assemble([saved("source", trf(players))], [], [], open_rulebook("fide"), Reading()).record
+    return record_of([saved("source", trf(players))], open_rulebook("fide"), Reading())[0]
 
 
 def crosstables():

@@ -6,6 +6,8 @@ import re
 import pytest
 
 import ratingbook
+from ratingbook.cli.options import as_option
+from ratingbook.model.problems import problem_lines
 
 GAMES = "date,event,round,white,black,result,time_control"
 ROSTER = "player,rating,games,peak,floor,born,joined"
@@ -39,6 +41,7 @@ def column(ratings, name="rating", on=None):
 
 
 def refusal(call, *arguments, **options):
+    """The refusal as the command line prints it."""
     with pytest.raises(ratingbook.Refused) as caught:
         call(*arguments, **options)
-    return str(caught.value)
+    return "\n".join(problem_lines(caught.value.problems, as_option))

@@ -59,7 +59,7 @@ def test_a_growing_file_adds_rows_and_fills_in_results(book):
 def test_a_changed_row_waits_for_update_and_is_never_a_second_game(book, edited):
     text = WEEK_1.replace("2025-03-03,Club,1,Ann,Bob,1-0", edited) + WEEK_2
     held = book.import_results(games(text))
-    assert held.differences.select("game", "outcome").rows() == [(1, "needs --update")]
+    assert held.differences.select("game", "outcome").rows() == [(1, "needs update")]
     assert same_as_rate(book, games(WEEK_1 + WEEK_2))
     assert len(book.import_results(games(text)).differences) == 1
     assert book.import_results(games(text), update=True).differences["outcome"].to_list() == ["applied"]

@@ -6,9 +6,7 @@ from datetime import date, timedelta
 import pytest
 from books import book_of, games
 
-from ratingbook.ledger.settings import write_settings
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.office.bookwork import work
 from ratingbook.rulebooks import RULEBOOKS
 
 NAMES = ["Ann", "Bruno", "Chloe", "Dmitri", "Esther", "Farid", "Greta", "Hugo"]
@@ -179,8 +177,7 @@ def test_the_parts_come_in_one_order_whatever_the_order_of_the_log(listed):
 def test_another_rulebook_is_a_setting_even_if_it_renames_the_list(tmp_path, every_change):
     book = book_of(tmp_path, "elo", "2025-01-10,Cup,1,Ann,Bob,1-0", start=1500)
     book.publish("2025-01-31")
-    settings = book.settings._replace(rules="uscf-classic")
-    work.change(book._file, "settings", {}, lambda change: write_settings(change.draft, settings))
+    book.configure(rules="uscf-classic")
     (rating,) = book.ratings().table.filter(player="Ann")["rating"]
     assert book.explain("Ann", since="last", every_change=every_change).ratings.rows() == [("regular", 1516, rating)]
     assert parts(book, "Ann", every_change=every_change) == [(4, "settings", rating - 1516)]

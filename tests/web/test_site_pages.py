@@ -10,8 +10,6 @@ import pytest
 import sites
 from sites import Visitor, make_book, rows, serving, text
 
-from ratingbook.ledger.settings import write_settings
-from ratingbook.office.bookwork import work
 from ratingbook.rulebooks import RULEBOOKS
 from ratingbook.views import search
 from ratingbook.views.search import matching, searchable
@@ -179,8 +177,7 @@ def test_the_page_calls_only_a_correction_a_correction(tmp_path):
 def test_a_published_list_keeps_its_name_and_rules_when_the_rulebook_changes(tmp_path):
     book = make_book(tmp_path, "elo", "2025-01-10,Cup,1,Ann,Bob,1-0", start=1500)
     book.publish("2025-01-31")
-    settings = book.settings._replace(rules="uscf-classic")
-    work.change(book._file, "settings", {}, lambda change: write_settings(change.draft, settings))
+    book.configure(rules="uscf-classic")
     with serving(book.path) as site:
         visitor = Visitor(site)
         page = visitor.get("/published/2025-01-31/main")

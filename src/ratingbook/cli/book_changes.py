@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ratingbook.cli import options
-from ratingbook.cli.book_options import AcceptNew, Same, Text, changes_book, columns_set, gathers
-from ratingbook.cli.options import inputs, option, pairs, reads_results
+from ratingbook.cli.book_options import Text, changes_book, columns_set, gathers, takes_answers
+from ratingbook.cli.options import inputs, option, reads_results
 from ratingbook.model.problems import Misused
 
 if TYPE_CHECKING:
@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from ratingbook.views.changes import Change
 
 commands = typer.Typer()
+event_commands = typer.Typer(help="Split an event, or join two.", no_args_is_help=True)
+commands.add_typer(event_commands, name="event")
 
-_OTHER_COLUMNS = ("termination", "event_start", "event_end", "validated", "half_k", "online", "list_month")
+_OTHER_COLUMNS = ("time", "termination", "event_start", "event_end", "validated", "half_k", "online", "list_month")
 _takes_a_game = gathers(
     "typed",
     date=Annotated[Text, option("--date", "DATE", "The day on which the game ended.")],
-    event=Annotated[Text, option("--event", "NAME", "The event's name.")],
+    event=Annotated[Text, option("--event", "NAME", "The event's name, or its id as '#12'.")],
     section=Annotated[Text, option("--section", "NAME", "The section.")],
     round=Annotated[Text, option("--round", "N", "The round.")],
     time_control=Annotated[Text, option("--time-control", "TEXT", "Such as G/90;d5 or 90+30.")],
@@ -49,9 +51,6 @@ def import_results(
     source: Annotated[
         Text, option("--source", "NAME", "The name by which this file is known again; by default its own.")
     ] = None,
-    update: Annotated[
-        bool, option("--update", None, "Apply the rows changed or removed since the last import.")
-    ] = False,
     replace: Annotated[Text, option("--replace", "EVENT", "Void this event, and enter the files in its place.")] = None,
     **reading: Any,
 ) -> "Change":
@@ -64,7 +63,6 @@ def import_results(
         roster=inputs(roster),
         adjustments=inputs(adjustments),
         source=source,
-        update=update,
         replace=replace,
         **reading,
         **how,
@@ -72,6 +70,7 @@ def import_results(
 
 
 @commands.command(context_settings=_DASHES)
+@takes_answers("events", "same", "accept_new", "exact_names", "overlap", "update")
 @changes_book
 @_takes_a_game
 def add(
@@ -82,8 +81,6 @@ def add(
     result: Annotated[str, typer.Argument(metavar="RESULT", help="1-0, 0-1, 1/2-1/2, +/-, -/+, -/- or *.")],
     *,
     typed: dict[str, Any],
-    same: Same = None,
-    accept_new: AcceptNew = False,
     **answers: Any,
 ) -> "Change":
     """Enter one game, dated today unless --date is given.
@@ -94,10 +91,11 @@ def add(
         if text.startswith("--"):
             raise Misused(f"add has no option {text}")
     fields = _fields(**typed)
-    return book.add(white, black, result, same=pairs(same, "--same"), accept_new=accept_new, **fields, **answers, **how)
+    return book.add(white, black, result, **fields, **answers, **how)
 
 
 @commands.command()
+@takes_answers("events", "same", "accept_new", "exact_names")
 @changes_book
 @_takes_a_game
 def correct(
@@ -115,27 +113,15 @@ def correct(
     ] = None,
     *,
     typed: dict[str, Any],
-    same: Same = None,
-    accept_new: AcceptNew = False,
     **answers: Any,
 ) -> "Change":
     """Correct a game, or a whole event.
 
     Example: ratingbook correct 17 --result 0-1 --reason "scoresheet checked"
     """
-    fields = {"result": result, **_fields(**typed), **how}
+    fields = {"result": result, **_fields(**typed), **answers, **how}
     if game is not None and whole_event is None:
-        known = pairs(same, "--same")
-        return book.correct(
-            game,
-            white=white,
-            black=black,
-            new_player=new_player,
-            same=known,
-            accept_new=accept_new,
-            **fields,
-            **answers,
-        )
+        return book.correct(game, white=white, black=black, new_player=new_player, **fields)
     if whole_event is None or game is not None or white or black:
         raise Misused("give the id of a game, or --whole-event without players")
     return book.correct_event(whole_event, **fields)
@@ -146,6 +132,39 @@ def _fields(columns: list[str] | None, **named: Text) -> dict[str, Any]:
     if unknown := set(others) - set(_OTHER_COLUMNS):
         raise Misused(f"--set takes {', '.join(_OTHER_COLUMNS)}, not {min(unknown)!r}")
     return named | others
+
+
+Event = Annotated[str, typer.Argument(metavar="EVENT", help="By name, or as '#12'.")]
+
+
+@event_commands.command()
+@changes_book
+def split(
+    book: "Book",
+    how: Any,
+    event: Event,
+    day: Annotated[str, option("--from", "DATE", "The first day of the second event.")],
+) -> "Change":
+    """Make an event's games from a date on an event of their own.
+
+    Example: ratingbook event split "Club Championship" --from 2025-09-01
+    """
+    return book.split_event(event, day, **how)
+
+
+@event_commands.command()
+@changes_book
+def join(
+    book: "Book",
+    how: Any,
+    event: Event,
+    others: Annotated[list[str], typer.Argument(metavar="OTHER...", help="The events that become part of it.")],
+) -> "Change":
+    """Make two or more events one, under the first one's id and name.
+
+    Example: ratingbook event join '#12' '#15'
+    """
+    return book.join_events(event, *others, **how)
 
 
 @commands.command()

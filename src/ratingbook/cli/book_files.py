@@ -1,5 +1,6 @@
 """The commands that start, set up, verify and copy a book."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,18 @@ commands = typer.Typer()
 export = typer.Typer(help="Write the book, a list or an event for other programs.", no_args_is_help=True)
 commands.add_typer(export, name="export")
 
+_KEPT_OPTIONS = (
+    "day_first",
+    "month_first",
+    "date_is_end",
+    "events",
+    "time_control",
+    "accept_new",
+    "exact_names",
+    "overlap",
+    "use_printed",
+    "partial",
+)
 Name = Annotated[Text, option("--name", "TEXT", "The club's name, for the head of its lists.")]
 Target = Annotated[str, typer.Argument(metavar="PATH")]
 Overwrite = Annotated[bool, option("--overwrite", None, "Replace a file that is there.")]
@@ -52,8 +65,9 @@ def init(
 
 
 @commands.command()
-@reads_results
+@partial(reads_results, only=_KEPT_OPTIONS)
 def settings(
+    rules: Annotated[Text, option("--rules", "NAME", "Rate the same record by another rulebook.")] = None,
     name: Name = None,
     start: options.Start = None,
     settings: options.Settings = None,
@@ -75,10 +89,16 @@ def settings(
     Example: ratingbook settings --set k=20 --day-first
     """
     opened = open_book(book)
-    if (name, start, public_ages) == (None, None, None) and not (settings or unset or reading):
+    if (rules, name, start, public_ages) == (None, None, None, None) and not (settings or unset or reading):
         show(opened.settings.table(), form)
         return
-    chosen: dict[str, Any] = {"name": name, "start": start, "public_ages": public_ages, "unset": unset or ()}
+    chosen: dict[str, Any] = {
+        "rules": rules,
+        "name": name,
+        "start": start,
+        "public_ages": public_ages,
+        "unset": unset or (),
+    }
     with working("Working out the change"):
         change = opened.configure(
             settings=pairs(settings, "--set"), dry_run=dry_run, reason=reason, who=who, **chosen, **reading

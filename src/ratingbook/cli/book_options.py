@@ -1,7 +1,6 @@
 """What the commands that change a book share."""
 
 import inspect
-import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -9,17 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from ratingbook.cli.book_path import BookPath, open_book
-from ratingbook.cli.options import Format, OutputFormat, option, pairs
+from ratingbook.cli.options import Format, OutputFormat, option, pairs, reads_results
 from ratingbook.cli.output import show, tell, working
-from ratingbook.model.problems import Refused
 
 if TYPE_CHECKING:
     from ratingbook.views.changes import Change
 
 T = TypeVar("T")
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A name, an id, or the book's own number, as '#12'.")]
-Same = Annotated[list[str] | None, option("--same", "NAME=PLAYER", "A name means this player.")]
-AcceptNew = Annotated[bool, option("--accept-new", None, "A new name that is close to a known one is a new person.")]
 Text = str | None
 DryRun = Annotated[bool, option("--dry-run", None, "Show who would move, and write nothing.")]
 Reason = Annotated[Text, option("--reason", "TEXT", "Why, for the log.")]
@@ -62,13 +58,18 @@ def _taking(command: Callable[..., T], parameters: list[inspect.Parameter]) -> C
     return command
 
 
+def takes_answers(*keywords: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command that takes typed text these reading options, and those for its dates and single questions."""
+    return lambda command: reads_results(command, (*keywords, "day_first", "month_first", "answers"))
+
+
 def columns_set(written: list[str] | None) -> dict[str, str]:
     """What --set COLUMN=VALUE gave."""
     return {name.strip().lower().replace("-", "_"): value for name, value in pairs(written, "--set").items()}
 
 
 def changes_book(command: Callable[..., "Change"]) -> Callable[..., None]:
-    """Make a command of a function of `book`, `how` and its own options: it is previewed, asked about and shown."""
+    """Make a command of a function of `book`, `how` and its own options: it is previewed and shown."""
     own = list(inspect.signature(command).parameters.values())[2:]
     rest = [each for each in own if each.kind == each.VAR_KEYWORD]
     shared = [_keyword(name, kind, default) for name, (kind, default) in _SHARED.items()]
@@ -76,14 +77,8 @@ def changes_book(command: Callable[..., "Change"]) -> Callable[..., None]:
     @wraps(command)
     def changing(form: Format, book_path: str | None, **given: Any) -> None:
         book, how = open_book(book_path), {name: given.pop(name) for name in ("dry_run", "reason", "who")}
-        while True:
-            try:
-                with working("Working out the change"):
-                    change = command(book, how, **given)
-                break
-            except Refused as refusal:
-                if not rest or not _answered(refusal, given):
-                    raise
+        with working("Working out the change"):
+            change = command(book, how, **given)
         show_change(change, form)
 
     return _taking(changing, [*(each for each in own if each not in rest), *shared])
@@ -92,29 +87,3 @@ def changes_book(command: Callable[..., "Change"]) -> Callable[..., None]:
 def show_change(change: "Change", form: Format) -> None:
     show(change.moves, form, change.__str__)
     tell(change.notes if form == Format.TABLE else [change.without_moves(), *change.notes])
-
-
-def _answered(refusal: Refused, given: dict[str, Any]) -> bool:
-    """On a terminal, ask about each doubtful name, if those are all that is wrong, and put the answers in `given`."""
-    doubts = [each.doubt for each in refusal.problems if each.doubt]
-    if any(doubt.name in given.get("answers", ()) for doubt in doubts):
-        return False
-    if len(doubts) < len(refusal.problems) or not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return False
-    same: dict[str, str | None] = {}
-    for name, candidates in doubts:
-        choices = {str(at): player for at, player in enumerate(candidates, 1)}
-        tell(
-            [
-                f"{name} is new, and close to a known name.",
-                *(f"  {at}  the same person as {player}" for at, player in choices.items()),
-            ]
-        )
-        tell(["  n  a new player", "  q  stop, and change nothing"])
-        while (answer := typer.prompt("Which", err=True).strip().lower()) not in (*choices, "n", "q"):
-            pass
-        if answer == "q":
-            return False
-        same[name] = choices.get(answer)
-    given["answers"] = {**given.get("answers", {}), **same}
-    return True

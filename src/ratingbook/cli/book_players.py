@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ratingbook.cli.book_options import AcceptNew, Player, Text, changes_book, columns_set, gathers
+from ratingbook.cli.book_options import Player, Text, changes_book, columns_set, gathers, takes_answers
 from ratingbook.cli.options import option
 from ratingbook.model.problems import Misused
 
@@ -45,6 +45,7 @@ def _fields(columns: list[str] | None, **named: Text) -> dict[str, Any]:
 
 
 @commands.command()
+@takes_answers("accept_new")
 @changes_book
 @_takes_a_roster_row
 def enrol(
@@ -55,16 +56,17 @@ def enrol(
     *,
     typed: dict[str, Any],
     initials_only: Annotated[bool, option("--initials-only", None, "Public pages show only the initials.")] = False,
-    accept_new: AcceptNew = False,
+    **answers: Any,
 ) -> "Change":
     """Enter a new player.
 
     Example: ratingbook enrol "Ann Lee" --rating 1500 --games 30 --club Northside
     """
-    return book.enrol(name, id=id, initials_only=initials_only, accept_new=accept_new, **_fields(**typed), **how)
+    return book.enrol(name, id=id, initials_only=initials_only, **_fields(**typed), **answers, **how)
 
 
 @commands.command()
+@takes_answers()
 @changes_book
 @_takes_a_roster_row
 def edit(
@@ -78,12 +80,13 @@ def edit(
     initials_only: Annotated[
         bool | None, option("--initials-only/--full-name", None, "How public pages show the player.")
     ] = None,
+    **answers: Any,
 ) -> "Change":
     """Change a player's details; an empty value clears one.
 
     Example: ratingbook edit "Ann Lee" --club Southside --born 2012-04-03
     """
-    return book.edit(player, name=name, id=id, initials_only=initials_only, **_fields(**typed), **how)
+    return book.edit(player, name=name, id=id, initials_only=initials_only, **_fields(**typed), **answers, **how)
 
 
 @commands.command()

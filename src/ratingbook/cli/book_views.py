@@ -78,7 +78,7 @@ def explain(
     with working("Rating"):
         account = open_book(book).explain(player, **which)
     show(account.table, form, account.__str__)
-    if since and form != Format.TABLE:
+    if since:
         tell(account.notes)
 
 

@@ -4,13 +4,14 @@ import inspect
 import re
 import shlex
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import StrEnum
 from functools import wraps
 from typing import Annotated, Any, BinaryIO
 
 import typer
 
+from ratingbook.cli.questions import with_questions
 from ratingbook.model.problems import Misused
 
 
@@ -43,22 +44,27 @@ _READING: dict[str, tuple[Any, str | None, str]] = {
     "day_first": (bool, None, "Read 05/06/2025 as 5 June."),
     "month_first": (bool, None, "Read 05/06/2025 as May 6."),
     "date_is_end": (bool, None, "A PGN's Date tag is the day the game ended."),
+    "event": (str | None, "NAME", "The event of rows and crosstables that name none."),
     "events": (str | None, "named|day|week|month", "What makes one event, in place of the usual reading."),
     "time_control": (str | None, "TEXT", "The time control of every game, such as G/90;d5."),
     "same": (list[str] | None, "NAME=PLAYER", "A reported name means this player."),
     "accept_new": (bool, None, "New names that are close to known ones are new people."),
-    "overlap": (
-        str | None,
-        "same|different",
-        "Whether like games under another event name or date are the same games.",
-    ),
+    "accept_same": (bool, None, "Known names with another birth year or grade are the known players."),
+    "exact_names": (bool, None, "Compare names letter for letter, as for engines and user names."),
+    "overlap": (str | None, "same|different", "Whether rows that may repeat known games are those games."),
+    "update": (bool, None, "Take the new result or detail, and apply what a file's new version changes or removes."),
+    "roster_ratings": (str | None, "starting|current", "Whether a roster's ratings are from before the book's games."),
     "use_printed": (bool, None, "Start players from a crosstable's ratings, whoever issued them."),
     "partial": (bool, None, "Take the games that a crosstable shows, though its totals say that some are missing."),
+    "answers": (list[str] | None, "QUESTION=ANSWER", "The answer to one question, as the question shows it."),
 }
 
 
-def reads_results(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the reading options; those that the user sets arrive in its `**reading`."""
+def reads_results(command: Callable[..., None], only: Collection[str] = _READING) -> Callable[..., None]:
+    """Give a command the reading options, or `only` some. Those that the user sets arrive in its `**reading`.
+
+    On a terminal, questions are asked and the command is run again with the answers.
+    """
     own = [each for each in inspect.signature(command).parameters.values() if each.kind != each.VAR_KEYWORD]
     names = {each.name for each in own}
     shared = [
@@ -66,16 +72,17 @@ def reads_results(command: Callable[..., None]) -> Callable[..., None]:
             name,
             inspect.Parameter.KEYWORD_ONLY,
             default=False if kind is bool else None,
-            annotation=Annotated[kind, option("--" + name.replace("_", "-"), metavar, help_text)],
+            annotation=Annotated[kind, option(_option_name(name), metavar, help_text)],
         )
         for name, (kind, metavar, help_text) in _READING.items()
-        if name not in names
+        if name in only and name not in names
     ]
 
     @wraps(command)
     def with_reading(**given: Any) -> None:
-        given["same"] = pairs(given["same"], "--same")
-        command(**{name: value for name, value in given.items() if name in names or value})
+        reading = {each.name: value for each in shared if (value := given.pop(each.name))}
+        reading |= {name: pairs(reading[name], _option_name(name)) for name in ("same", "answers") if name in reading}
+        with_questions(lambda answers: command(**given, **answers), reading, only)
 
     with_reading.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
     with_reading.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
@@ -85,9 +92,13 @@ def reads_results(command: Callable[..., None]) -> Callable[..., None]:
 _OPTION_NAMES = {"settings": "set", "answers": "answer", "list_name": "list"}
 
 
+def _option_name(keyword: str) -> str:
+    return "--" + _OPTION_NAMES.get(keyword, keyword).replace("_", "-")
+
+
 def as_option(keyword: str, value: object) -> str:
     """Write a keyword of the library, with its value, as it is typed on the command line."""
-    name = "--" + _OPTION_NAMES.get(keyword, keyword).replace("_", "-")
+    name = _option_name(keyword)
     if isinstance(value, Mapping):
         return " ".join(as_option(keyword, f"{left}={right}") for left, right in value.items())
     if value is True:

@@ -1,1 +1,1 @@
-"""Reading results: from reports, in their own spellings, to one checked record."""
+"""The import pipeline: reports and the present record go in, and a proposed change or questions come out."""

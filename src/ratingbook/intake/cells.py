@@ -14,13 +14,15 @@ from ratingbook.model import dates, names
 from ratingbook.model.arrays import Flags, Floats, Ints, group, look_up
 from ratingbook.model.dates import Dated
 from ratingbook.model.dictionaries import dictionary, text_type
-from ratingbook.model.problems import Findings
+from ratingbook.model.problems import Choice, Findings
 from ratingbook.model.record import HIGHEST_RATING, LOWEST_RATING
 from ratingbook.model.report import Table
 from ratingbook.model.results import read_result
 from ratingbook.model.wording import quoted
 
 LONGEST_TEXT = 1000
+_CLOCK = r"(?i)^\s*(?:[?:-]*|time|0\.\d+|(?:\S+[t\s])?\d{1,2}:\d\d(?::\d\d)?[.\d]*\s*(?:[ap]\.?m\.?)?\s*(?:[a-z]{1,4}\s*)?(?:[+-]\d\d:?\d\d)?)\s*$"
+_DATE_ORDERS = (Choice("day first", {"day_first": True}), Choice("month first", {"month_first": True}))
 _YES = ("yes", "y", "true", "t", "1", "1.0", "x", "✓", "rated")
 _NO = ("no", "n", "false", "f", "0", "0.0", "unrated")
 _NO_NUMBER = ("", "-", "–", "—", "?", "n/a", "na", "nan", "none", "null", "new", "unr", "unr.", "unrated", "ur")
@@ -56,10 +58,6 @@ def coded(series: pl.Series) -> Column:
         codes = numbers.cast(pl.UInt32) - low
         return Column(codes.fill_null(len(span)) if codes.has_nulls() else codes, span.extend_constant("", 1))
     return coded(series.cast(pl.String).fill_null("").cast(text_type()))
-
-
-def tidied(values: pl.Series) -> pl.Series:
-    return names.unless_plain(values, values, names.tidy)
 
 
 def read_number(text: str) -> float | None:
@@ -100,10 +98,12 @@ class Cells:
     def replace(self, name: str, column: Column) -> None:
         self._columns[name] = column
 
-    def complain(self, rows: Flags, message: str | Callable[[int], str]) -> None:
+    def complain(
+        self, rows: Flags, message: str | Callable[[int], str], *choices: Choice, code: str = "bad-cell"
+    ) -> None:
         if rows.any():
             text = message if callable(message) else lambda _: message
-            self.findings.at_rows(np.flatnonzero(rows & ~self.ignored), self.table.locate, text)
+            self.findings.at_rows(np.flatnonzero(rows & ~self.ignored), self.table.locate, text, *choices, code=code)
 
     def read(self, name: str, reader: Callable[[str], Any], kind: DTypeLike, advice: str, bad: Any = 0) -> NDArray[Any]:
         """The column as `reader` reads it. Where that gives None the row is a problem, and holds `bad`."""
@@ -117,7 +117,7 @@ class Cells:
 
     def text(self, name: str) -> pl.Series:
         column = self.checked_text(name)
-        return tidied(column.values).gather(column.codes).alias(name)
+        return names.tidied(column.values).gather(column.codes).alias(name)
 
     def checked_text(self, name: str) -> Column:
         column = self.column(name)
@@ -125,6 +125,10 @@ class Cells:
         if too_long.any():
             self.complain(column.mapped(too_long), f"{name} is longer than {LONGEST_TEXT:,} bytes")
         return column
+
+    def is_given(self, name: str) -> Flags:
+        column = self.column(name)
+        return column.mapped((column.values.str.strip_chars() != "").to_numpy())
 
     def flag(self, name: str, blank: bool) -> Flags:
         def reader(text: str) -> bool | None:
@@ -147,12 +151,44 @@ class Cells:
         columns = {scheme: self.column(name) for scheme, name in schemes.items() if self.has(name)}
         if not columns:
             return np.zeros(self.size, dtype=np.int8), pl.Series([""])
-        found = [Column(column.codes, names.read_ids(column.values, scheme)) for scheme, column in columns.items()]
+        found = [Column(column.codes, self._read_ids(column, scheme)) for scheme, column in columns.items()]
         if len(found) == 1:
             return found[0].codes, found[0].values
         codes, first = group(*(column.codes for column in found))
         parts = [column.values.replace("", None).gather(column.codes[first]) for column in found]
         return codes, pl.select(pl.concat_str(parts, separator="|", ignore_nulls=True)).to_series()
+
+    def _read_ids(self, column: Column, scheme: str) -> pl.Series:
+        ids = names.read_ids(column.values, scheme)
+        if ids.has_nulls():
+            self.complain(
+                column.mapped(ids.is_null().to_numpy()),
+                lambda row: (
+                    f"{f'{scheme} id'.strip()} {quoted(column.text(row))} cannot be read; mend it, or leave it blank"
+                ),
+                code="bad-id",
+            )
+        return ids.fill_null("")
+
+    def times(self) -> Ints:
+        """Return each row's time of day, from a column of its own or else from its date. 0 where there is none."""
+        rows, seconds = self.table.rows, np.zeros(self.size, dtype=np.int32)
+        if self.has("seconds"):
+            seconds = rows["seconds"].fill_null(0).to_numpy()
+        elif self.has("date") and rows.schema["date"] != pl.Date:
+            column = coded(rows["date"])
+            if column.values.str.contains(r":|^\s*\d{5}\.").any():
+                seconds = column.mapped(dates.read_times(column.values))
+        if not self.has("time"):
+            return seconds
+        column = self.column("time")
+        if not column.values.str.contains(_CLOCK).all():  # a column headed Time may hold time controls
+            self.findings.notes.append(
+                f"{self.table.source}: the column of times is not used, as not all are times of day."
+            )
+            return seconds
+        own = column.mapped(dates.read_times(column.values))
+        return np.where(own > 0, own, seconds)
 
     def days(self, name: str, future_years: int = 1) -> tuple[Ints, Ints]:
         """Day numbers, NO_DAY where blank, and their precision. An unreadable date holds LONG_AGO."""
@@ -194,8 +230,10 @@ class Cells:
         if only:
             self.findings.problem(
                 f"dates are written both day first ({quoted(only[True])}) and month first ({quoted(only[False])}); "
-                "mend the wrong ones, which --day-first or --month-first will list",
+                "say which is meant, and the wrong ones will be listed",
                 self.table.locate([0])[0]._replace(line=None),
+                *_DATE_ORDERS,
+                code="date-order",
             )
         elif doubtful:
             name = doubtful[0][0]
@@ -203,7 +241,9 @@ class Cells:
             row = int(np.isin(column.codes, [code for other, code in doubtful if other == name]).argmax())
             self.findings.problem(
                 f"{name} {quoted(column.text(row))} could be day first or month first, and no date in the file "
-                "settles it; give --day-first or --month-first",
+                "settles it",
                 self.table.locate([row])[0],
+                *_DATE_ORDERS,
+                code="date-order",
             )
         return True

@@ -1,18 +1,16 @@
 """Names that a crosstable has cut off at the edge of their column."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from ratingbook.intake.games import Results
-from ratingbook.intake.register import Register
 from ratingbook.model import names
 from ratingbook.model.arrays import Ints
-from ratingbook.model.problems import Doubt, Findings, Locate, Problem
-from ratingbook.model.wording import count, quoted, some
+from ratingbook.model.problems import Findings
+from ratingbook.model.register import Register
+from ratingbook.model.wording import count, some
 
 _MOST_CANDIDATES, _MOST_NEWCOMERS = 200, 10_000
 _LAST_LETTER = chr(0x10FFFF)
@@ -20,30 +18,21 @@ _SHORTEST_CUT = 16  # US Chess's e-mailed report cuts at 17 letters, of which th
 
 
 def completions(
-    cut: Collection[str], results: Results, known: Register, answered: Mapping[str, str], findings: Findings
+    cut: Collection[str], reported: pl.DataFrame, known: pl.DataFrame, findings: Findings
 ) -> dict[str, str]:
-    """Each cut name that begins just one name in another file, the roster or the book, with that name."""
-    reported = results.reported.with_columns(
-        report=np.searchsorted(results.report_ends, results.reported["row"].to_numpy(), side="right")
-    )
+    """Return each cut name that begins just one name in another report or in the record, with that name."""
+    reported = reported.with_columns(id="id_key")
+    deciding = pl.concat([known["id"], reported.filter(pl.col("id").is_duplicated())["id"]]).replace("", None)
     doubtful = reported.filter(
-        pl.col("name").is_in(set(cut) - set(answered)),
-        ~pl.col("key").is_in(known.aliases["key"].implode()),
-        ~pl.col("id").is_in(
-            pl.concat([known.aliases["id"], reported.filter(pl.col("id").is_duplicated())["id"]])
-            .replace("", None)
-            .implode()
-        ),
+        pl.col("name").is_in(cut), ~pl.col("key").is_in(known["key"].implode()), ~pl.col("id").is_in(deciding.implode())
     )
-    if doubtful.is_empty() or (known.aliases.is_empty() and len(results.report_ends) == 1):
+    if doubtful.is_empty() or (known.is_empty() and reported["report"].n_unique() == 1):
         return {}
-    others = pl.concat(
-        [reported.select("name", "id", "key", "report"), known.aliases.select("name", "id", "key", report=-1)],
-        how="vertical_relaxed",
-    )
-    forms, found = _forms(others), {}
-    for short, own_id, key, literal, report in doubtful.select("name", "id", "key", "literal", "report").iter_rows():
-        first, stop = (bisect_left(forms, (start,)) for start in (literal, literal + _LAST_LETTER))
+    others = [reported.select("name", "id", "key", "report"), known.select("name", "id", "key", report=-1)]
+    forms, found = _forms(pl.concat(others, how="vertical_relaxed")), {}
+    doubtful = doubtful.select("name", "id", "key", "report", letters=names.plain_key(pl.col("name")))
+    for short, own_id, key, report, letters in doubtful.iter_rows():
+        first, stop = (bisect_left(forms, (start,)) for start in (letters, letters + _LAST_LETTER))
         if stop - first > _MOST_CANDIDATES:
             continue
         fits = {
@@ -72,47 +61,27 @@ def _forms(others: pl.DataFrame) -> list[tuple[Any, ...]]:
     )
 
 
-def question_longer_names(register: Register, first_new: int, player: Ints, locate: Locate, findings: Findings) -> None:
-    """Stop at a new name that begins with the whole of a long known one, which may have come from a crosstable."""
+def longer_names(register: Register, report: Ints, present: Ints) -> list[tuple[int, int]]:
+    """Return pairs of a known player with a long name, which may have been cut, and a newcomer whose name begins so.
+
+    `report` is -1 for each known player. One who is `present` in the reports is not the newcomer.
+    """
     aliases = register.aliases
-    if not 0 < len(register.players) - first_new <= _MOST_NEWCOMERS or not first_new:
-        return
-    is_new, present = pl.col("player") >= first_new, pl.col("player").is_in(pl.Series(player).implode())
-    long = aliases.filter(~is_new, ~present, pl.col("name").str.len_chars() >= _SHORTEST_CUT)
-    if long.is_empty():
-        return
-    known = {literal: (old, each) for literal, old, each in long.select("literal", "player", "id").iter_rows()}
-    called = register.players["name"]
-    asked = {problem.doubt.name for problem in findings.problems if problem.doubt}
-    for form, _, new, new_id in _forms(aliases.filter(is_new).select("name", "player", "id")):
-        for size in range(_SHORTEST_CUT // 2, len(form)):
-            old, old_id = known.get(form[:size], (None, ""))
-            if old is None or called[new] in asked or form[size].isdigit() or _two_ids(old_id, new_id):
-                continue
-            asked.add(called[new])
-            message = (
-                f"{quoted(called[new])} is new, and {quoted(called[old])} may be that name cut off; "
-                f'give --same "{called[new]}={called[old]}" if they are one person, or --accept-new'
-            )
-            findings.problems.append(
-                Problem(message, locate([int((player == new).argmax())])[0], doubt=Doubt(called[new], (called[old],)))
-            )
+    is_new = pl.Series(report[aliases["player"].to_numpy()] >= 0)
+    is_absent = ~pl.col("player").is_in(pl.Series(present).implode())
+    long = aliases.filter(~is_new, is_absent, pl.col("name").str.len_chars() >= _SHORTEST_CUT)
+    if long.is_empty() or is_new.sum() > _MOST_NEWCOMERS:
+        return []
+    rows = long.select(names.plain_key(pl.col("name")), "player", "id")
+    known = {letters: (old, each) for letters, old, each in rows.iter_rows()}
+    return [
+        (known[form[:size]][0], new)
+        for form, _, new, new_id in _forms(aliases.filter(is_new).select("name", "player", "id"))
+        for size in range(_SHORTEST_CUT // 2, len(form))
+        if form[:size] in known and not form[size].isdigit() and not _two_ids(known[form[:size]][1], new_id)
+    ]
 
 
 def _two_ids(first: str, second: str) -> bool:
     """Two ids in one scheme make two people."""
     return bool(first) and first.partition(":")[0] == second.partition(":")[0]
-
-
-def with_full_names(register: Register, first_new: int, cut: Collection[str]) -> Register:
-    """A newcomer who was first met under a cut name is called by a whole one, if another file has it."""
-    called = register.players["name"]
-    whole = register.aliases.filter(
-        pl.col("player") >= first_new,
-        ~pl.col("name").is_in(cut),
-        pl.col("player").is_in(called.is_in(cut).arg_true().cast(pl.Int32).implode()),
-    )
-    whole = whole.unique("player", keep="first").sort("player")
-    return register._replace(
-        players=register.players.with_columns(called.clone().scatter(whole["player"], whole["name"]))
-    )

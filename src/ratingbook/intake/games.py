@@ -1,266 +1,297 @@
-"""From reports to one table of games, with players still as they were reported."""
+"""Entering the rows of reports: their players, which games they are, their events, and what their sources said."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from ratingbook.intake.cells import Cells, tidied
-from ratingbook.intake.headings import read_headings
-from ratingbook.intake.options import Reading
-from ratingbook.intake.reported_names import ReportedNames
-from ratingbook.model import dates, names, time_controls
-from ratingbook.model.arrays import Flags, Ints
-from ratingbook.model.dates import NO_DAY, Precision
-from ratingbook.model.problems import Findings, Locate, Misused, Place
-from ratingbook.model.record import NOBODY
+from ratingbook.intake import overlaps, reported
+from ratingbook.intake.event_rules import Placing
+from ratingbook.intake.events import follow_event_ends, place_games
+from ratingbook.intake.identical_rows import identical_rows
+from ratingbook.intake.identity import alias_by_number, identify
+from ratingbook.intake.matching import Matcher
+from ratingbook.intake.proposal import Proposal, Purpose
+from ratingbook.intake.rows import GIVE_A_DATE, Rows, read_rows
+from ratingbook.intake.versions import Sources
+from ratingbook.model.arrays import Flags, Ints, look_up
+from ratingbook.model.dates import NO_DAY, Precision, today
+from ratingbook.model.problems import Locate, Place, through
+from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.report import Report
-from ratingbook.model.results import AS_FORFEIT, Result, means_unplayed, read_result
-from ratingbook.model.rounds import MOST_ROUNDS, read_round
-from ratingbook.model.wording import count, quoted, some
-
-MOST_SPELLINGS = 30_000  # of time controls, and of terminations
-_PAST_LIMITS = f"is past the limit of 200 characters, or of {MOST_SPELLINGS:,} different ones"
-_LARGE = 100_000  # rows
-_PLAYED = Result.WHITE_WINS.value
+from ratingbook.model.results import Result
+from ratingbook.model.tables import GAME_COLUMNS, HEADING_COLUMNS
+from ratingbook.model.wording import count, quoted
 
 
-class Needs(NamedTuple):
-    """What the rulebook asks of the results."""
+@dataclass(frozen=True)
+class Delivery:
+    """How reports have come."""
 
-    dates: bool = True
-    end_dates: bool = False  # a date that may be the start of play will not do
-    time_controls: bool = False
-
-
-@dataclass
-class Results:
-    games: pl.DataFrame
-    """As Record.games, but with codes of `reported` for players, and a `heading` in place of the event."""
-    reported: pl.DataFrame
-    """Each name with its ids: code, name, id, key, literal, and the first `row` of `games` that has it."""
-    headings: pl.DataFrame
-    """What rows say of their event: name, section, start, end, match, validated, half_k, online, list_month, whole."""
-    controls: list[str]
-    terminations: list[str]
-    report_ends: Ints
-    locate: Locate
+    source: str | None = None
+    """The name by which they are known again, in place of their files' names."""
+    by_hand: bool = False
+    left_out: set[int] = field(default_factory=set)
+    """The games that they replace."""
 
 
-def read_games(
-    reports: Sequence[Report], reading: Reading, needs: Needs, findings: Findings, today_if_undated: bool = False
-) -> Results:
-    """A large report's rows are let go once they are read, so that a long archive is never in memory twice."""
-    reader = _Reader(ReportedNames(reports), reading, needs, findings)
-    room, kept = sum(len(report.rows) for report in reports), []
-    columns: dict[str, NDArray[Any]] = {}
-    ends = np.zeros(len(reports), dtype=np.int64)
-    for at, report in enumerate(reports):
-        cells = Cells(report, reading, findings, ("date", "event_start", "event_end", "list_month"))
-        part = reader.read(report, cells)
-        kept.append(np.flatnonzero(~cells.ignored) if cells.ignored.any() else None)
-        if kept[-1] is not None:
-            part = {name: column[kept[-1]] for name, column in part.items()}
-        start = ends[at]
-        ends[at:] = start + len(part["white"])
-        if len(reports) == 1:
-            columns = part
-        else:
-            for name, column in part.items():
-                columns.setdefault(name, np.empty(room, column.dtype))[start : ends[at]] = column
-        if len(report.rows) > _LARGE:
-            report.rows = report.rows.clear()
-    table = pl.DataFrame({name: column[: ends[-1]] for name, column in columns.items()})
-    locate = _locator([report.locate for report in reports], kept, ends)
-    games = _dated(table, reading, needs, findings, locate, today_if_undated)
-    ahead = (games["day"] > dates.day_number(date.today()) + 1) & (games["precision"] == Precision.DAY.value)
-    if ahead.any() and len(rows := (ahead & (games["result"] <= _PLAYED)).arg_true()):
-        findings.notes.append(
-            f"{locate([rows[0]])[0]}: {count(len(rows), 'result')} dated in the future; check the year."
-        )
-    reported = reader.names.in_use(games["white"].to_numpy(), games["black"].to_numpy())
-    return Results(
-        games, reported, pl.concat(reader.headings), list(reader.controls), list(reader.terminations), ends, locate
+def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -> None:
+    """Add the reports' games to the proposal. `reports` is emptied, so that its memory is free for the record."""
+    draft, findings, sources = proposal.draft, proposal.findings, Sources(proposal.draft, delivery.source)
+    names, printed = [sources.name_of(each.source) for each in reports], [each.printed for each in reports]
+    cut_names, first = {name for each in reports for name in each.cut_names}, Place(reports[0].source)
+    rows = read_rows(proposal, reports)
+    reports.clear()
+    if rows.games.is_empty():
+        if not findings.problems and not proposal.counts["rosters"]:
+            findings.problem("there are no games below the header", first, code="no-games")
+        return
+    rows.headings = with_chosen_event(
+        proposal, rows.headings, rows.headings["name"][0] if delivery.by_hand else proposal.reading.event
+    )
+    if proposal.purpose == Purpose.KEEP:
+        rows.add_checksums(range(len(names)))
+    heading, heading_ids = (
+        rows.games["heading"].to_numpy(),
+        draft.numbered("headings", rows.headings.select(*HEADING_COLUMNS, "title")),
+    )
+    left_out = pl.Series(sorted(delivery.left_out), dtype=pl.Int32)
+    identical = identical_rows(
+        proposal, rows, heading_ids, list(map(sources.called, names)), bool(delivery.source), left_out, delivery.by_hand
+    )
+    sides = _aliases(proposal, rows, identical, cut_names, delivery.by_hand)
+    rows.games = rows.games.with_columns(**sides, heading=look_up(heading_ids, heading))
+    findings.refuse_if_any()
+
+    is_open = None
+    if len(identical):
+        is_open = np.ones(len(heading), dtype=np.bool_)
+        is_open[identical.filter("unchanged")["row"].to_numpy()] = False
+    twice = overlaps.repeated_within(proposal, rows, heading)
+    compared, stored = overlaps.worth_comparing(proposal, rows, heading, is_open)
+    rows.add_checksums(np.unique(rows.report_of(compared)).tolist())
+    matcher = Matcher(proposal, rows, sources, delivery.by_hand, delivery.left_out)
+    matcher.match(names, identical, compared, stored, twice)
+
+    known, updates = _known_games(identical, matcher, len(heading)), matcher.updates
+    has_news = (
+        np.ones(len(rows.headings), dtype=np.bool_)
+        if is_open is None
+        else np.bincount(heading[is_open], minlength=len(rows.headings)) > 0
+    )
+    placing = Placing(
+        rows.games,
+        rows.headings,
+        heading,
+        has_news,
+        rows.locate,
+        matcher.known.stored,
+        known,
+        updates.completed,
+        updates.redated,
+        updates.retitled,
+    )
+    event, moves = place_games(proposal, placing)
+    game = _write(proposal, rows, matcher, identical, known, event, moves)
+    sources.write()
+    findings.refuse_if_any()
+    if any(printed) and proposal.purpose != Purpose.READ:
+        from ratingbook.intake.entrants import enter_entrants
+
+        enter_entrants(proposal, printed, rows, game)
+    _check_dates(proposal, rows, game, known is None)
+
+
+def with_chosen_event(proposal: Proposal, headings: pl.DataFrame, given: str | None) -> pl.DataFrame:
+    """Where the officer has given `#12` as the event, return the headings with that event's title, and its id as `into`."""
+    if not given or not re.fullmatch(r"#[0-9]{1,9}", given := given.strip()):
+        return headings
+    event = proposal.before.events.row(proposal.before.event_number(int(given[1:])), named=True)
+    columns = {"name": event["name"], "section": event["section"], "title": event["title"], "into": event["id"]}
+    return headings.with_columns(into=pl.lit(None, pl.Int32)).with_columns(
+        pl.when(pl.col("name") == given).then(pl.lit(value)).otherwise(name).alias(name)
+        for name, value in columns.items()
     )
 
 
-def _locator(locators: list[Locate], kept: list[Ints | None], ends: Ints) -> Locate:
-    def locate(rows: Sequence[int]) -> list[Place]:
-        wanted = np.asarray(rows, dtype=np.int64)
-        report_of = np.searchsorted(ends, wanted, side="right")
-        places: dict[int, Place] = {}
-        for report in set(report_of.tolist()):
-            here = wanted[report_of == report]
-            within, rows_kept = here - (ends[report - 1] if report else 0), kept[report]
-            found = locators[report]((within if rows_kept is None else rows_kept[within]).tolist())
-            places.update(zip(here.tolist(), found, strict=True))
-        return [places[row] for row in wanted.tolist()]
-
-    return locate
-
-
-def _dated(
-    games: pl.DataFrame, reading: Reading, needs: Needs, findings: Findings, locate: Locate, today_if_undated: bool
-) -> pl.DataFrame:
-    fill = None if reading.date is None else dates.option_day(reading.date, "date")
-    undated = games["day"] == NO_DAY
-    lacking = undated & (games["result"] <= _PLAYED) if undated.any() else undated
-    if not lacking.any():
-        return games
-    if fill is None and today_if_undated and undated.all():
-        fill = dates.day_number(date.today())
-        findings.notes.append(
-            f"No game has a date, so all are taken as played today, {dates.written(fill)}; --date sets another day."
+def _aliases(
+    proposal: Proposal, rows: Rows, identical: pl.DataFrame, cut_names: set[str], by_hand: bool
+) -> dict[str, Ints]:
+    """Return White's and Black's alias in each row. A row that a source has given before keeps those it had."""
+    codes = {side: rows.games[side].to_numpy() for side in ("white", "black")}
+    names = rows.names
+    of_code = np.zeros(int(names["code"].to_numpy().max(initial=0)) + 2, dtype=np.int32)  # the last is nobody
+    if by_hand:
+        of_code[names["code"].to_numpy()] = [alias_by_number(proposal, name) or 0 for name in names["name"]]
+        names = names.filter(of_code[names["code"].to_numpy()] == 0)
+    if len(identical):
+        at, is_fresh = identical["row"].to_numpy(), np.ones(len(rows.games), dtype=np.bool_)
+        is_fresh[at] = False
+        # A name means one person throughout a crosstable, so its new rounds need no looking up either.
+        in_crosstable = rows.headings["crosstable"].to_numpy()[rows.games["heading"].to_numpy()[at]]
+        for side, column in codes.items():
+            of_code[column[at[in_crosstable]]] = identical[side].to_numpy()[in_crosstable]
+        fresh = np.flatnonzero(is_fresh)
+        seats = pl.DataFrame(
+            {"code": np.c_[codes["white"][fresh], codes["black"][fresh]].ravel(), "row": np.repeat(fresh, 2)}
         )
-    if fill is not None:
-        return games.with_columns(day=pl.when(lacking).then(fill).otherwise("day").cast(pl.Int32))
-    if needs.dates:
-        message = "the game has a result but no date; add it, or give --date for all such games"
-        findings.at_rows((lacking & games["rated"]).arg_true(), locate, lambda _: message)
-    return games
-
-
-class _Reader:
-    """Reads one report after another into shared lists of names, headings, time controls and terminations."""
-
-    def __init__(self, names: ReportedNames, reading: Reading, needs: Needs, findings: Findings) -> None:
-        self.reading, self.needs, self.findings = reading, needs, findings
-        self.names = names
-        self.headings: list[pl.DataFrame] = []
-        self.controls: dict[str, int] = {"": 0}
-        self.terminations: dict[str, int] = {"": 0}
-
-    def read(self, report: Report, cells: Cells) -> dict[str, NDArray[Any]]:
-        white, black = (report.rows[side].to_physical().to_numpy().view(np.int32) for side in ("white", "black"))
-        self._ignore_other_rows(cells, white, black)
-        advice = "is not a result; write 1-0, 0-1 or 1/2-1/2, +/-, -/+ or -/- for a forfeit, or * if pending"
-        result = cells.read("result", read_result, np.int8, advice, Result.PENDING)
-        termination = cells.read("termination", lambda text: _numbered(self.terminations, text), np.int16, _PAST_LIMITS)
-        if cells.has("termination"):
-            unplayed = np.array([means_unplayed(cause) for cause in self.terminations])[termination]
-            result = np.where(unplayed, np.array(AS_FORFEIT, dtype=np.int8)[result], result)
-        day, precision = cells.days("date")
-        if self.names.nobody.any():
-            white, black, result = self._byes(cells, white, black, result)
-        rated = cells.flag("rated", True)
-        counts = (result <= _PLAYED) & rated
-        if self.needs.end_dates and not self.reading.date_is_end:
-            self._ask_about_start_dates(cells, counts & (day != NO_DAY))
-        headings, heading, day, precision = read_headings(cells, day, precision)
-        if before := sum(map(len, self.headings)):
-            heading += before
-        self.headings.append(headings)
-        return {
-            "white": self.names.with_ids(white, *cells.ids("white_")),
-            "black": self.names.with_ids(black, *cells.ids("black_")),
-            "result": result,
-            "day": day,
-            "precision": precision,
-            "round": cells.read("round", read_round, np.int32, f"is past the limit of {MOST_ROUNDS:,}"),
-            "heading": heading,
-            "control": self._controls(cells, report.clock_in_seconds, counts),
-            "termination": termination,
-            "rated": rated,
-        }
-
-    def _ignore_other_rows(self, cells: Cells, white: Ints, black: Ints) -> None:
-        """Empty rows, sub-headings, totals, and the header again."""
-        result = cells.column("result")
-        spelt = tidied(result.values).str.to_lowercase()
-        repeated = spelt.is_in(["result", "results", "score", "outcome"]).to_numpy()
-        if repeated.any():
-            cells.ignored |= repeated[result.codes] & self.names.keys["key"].str.contains("white").to_numpy()[white]
-        if self.names.too_long.any():
-            cells.complain(
-                self.names.too_long[white] | self.names.too_long[black],
-                f"a name is longer than {names.LONGEST_NAME} bytes",
-            )
-        if not self.names.blank.any():
-            return
-        no_game = spelt.is_in(["", "-"]).to_numpy()[result.codes] & (self.names.blank[white] | self.names.blank[black])
-        rows = np.flatnonzero(no_game)
-        text = (
-            cells.table.rows[rows]
-            .select(pl.concat_str(pl.all().cast(pl.String), separator=" ", ignore_nulls=True))
-            .to_series()
+        seats = seats.unique("code", keep="first", maintain_order=True).filter(pl.col("code") >= 0)
+        seats = seats.filter(
+            (of_code[seats["code"].to_numpy()] == 0) | (len(rows.ends) > 1) | (rows.headings.height > 1)
         )
-        # A result in another column means that a game's cells have slipped.
-        slipped = text.str.contains(r"(?:^|[\s,;|])(?:1-0|0-1|1/2-1/2|½-½|0\.5-0\.5)(?:$|[\s,;|])").to_numpy()
-        shown = dict(zip(rows[slipped].tolist(), text.filter(slipped), strict=True))
-        self.findings.at_rows(
-            shown,
-            cells.table.locate,
-            lambda row: (
-                f"a player is missing and the result is in the wrong column, "
-                f"in {quoted(' '.join(shown[row].split()))}; "
-                "look for a missing separator"
-            ),
+        names = seats.cast({"code": names.schema["code"]}).join(names.drop("row"), on="code", maintain_order="left")
+    if len(names):
+        first_rows = names["row"].to_numpy()
+        reported_names = names.with_columns(report=rows.report_of(first_rows))
+        of_code[names["code"].to_numpy()] = identify(
+            proposal, reported_names, through(first_rows, rows.locate), cut_names
         )
-        with_text = rows[~slipped & text.str.contains(r"\w").to_numpy()]
-        if len(with_text):
-            places = cells.table.locate(with_text[:6].tolist())
-            lines = some([*(place.line for place in places), *with_text[6:]])
-            self.findings.notes.append(
-                f"{cells.table.source}: {count(len(with_text), 'row')} with "
-                f"no game passed over ({places[0].unit} {lines})."
-            )
-        cells.ignored |= no_game
+    sides = {side: look_up(of_code, column) for side, column in codes.items()}
+    for side, aliases in sides.items() if len(identical) else ():
+        aliases[identical["row"].to_numpy()] = identical[side].to_numpy()
+    _refuse_playing_oneself(proposal, sides["white"], sides["black"], rows.locate)
+    return sides
 
-    def _byes(self, cells: Cells, white: Ints, black: Ints, result: Ints) -> tuple[Ints, Ints, Ints]:
-        no_white, no_black = self.names.nobody[white], self.names.nobody[black]
-        blank = self.names.blank[white] | self.names.blank[black]
-        cells.complain(
-            blank & (result <= _PLAYED), "the game has a result but a player is missing; add the name, or BYE for a bye"
+
+def _refuse_playing_oneself(proposal: Proposal, white: Ints, black: Ints, locate: Locate) -> None:
+    people = proposal.people()
+    if not np.array_equal(people.of_alias, np.arange(len(people.of_alias))):
+        white, black = look_up(people.of_alias, white), look_up(people.of_alias, black)
+    proposal.findings.at_rows(
+        np.flatnonzero(white == black),
+        locate,
+        lambda row: (
+            f"{quoted(people.name(white[row]))} is on both sides; mend the name, or give ids if two people share it"
+        ),
+        code="on-both-sides",
+    )
+
+
+def _known_games(identical: pl.DataFrame, matcher: Matcher, size: int) -> Ints | None:
+    """Return the known game that each row is, or 0 for a new one. None if all are new."""
+    if identical.is_empty() and not matcher.game_of_row:
+        return None
+    known, unchanged = np.zeros(size, dtype=np.int32), identical.filter("unchanged")
+    known[unchanged["row"].to_numpy()] = unchanged["game"].to_numpy()
+    known[list(matcher.game_of_row)] = list(matcher.game_of_row.values())
+    return known
+
+
+def _write(
+    proposal: Proposal,
+    rows: Rows,
+    matcher: Matcher,
+    identical: pl.DataFrame,
+    known: Ints | None,
+    event: Ints,
+    moves: dict[int, int],
+) -> Ints:
+    """Write the new games, the changes to known ones and what the sources said. Return each row's game."""
+    draft, updates, stored, sizes = proposal.draft, matcher.updates, matcher.known.stored, np.diff(rows.ends, prepend=0)
+    sources = matcher.source_of_report
+    source = pl.lit(int(sources[0]), pl.Int32) if len(sources) == 1 else np.repeat(sources, sizes)
+    table = rows.games.with_columns(event=event, source=source)
+    new = table if known is None else table.filter(known == 0)
+    game = draft.add(
+        "games",
+        new.with_columns(
+            as_reported=True, paired=pl.col("result") == Result.PENDING.value, corrected=False, void=False
+        ),
+    )
+    proposal.counts["added"] = len(game)
+    proposal.origins["games"] = (
+        range(stored + 1, stored + 1 + len(game)),
+        rows.locate if known is None else through(np.flatnonzero(known == 0), rows.locate),
+    )
+    if known is not None:
+        own = np.zeros(len(known), dtype=np.int32)
+        own[known == 0] = game
+        game = np.where(known > stored, own[np.maximum(known - stored - 1, 0)], known + own)
+
+    def final(provisional: int) -> int:
+        return provisional if provisional <= stored else int(game[provisional - stored - 1])
+
+    updates.report(final)
+    if changed := [each for each in matcher.known.by_id.values() if each.changed]:
+        values = pl.DataFrame(
+            [each.now.columns() | {"void": each.void} for each in changed], {**GAME_COLUMNS, "void": pl.Boolean()}
         )
-        cells.ignored |= no_white & no_black
-        result = np.where(no_white | no_black, np.array(AS_FORFEIT, dtype=np.int8)[result], result)
-        return np.where(no_white, NOBODY, white), np.where(no_black, NOBODY, black), result
+        reported.revise(draft, draft.state.rows("games", [final(each.id) for each in changed]).with_columns(values))
+    proposal.worth_keeping |= bool(len(new) or changed or updates.dropped)
+    if moves:
+        games, events = draft.state.rows("games", list(map(final, moves))), pl.Series(list(moves.values()))
+        draft.put("games", games.with_columns(event=events).filter(games["event"] != events))
+        proposal.worth_keeping |= bool((games["event"] != events).any())
+    if known is not None:
+        _remember(proposal, table.with_columns(game=game), matcher, identical, known > 0)
+        _keep_order_of_rows(proposal, rows, game, known > 0)
+    if updates.dropped:
+        dropped = [(final(each), source_id) for each, source_id in updates.dropped]
+        reported.forget(draft, pl.DataFrame(dropped, {"game": pl.Int32, "source": pl.Int32}, orient="row"))
+    if known is not None or stored:
+        follow_event_ends(proposal, draft.written("events").drop_nulls("end")["id"].to_list())
+    return game
 
-    def _ask_about_start_dates(self, cells: Cells, counts: Flags) -> None:
-        doubtful = counts & cells.flag("may_be_start", False)
-        if doubtful.any():
-            self.findings.problem(
-                f"no EndDate tag here ({count(int(doubtful.sum()), 'game')} in all). These rules go by the day a game "
-                "ended, and correspondence files put the start in Date; give --date-is-end if Date is the end",
-                cells.table.locate([int(doubtful.argmax())])[0],
+
+def _remember(
+    proposal: Proposal, table: pl.DataFrame, matcher: Matcher, identical: pl.DataFrame, is_known: Flags
+) -> None:
+    """Keep what the reports say of games that were known, unless their sources have said just that before."""
+    unchanged, repeat = identical.filter("unchanged"), np.zeros(len(table), dtype=np.int32)
+    repeat[unchanged["row"].to_numpy()] = unchanged["repeat"].to_numpy()
+    repeat[list(matcher.repeat_of_row)] = list(matcher.repeat_of_row.values())
+    said_before = unchanged.filter(unchanged["source"] == table["source"].gather(unchanged["row"]))["row"].to_numpy()
+    is_news = is_known.copy()
+    is_news[said_before] = is_news[list(matcher.updates.held)] = False
+    once = unchanged.unique("row")
+    void = int(proposal.draft.base["games"]["void"].gather(once["game"] - 1).sum())
+    proposal.counts.update(known=len(once) - void, overruled=void)
+    reported.remember(
+        proposal.draft,
+        table.with_columns(repeat=repeat).filter(is_news).select("game", "source", "repeat", *GAME_COLUMNS),
+    )
+
+
+def _keep_order_of_rows(proposal: Proposal, rows: Rows, game: Ints, is_known: Flags) -> None:
+    """Put a row that stands above a known game of its day before that game, where it would be from the file alone."""
+    days = rows.games["day"].to_numpy()
+    for report in np.unique(rows.report_of(np.flatnonzero(~is_known))).tolist():
+        span = np.array(rows.span(report))
+        new, known = span[~is_known[span]], span[is_known[span]]
+        below = np.searchsorted(known, new)
+        same_day = days[new] == np.r_[days[known], NO_DAY - 1][below]
+        if not same_day.any():
+            continue
+        games = proposal.draft.state["games"]
+        places = games["place"].gather(game[known] - 1).fill_null(pl.Series(game[known])).to_numpy()
+        upper, above = np.r_[places, 0.0][below], np.r_[0.0, places][below]
+        lower = np.where(above < upper, np.maximum(above, np.ceil(upper) - 1), np.ceil(upper) - 1)
+        share = pl.DataFrame({"below": below}).select((pl.int_range(1, pl.len() + 1) / (pl.len() + 1)).over("below"))
+        place = lower + (upper - lower) * share.to_series().to_numpy()
+        proposal.draft.put("games", games[game[new] - 1].with_columns(place=place).filter(same_day))
+
+
+def _check_dates(proposal: Proposal, rows: Rows, game: Ints, all_are_new: bool) -> None:
+    """Another report, or the event, may have dated a game, so its row alone does not tell."""
+    day = rows.games["day"]
+    if (last := int(day.to_numpy().max())) <= today() + 1:
+        return
+    games = rows.games if all_are_new else proposal.draft.state.rows("games", game)
+    if last == NO_DAY and proposal.purpose != Purpose.READ:
+        lacking = games.select((IS_PLAYED & pl.col("rated") & (pl.col("day") == NO_DAY)).arg_true()).to_series()
+        firsts = lacking.filter(
+            rows.games["heading"].gather(lacking).is_first_distinct() | (not rows.headings["crosstable"].any())
+        )
+        proposal.findings.at_rows(
+            firsts, rows.locate, lambda _: "the game has a result but no date", GIVE_A_DATE, code="no-date"
+        )
+    ahead = rows.games.select(
+        (IS_PLAYED & (day > today() + 1) & (pl.col("precision") == Precision.DAY.value)).arg_true()
+    ).to_series()
+    if len(ahead):
+        proposal.findings.notes.append(
+            f"{rows.locate([ahead[0]])[0]}: {count(len(ahead), 'result')} dated in the future; check the year.".removeprefix(
+                ": "
             )
-
-    def _controls(self, cells: Cells, in_seconds: bool, counts: Flags) -> Ints:
-        if self.reading.time_control is not None:
-            control = time_controls.read_time_control(self.reading.time_control)
-            if control is None:
-                raise Misused(
-                    f"--time-control {quoted(self.reading.time_control)} cannot be read; write it like G/90;d5 or 90+30"
-                )
-            return np.full(cells.size, _numbered(self.controls, str(control)), dtype=np.int16)
-        unread: set[int | None] = set()
-
-        def reader(text: str) -> int | None:
-            if time_controls.is_blank(text):
-                return 0
-            control = time_controls.read_time_control(text, in_seconds)
-            code = _numbered(self.controls, str(control or text))
-            if control is None:
-                unread.add(code)
-            return code
-
-        codes = cells.read("time_control", reader, np.int16, _PAST_LIMITS)
-        if unread and self.needs.time_controls:
-            cells.complain(
-                counts & np.isin(codes, [code for code in unread if code]),
-                lambda row: (
-                    f"time control {quoted(cells.column('time_control').text(row))} cannot be read, and it "
-                    "decides the list; write it like G/90;d5 or 90+30 (minutes), or give --time-control"
-                ),
-            )
-        return codes
-
-
-def _numbered(known: dict[str, int], text: str) -> int | None:
-    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
-    return known.setdefault(text, len(known)) if len(known) < MOST_SPELLINGS else known.get(text)
+        )

@@ -1,98 +1,248 @@
-"""Which player each reported name and id stands for."""
+"""Which player each reported name stands for, and entering the newcomers.
 
-from collections.abc import Mapping
+Nearly every name is plainly one known player's or plainly new, and is settled here for all at once.
+`namesakes` settles the rest one by one.
+"""
+
+import re
+from collections.abc import Collection
 
 import numpy as np
 import polars as pl
 
-from ratingbook.intake.by_id import settle_by_id
-from ratingbook.intake.register import Register
-from ratingbook.model.arrays import Ints, group
+from ratingbook.intake import resemblance
+from ratingbook.intake.cut_names import completions
+from ratingbook.intake.name_questions import NameQuestion, ask_about_names, subjects
+from ratingbook.intake.namesakes import Namesakes, comparable_ids
+from ratingbook.intake.proposal import Proposal
+from ratingbook.model import names
+from ratingbook.model.arrays import Flags, Ints, group
 from ratingbook.model.dictionaries import text_codes
-from ratingbook.model.problems import Findings, Locate, Refused
-from ratingbook.model.record import ALIASES, NOBODY, PLAYERS, conform
-from ratingbook.model.wording import quoted, some
+from ratingbook.model.problems import Locate, Refused
+from ratingbook.model.register import Register
+from ratingbook.model.wording import quoted
+
+_NUMBER = pl.col("id").str.splitn(":", 2).struct[1].alias("number")
 
 
-def identify(
-    reported: pl.DataFrame, known: Register, same: Mapping[str, str], locate: Locate, findings: Findings
-) -> tuple[Ints, Register]:
-    """Each row's player, and the register with the newcomers added.
+def identify(proposal: Proposal, reported: pl.DataFrame, locate: Locate, cut_names: Collection[str] = ()) -> Ints:
+    """Return the alias for each row of `reported`, having added the new players and aliases to the proposal.
 
-    `reported` has name, id, key and literal; `locate` finds its rows. `same` maps names to the players they mean.
+    `reported` has name, key, literal, id, birth_year, grade, and the number of the `report` that first has it.
+    `cut_names` are those that a crosstable may have cut off.
     """
-    reported = _in_known_word_order(reported.select("name", "id", "key", "literal"), known.aliases)
-    player = np.full(len(reported), NOBODY, dtype=np.int32)
-    reported = _answered(reported, known, same, player, findings)
-    newcomers = settle_by_id(reported, known, player, locate, findings)
-    settled = reported.with_columns(player=player.copy()).filter(pl.col("player") != NOBODY, pl.col("id") != "")
+    known = _known_names(proposal)
+    reported = _in_known_word_order(reported, known)
+    reported = reported.with_columns(id_key=comparable_ids(reported["id"], proposal.rulebook))
+    person, first_rows = group(text_codes(reported["key"]), *_details(reported))
+    distinct = reported if len(first_rows) == len(reported) else reported[first_rows]
+    same = completions(cut_names, distinct, known, proposal.findings) if cut_names else {}
+    meant, like_row, is_new = _answers(proposal, distinct, same)
 
-    owners = pl.concat([known.aliases.select("key", "player"), settled.select("key", "player")]).unique()
-    waiting = reported.select("key", "shown").with_row_index("row").filter(player == NOBODY)
-    shared = pl.DataFrame()
-    if len(owners):
-        matched = waiting.join(owners, on="key").sort("player", descending=True)
-        player[matched["row"].to_numpy()] = matched["player"].to_numpy()
-        shared = matched.filter(pl.col("row").is_duplicated()).group_by("row", maintain_order=True).agg("player")
-        waiting = waiting.filter(player[waiting["row"].to_numpy()] == NOBODY)
-    numbers, first_rows = group(text_codes(waiting["key"]))
-    player[waiting["row"].to_numpy()] = numbers + len(known.players) + len(newcomers)
-
-    new_names = pl.concat([newcomers, waiting["shown"][first_rows]]).to_frame("name")
-    aliases = reported.with_columns(player=player)
-    if len(settled):
-        aliases = aliases.with_columns(pl.col("id").str.split("|")).explode("id")
-    aliases = conform(aliases, ALIASES)
-    if len(known.aliases):
-        aliases = pl.concat(
-            [known.aliases, aliases.join(known.aliases, on=["player", "name", "id"], how="anti", maintain_order="left")]
-        )
-    register = Register(pl.concat([known.players, conform(new_names, PLAYERS)], rechunk=True), aliases)
-    namesakes = dict(shared.iter_rows())
-    findings.at_rows(
-        namesakes,
-        locate,
-        lambda row: (
-            f"{quoted(reported['name'][row])} could be "
-            f"{some([register.describe(p) for p in sorted(namesakes[row])], 8, ' or ')}; "
-            f'add the id to the row, or give --same "{reported["name"][row]}=ID"'
-        ),
+    # Until they are entered, newcomers go by the number of known players plus one more than their row.
+    size = len(proposal.draft.state["players"])
+    player = np.arange(size + 1, size + 1 + len(distinct), dtype=np.int32)
+    unclear = _settle_plain(distinct, known, player)
+    unclear[[*meant, *like_row]] = True
+    questions: list[NameQuestion] = []
+    without_ids: list[int] = []
+    if unclear.any():
+        namesakes = Namesakes(proposal, known, distinct, unclear, is_new)
+        namesakes.settle(player, meant, like_row)
+        questions, without_ids = namesakes.questions, namesakes.without_ids
+    new = np.flatnonzero(player == np.arange(size + 1, size + 1 + len(distinct)))
+    ids = np.r_[np.arange(size + 1), np.zeros(len(distinct))].astype(np.int32)
+    ids[player[new]] = _enter_players(proposal, distinct[new] if len(new) < len(distinct) else distinct)
+    player = ids[player]
+    counted_ids = (
+        pl.when(pl.Series(np.isin(person, without_ids))).then(pl.lit("")).otherwise("id") if without_ids else "id"
     )
-    return player, register
+    aliases = enter_aliases(proposal, reported.with_columns(ids=counted_ids), player[person])
+    if cut_names:
+        _call_by_whole_names(proposal, size, cut_names)
+
+    questions = [each._replace(candidates=ids[each.candidates].tolist()) for each in questions]
+    if not proposal.reading.accept_new:
+        unasked = new[~is_new[new] & ~np.isin(new, [each.row for each in questions])]
+        questions += resemblance.questions(proposal.people(), distinct, player, new, unasked)
+    proposal.worth_keeping |= bool(meant) and len(proposal.new_ids("aliases")) > 0
+    ask_about_names(proposal, questions, distinct, size, lambda rows: locate(first_rows[list(rows)].tolist()))
+    return aliases
 
 
-def _in_known_word_order(reported: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
-    """`Reed, Jo` is `Jo Reed`, and also `Reed Jo`, which differs from it only by punctuation."""
-    key, literal = pl.col("key"), pl.col("literal")
-    if not (reported["key"] != reported["literal"]).any() and not (aliases["key"] != aliases["literal"]).any():
+def _known_names(proposal: Proposal) -> pl.DataFrame:
+    """Return a row for each alias and id, with the `player` as an id and keys as this import compares them."""
+    people = proposal.people()
+    rows = people.state.live("aliases")
+    rows = rows.with_columns(player=people.of_alias[rows["id"].to_numpy()], id="ids")
+    if proposal.reading.exact_names:
+        rows = rows.with_columns(names.name_keys(rows["name"], exact=True))
+    if rows["id"].str.contains("|", literal=True).any():
+        rows = rows.with_columns(pl.col("id").str.split("|")).explode("id")
+    return rows.with_columns(comparable_ids(rows["id"], proposal.rulebook))
+
+
+def _details(reported: pl.DataFrame) -> list[Ints]:
+    """Return codes for what is reported beside the names, where anything is."""
+    codes = [text_codes(reported["id_key"])] if (reported["id"] != "").any() else []
+    figures = (reported[name] for name in ("birth_year", "grade"))
+    return [*codes, *(each.fill_null(-9).to_numpy() for each in figures if each.count())]
+
+
+def _in_known_word_order(reported: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """Give `Reed Jo` and `Reed, Jo` one key, and give a name that is known letter for letter that key."""
+    key, literal, known_keys = pl.col("key"), pl.col("literal"), known["key"].implode()
+    if known["exact"].any():
+        exact = names.EXACT + pl.col("name")
+        reported = reported.with_columns(
+            pl.when(exact.is_in(known_keys)).then(exact).otherwise(part).alias(part) for part in ("key", "literal")
+        )
+    if not (reported["key"] != reported["literal"]).any() and not (known["key"] != known["literal"]).any():
         return reported
-    known = aliases["key"].implode()
-    reported = reported.with_columns(key=pl.when(~key.is_in(known), literal.is_in(known)).then(literal).otherwise(key))
-    turned = pl.concat([aliases.select("key", "literal"), reported.select("key", "literal")]).filter(key != literal)
-    turned = turned.unique().unique("literal", keep="none")
-    stands = key.is_in(known) | key.is_in(turned["key"].implode())
-    return reported.with_columns(key=pl.when(stands).then(key).otherwise(key.replace(turned["literal"], turned["key"])))
+    chosen = pl.when(~key.is_in(known_keys), literal.is_in(known_keys)).then(literal).otherwise(key)
+    turned = pl.concat([known.select("key", "literal"), reported.select(key=chosen, literal=literal)])
+    turned = turned.filter(key != literal).unique().unique("literal", keep="none")
+    stands = key.is_in(known_keys) | key.is_in(turned["key"].implode())
+    return reported.with_columns(key=chosen, own_key=key).with_columns(
+        key=pl.when(stands).then(key).otherwise(key.replace(turned["literal"], turned["key"]))
+    )
 
 
-def _answered(
-    reported: pl.DataFrame, known: Register, same: Mapping[str, str], player: Ints, findings: Findings
-) -> pl.DataFrame:
-    """Apply --same. The player meant may be known already, or another of the new names."""
-    reported = reported.with_columns(shown=pl.col("name"), answered=pl.lit(False))
-    among_new = Register(reported.select("name"), reported.with_row_index("player"))
-    for name, meant in same.items():
-        rows = among_new.matches(name)
-        if not rows:
-            continue
-        reported = reported.with_columns(reported["answered"].clone().scatter(rows, True))
-        if not known.matches(meant) and (twins := among_new.matches(meant)):
-            twin = reported.row(twins[0], named=True)
-            reported = reported.with_columns(
-                reported[column].clone().scatter(rows, twin[column]) for column in ("key", "shown")
-            )
+def _answers(
+    proposal: Proposal, distinct: pl.DataFrame, completed: dict[str, str]
+) -> tuple[dict[int, int], dict[int, int], Flags]:
+    """Return, by row, the known player who is meant; the other row that is meant; and whether it is called new."""
+    reading, people = proposal.reading, proposal.people()
+    meant, like_row, is_new = dict[int, int](), dict[int, int](), np.zeros(len(distinct), dtype=np.bool_)
+    answers = {**completed, **reading.same, **reading.answers}
+    if not answers:
+        return {}, {}, is_new
+    by_subject = {subject: row for row, subject in enumerate(subjects(distinct))}
+    among_new = Register(
+        distinct, distinct.with_row_index("player").with_columns(pl.col("id").str.split("|")).explode("id")
+    )
+    for name, answer in answers.items():
+        rows = [by_subject[name]] if name in by_subject else among_new.matches(names.one_line(name))
+        if answer is None:
+            is_new[rows] = True
             continue
         try:
-            player[rows] = known.find(meant)
+            others = [] if not rows or people.matches(answer) else among_new.matches(names.one_line(answer))
+            if others:
+                like_row |= {row: others[0] for row in rows if row != others[0]}
+            elif rows:
+                meant |= dict.fromkeys(rows, people.find(answer))
         except Refused as refusal:
-            findings.problem(f"--same {quoted(name)}: {refusal}")
-    return reported
+            proposal.findings.problem(f"the answer about {quoted(name)}: {refusal}", code="no-player")
+    return meant, like_row, is_new
+
+
+def _settle_plain(distinct: pl.DataFrame, known: pl.DataFrame, player: Ints) -> Flags:
+    """Fill in the rows that are plainly one known player. Return those that are neither that nor plainly new."""
+    has_details = (distinct["id"] != "") | distinct["birth_year"].is_not_null() | distinct["grade"].is_not_null()
+    unclear = _is_repeated(distinct["key"]) if has_details.any() else np.zeros(len(distinct), dtype=np.bool_)
+    rows = distinct.select("key", id="id_key").with_row_index("row")
+    if len(known):
+        bearers = known.filter(pl.col("key").is_in(rows["key"].implode())).select("key", "player").unique()
+        named = rows.with_columns(plain=~has_details & ~pl.Series(unclear)).join(bearers, on="key")
+        unclear[named["row"].to_numpy()] = True
+        _take(named.filter("plain", pl.col("row").is_unique()), player, unclear)
+    ids = rows.filter(pl.col("id") != "")
+    if len(ids):
+        ids = ids.with_columns(pl.col("id").str.split("|")).explode("id").with_columns(_NUMBER)
+        owners = known.filter(pl.col("id") != "").select("id", "player", _NUMBER).unique()
+        shared = _is_repeated(ids["number"]) | ids["number"].is_in(owners["number"].implode()).to_numpy()
+        unclear[ids["row"].to_numpy()[shared]] = True
+        owned = ids.join(owners, on="id", how="left").group_by("row")
+        owned_by_one = owned.agg(pl.first("key", "player"), owners=pl.n_unique("player")).filter(owners=1)
+        _take(owned_by_one.join(known, on=["player", "key"], how="semi"), player, unclear)
+    return unclear
+
+
+def _take(found: pl.DataFrame, player: Ints, unclear: Flags) -> None:
+    player[found["row"].to_numpy()], unclear[found["row"].to_numpy()] = found["player"].to_numpy(), False
+
+
+def _is_repeated(texts: pl.Series) -> Flags:
+    codes = text_codes(texts)
+    return np.bincount(codes)[codes] > 1
+
+
+def _enter_players(proposal: Proposal, newcomers: pl.DataFrame) -> Ints:
+    state, shown = proposal.draft.state, newcomers["name"]
+    if not proposal.reading.exact_names:
+        decorated = (shown.str.len_bytes() != newcomers["literal"].str.len_bytes()).arg_true()
+        shown = shown.clone().scatter(
+            decorated, pl.select(names.undecorated(pl.lit(shown.gather(decorated)))).to_series()
+        )
+    # A player who was shown by initials stays so, if their import is undone and made again.
+    hidden = state["players"].filter("initials_only")["id"].implode()
+    keys = state["aliases"].filter(pl.col("player").is_in(hidden))["key"]
+    return proposal.draft.add(
+        "players", pl.DataFrame({"name": shown, "initials_only": newcomers["key"].is_in(keys.implode())})
+    )
+
+
+def enter_aliases(proposal: Proposal, reported: pl.DataFrame, players: Ints) -> Ints:
+    """Return the alias for each name as reported, adding those that are new. `ids` are those of `id` that count."""
+    people, exact = proposal.people(), pl.col("key").str.starts_with(names.EXACT)
+    key = pl.col("own_key" if "own_key" in reported.columns else "key").alias("key")
+    rows = reported.select(
+        pl.Series("player", players, pl.Int32),
+        "name",
+        "ids",
+        "birth_year",
+        "grade",
+        "literal",
+        key,
+        reported_ids="id",
+        exact=exact,
+    )
+    if (people.kept != np.arange(len(people.kept))).any():
+        # A spelling of a merged player's name stays with that player, so that it goes back if the merge is undone.
+        live = proposal.draft.state.live("aliases")
+        owners = live.select("key", owner="player", player=people.of_alias[live["id"].to_numpy()])
+        owners = owners.sort(pl.col("owner") != pl.col("player"), "owner").unique(["key", "player"], keep="first")
+        rows = rows.join(owners, on=["key", "player"], how="left", maintain_order="left")
+        rows = rows.with_columns(player=pl.coalesce("owner", "player")).drop("owner")
+    return proposal.draft.numbered("aliases", rows)
+
+
+def _call_by_whole_names(proposal: Proposal, size: int, cut_names: Collection[str]) -> None:
+    """Rename each newcomer who was first met under a cut name, if another report has the whole one."""
+    state = proposal.draft.state
+    cut = state["players"].slice(size).filter(pl.col("name").is_in(cut_names))
+    whole = state["aliases"].filter(~pl.col("name").is_in(cut_names)).unique("player", keep="first")
+    proposal.draft.put("players", cut.drop("name").join(whole.select("name", id="player"), on="id"))
+
+
+def typed_name(text: str, exact: bool = False) -> pl.DataFrame:
+    """Return a name that the officer has typed for a player, as a row for `identify`."""
+    name = names.tidied(pl.Series([names.one_line(text)]))
+    letters = names.letters(name.str.to_lowercase())[0]
+    if not letters:
+        raise Refused(f"{quoted(text)} is not a name")
+    if len(name[0].encode()) > names.LONGEST_NAME:
+        raise Refused(f"the name is longer than {names.LONGEST_NAME} bytes")
+    if letters in names.NOBODY_KEYS:
+        raise Refused(f"{quoted(text)} stands for no opponent, and cannot be a player's name")
+    unknown = pl.lit(None, pl.Int32)
+    return names.name_keys(name, exact).with_columns(
+        name=name, id=pl.lit(""), ids=pl.lit(""), birth_year=unknown, grade=unknown, report=0
+    )
+
+
+def alias_by_number(proposal: Proposal, text: str) -> int | None:
+    """Return an alias of the player whom the officer has typed as an id or as `#12`. None if the text is a name."""
+    people = proposal.people()
+    if (
+        not re.search("[0-9]", text)
+        or names.name_keys(pl.Series([text]))["key"].is_in(people.register.aliases["key"].implode()).any()
+    ):
+        return None
+    if people.matches(text):
+        player = people.find(text)
+        return int(people.aliases_of(player).sort(pl.col("player") != player, "id")["id"][0])
+    if not any(map(str.isalpha, text)):
+        raise Refused(f"no player has the id {quoted(text)}", code="no-player")
+    return None

@@ -10,23 +10,27 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ratingbook.intake.short_forms import short_form_pairs
 from ratingbook.model import names
 from ratingbook.model.arrays import PIECE, Ints
 
 _SHORTEST_TYPO = 5  # Ann and Dan, Kit and Kim are different people
 _TWO_TYPOS_FROM = 10
 _MOST_ALIKE = 64
+_PLAIN_LETTERS = {"ae": "a", "oe": "o", "ue": "u", "aa": "a", "æ": "a", "ø": "o", "ł": "l", "đ": "d"}
 
 
 def folded(spellings: pl.Series) -> pl.Series:
     """Words in speaking order, in lower case, without accents."""
     return names.unless_plain(
-        spellings, spellings.str.to_lowercase(), lambda name: names.folded_words(names.first_name_first(name))
+        spellings,
+        spellings.str.to_lowercase(),
+        lambda name: names.folded_words(names.first_name_first(names.undecorated(name))),
     )
 
 
 def close_pairs(spellings: pl.Series, short_forms: bool = False) -> list[tuple[int, int]]:
-    """Pairs of rows, the lower first. With `short_forms`, also Jo Reed and Joanna Reed."""
+    """Pairs of rows, the lower first. With `short_forms`, also Jo and Joanna Reed, Mike and Michael Fox."""
     if len(spellings) < 2:
         return []
     words = folded(spellings)
@@ -46,7 +50,11 @@ def alike(first: str, second: str) -> bool:
     few, many = sorted((first.split(), second.split()), key=len)
     if OSA.distance("".join(few), "".join(many)) <= len(first) // 8:
         return True
-    return all(any(a.startswith(b) or b.startswith(a) or OSA.distance(a, b) <= len(a) // 4 for b in many) for a in few)
+    short = short_form_pairs()
+    return all(
+        any((a, b) in short or a.startswith(b) or b.startswith(a) or OSA.distance(a, b) <= len(a) // 4 for b in many)
+        for a in few
+    )
 
 
 def _one_letter_apart(letters: pl.Series) -> set[tuple[int, int]]:
@@ -111,14 +119,20 @@ def _is_typo(first: str, second: str) -> bool:
 
 
 def _other_forms(words: pl.Series, short_forms: bool) -> set[tuple[int, int]]:
-    """Pairs in which one name is the other with an initial, without its middle names, or turned round."""
+    """Pairs in which one name is the other shortened, turned round, or with its accents spelt out."""
     whole = words.to_frame("form").with_row_index("other")
     name = pl.col("form")
     parts = whole.select(name.str.splitn(" ", 2).struct.rename_fields(["first", "rest"]), row="other").unnest("form")
     parts = parts.filter(pl.col("rest").is_not_null())
     first, rest = pl.col("first"), pl.col("rest")
     forms = [parts.select("row", form=rest + " " + first)]
-    for size in (1, 2, 3, 4) if short_forms else (1,):
+    spelt_out = whole.filter(name.str.contains("[aou]e|aa|[æøłđ]"))
+    forms.append(spelt_out.select(row="other", form=name.str.replace_many(_PLAIN_LETTERS)))
+    if short_forms:
+        forms.append(parts.filter(first.str.contains(f"^{names.CHESS_TITLE.lower()}$")).select("row", form=rest))
+        full = pl.DataFrame(list(short_form_pairs()), ["first", "short"], orient="row")
+        forms.append(parts.join(full, on="first").select("row", form=pl.col("short") + " " + rest))
+    for size in range(1, 7) if short_forms else (1,):
         if words.str.contains(rf"^\D{{{size}}} ").any():
             forms.append(parts.filter(~first.str.contains(r"\d")).select("row", form=first.str.head(size) + " " + rest))
     if words.str.contains(r" \D$").any():

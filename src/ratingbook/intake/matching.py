@@ -1,185 +1,242 @@
-"""Which rows of two tables are the same games, for `rate` and for the book."""
+"""Takes the reports in turn, and finds for each row whether it is a new game or which known game it is."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from functools import cache, partial
 
+import numpy as np
 import polars as pl
 
-from ratingbook.intake import same_event
-from ratingbook.intake.editions import PAUSE, title_keys
-from ratingbook.model.arrays import Ints, group
-from ratingbook.model.dates import LONG_AGO, NO_DAY, Precision
+from ratingbook.intake.details import contradicted, supplied
+from ratingbook.intake.duplicates import Comparison, Finding, Match
+from ratingbook.intake.known_games import Candidates, GameRow, KnownGame, KnownGames
+from ratingbook.intake.proposal import Proposal
+from ratingbook.intake.rows import Rows
+from ratingbook.intake.updates import Updates
+from ratingbook.intake.versions import BY_HAND, Sources, edited_rows
+from ratingbook.model.arrays import Ints
+from ratingbook.model.dates import Precision
 from ratingbook.model.record import IS_PLAYED
-from ratingbook.model.results import SIDES_SWAPPED, Result
-from ratingbook.model.rounds import PARTS
-from ratingbook.model.wording import count
-
-_MOST_MEETINGS = 300  # of one pair, among rows that have no exact twin; bounds the comparison of each with each
-FEW_DAYS = 6  # by which two reports of one game may differ; next week's meeting is never in doubt
-_PAIR = ["low", "high"]
 
 
-class Matches(NamedTuple):
-    """Rows `old` and `new`, with each one's `result` from the same player's side, as `result_old` and `result`.
+class Matcher:
+    def __init__(self, proposal: Proposal, rows: Rows, sources: Sources, by_hand: bool, left_out: set[int]) -> None:
+        """`rows` have ids for their aliases and headings. The games that are `left_out` match nothing."""
+        self._proposal, self._rows, self._games, self._sources = proposal, rows, rows.games, sources
+        self._by_hand, self._left_out = by_hand, left_out
+        self.known = KnownGames(proposal, rows.games)
+        self.updates = Updates(proposal, self.known, rows.locate)
+        self.source_of_report = np.zeros(len(rows.ends), dtype=np.int32)
+        self.game_of_row: dict[int, int] = {}
+        """For the rows that were compared one by one and are known games."""
+        self.repeat_of_row: dict[int, int] = {}
+        self._heading_sizes: dict[int, int] = {}
 
-    `turned` marks a match that may be two games of one day: the colours differ, and no round number settles it.
-    """
+    def match(
+        self, names: list[str], identical: pl.DataFrame, compared: Ints, stored: Ints, twice: pl.DataFrame
+    ) -> None:
+        """`names` are the reports' names as sources, and `identical` is what `identical_rows` gave.
 
-    certain: pl.DataFrame
-    doubtful: pl.DataFrame  # the same games, it seems, under another event name or date
+        The `compared` rows are compared with each other and with the `stored` games. `twice` is from `repeated_within`.
+        """
+        settled = identical.filter("unchanged")["row"].implode()
+        twice = twice.filter(~pl.col("row").is_in(settled))
+        changed = identical.filter(~pl.col("row").is_in(settled))
+        self.known.load(
+            {
+                *stored.tolist(),
+                *changed["game"],
+                *identical.filter(pl.col("row").is_in(twice["first"].implode()))["game"],
+            }
+        )
+        at = np.unique(
+            np.concatenate(
+                [compared, changed["row"], twice["row"], twice.filter(~pl.col("first").is_in(settled))["first"]]
+            ).astype(np.int64)
+        )
+        rows = self.known.game_rows(at) if len(at) else []
+        first_of = dict(twice.iter_rows())
+        ends, identical_ends = (
+            np.searchsorted(at, self._rows.ends),
+            np.searchsorted(identical["row"].to_numpy(), self._rows.ends),
+        )
+        for report, name in enumerate(names):
+            own = rows[ends[report - 1] if report else 0 : ends[report]]
+            start = identical_ends[report - 1] if report else 0
+            same = identical[start : identical_ends[report]] if identical_ends[report] > start else None
+            if self._rows.span(report):
+                self._take(report, name, own, same, first_of)
+
+    def _take(
+        self, report: int, name: str, rows: list[GameRow], identical: pl.DataFrame | None, first_of: dict[int, int]
+    ) -> None:
+        by_row = {row.row: row for row in rows}
+        found = _Found(identical, self._rows.span(report), self.known.stored)
+        own = [row for row in rows if row.row not in first_of]
+        taken = self._left_out | found.games_among(self.known.by_id) if rows else set()
+        comparison = Comparison(
+            own, Candidates(self.known, own, taken), self._by_hand, self._proposal.rulebook.slow_games
+        )
+        if rows:
+            self._compare_surely(comparison, identical)
+        version = (
+            None if self._by_hand else self._sources.continued_by(name, *self._shares(comparison, by_row, identical))
+        )
+        source = self.source_of_report[report] = BY_HAND if self._by_hand else version or self._sources.add()
+        if version:
+            by_row |= {row.row: row for row in self._find_edited(report, comparison, found, version, first_of)}
+        if comparison.unmatched:
+            comparison.find_second_results()
+            comparison.find_like_recent_games()
+            comparison.find_under_other_dates(
+                cache(partial(self._played, report)), lambda each: len(self._sources.games(each))
+            )
+        for at, row in sorted(by_row.items()):
+            if at in first_of:
+                match: Match | None = Match(self.known.by_id[found.game(first_of[at])], Finding.TWICE_IN_REPORT)
+            else:
+                match = comparison.matches.get(at)
+            if match and self.updates.settle(row, match, source, comparison.same_headings):
+                self.game_of_row[at] = found.compared[at] = match.game.id
+                if at in first_of:
+                    found.repeats[match.game.id] += 1
+                    self.repeat_of_row[at] = found.repeats[match.game.id]
+            else:
+                self.known.add(row, source)
+        still_missing = (
+            self.updates.remove(self._missing(version, found.games()), source) if version and not self._left_out else []
+        )
+        if not self._by_hand:
+            self._sources.record_version(
+                source, name, cache(lambda: np.unique(np.r_[found.games(), still_missing]).astype(np.int32))
+            )
+
+    def _compare_surely(self, comparison: Comparison, identical: pl.DataFrame | None) -> None:
+        """Apply the rows of the table that go by a game's key."""
+        answer = self.updates.overlap
+        if identical is not None:
+            headings = identical.select(
+                self._games["heading"].gather(identical["row"]).alias("own"), "heading"
+            ).unique()
+            crosstable = self.known.state["headings"]["crosstable"]
+            comparison.same_headings |= {
+                (ours, theirs) for ours, theirs in headings.iter_rows() if crosstable[ours - 1] and ours != theirs
+            }
+            for at, game in (
+                identical.filter(pl.col("row").is_in(list(comparison.unmatched))).select("row", "game").iter_rows()
+            ):
+                if at in comparison.unmatched:
+                    comparison.take(comparison.unmatched[at], Match(self.known.by_id[game], Finding.KNOWN))
+        comparison.find_same_headings(self._size_of_heading, lambda row: answer(row) == "same")
+        # Only the officer can know that a game which is typed in twice was played twice.
+        if not (self._by_hand and self._proposal.reading.overlap == "different"):
+            comparison.find_known()
+        comparison.find_results_of_pairings(lambda row: answer(row) == "different")
+        comparison.find_other_results()
+
+    def _shares(
+        self, comparison: Comparison, rows: dict[int, GameRow], identical: pl.DataFrame | None
+    ) -> tuple[Counter[int], Counter[int]]:
+        """Count, by source, the games that stand and that the report has too, and those that it gives unchanged."""
+        shared, held = Counter[int](), Counter[int]()
+        if identical is not None:
+            unchanged = identical.filter("unchanged", repeat=0)
+            held.update(dict(unchanged["source"].value_counts().iter_rows()))
+            void = self.known.state["games"]["void"].gather(unchanged["game"] - 1)
+            shared.update(dict(unchanged["source"].filter(~void | void.all()).value_counts().iter_rows()))
+        for at, (game, finding) in comparison.matches.items():
+            for source, last in game.said.items():
+                if finding in (Finding.KNOWN, Finding.RESULT_OF_PAIRING) or last.is_pending:
+                    shared[source] += 1
+                    differences = contradicted(rows[at], last) | supplied(rows[at], last) | supplied(last, rows[at])
+                    is_redated = differences == {"date"} and min(rows[at].precision, last.precision) >= Precision.EVENT
+                    held[source] += (
+                        finding == Finding.KNOWN
+                        and (not differences or is_redated)
+                        and rows[at].about.title == last.about.title
+                    )
+        return shared, held
+
+    def _find_edited(
+        self, report: int, comparison: Comparison, found: "_Found", source: int, first_of: dict[int, int]
+    ) -> Iterator[GameRow]:
+        """Match and yield the rows that are games of the source's last version with a change."""
+        span = self._rows.span(report)
+        games = found.games({at: match.game.id for at, match in comparison.matches.items()})
+        missing = self._missing(source, games)
+        if not missing:
+            return
+        is_kept = np.isin(games, self._sources.games(source))
+        unknown = span.start + np.flatnonzero(games == found.own_ids())
+        extra = self.known.game_rows(
+            np.array(
+                [at for at in unknown.tolist() if at not in comparison.unmatched and at not in first_of], dtype=np.int64
+            )
+        )
+        rows = sorted([*comparison.unmatched.values(), *extra], key=lambda row: row.row)
+        for row, game in edited_rows(rows, missing, source, span.start + np.flatnonzero(is_kept), games[is_kept]):
+            comparison.unmatched[row.row] = row
+            comparison.take(row, Match(game, Finding.EDITED))
+            yield row
+
+    def _missing(self, source: int, games: Ints) -> list[KnownGame]:
+        """Return the games of the source's last version that are not among these."""
+        ids = [each for each in np.setdiff1d(self._sources.games(source), games).tolist() if each not in self._left_out]
+        self.known.load(ids)
+        unread = (
+            np.array([each for each in ids if each not in self.known.by_id], dtype=np.int64) - self.known.stored - 1
+        )
+        for row in self.known.game_rows(unread) if len(unread) else ():
+            self.known.add(row, source)
+        return [self.known.by_id[each] for each in ids if source in self.known.by_id[each].said]
+
+    def _played(self, report: int) -> Counter[Hashable]:
+        span = self._rows.span(report)
+        sizes = Counter[Hashable]()
+        for heading, day, size in (
+            self._games.slice(span.start, len(span)).filter(IS_PLAYED).group_by("heading", "day").len().iter_rows()
+        ):
+            sizes.update({heading: size, (heading, day): size})
+        return sizes
+
+    def _size_of_heading(self, row: GameRow) -> int:
+        """Return how many played games the row's own report, or the record, has under its heading."""
+        if row.row >= 0:
+            return self._played(int(self._rows.report_of(np.array(row.row))))[row.heading]
+        if row.heading not in self._heading_sizes:
+            self._heading_sizes |= self.known.sizes("heading", [row.heading])
+        return self._heading_sizes.get(row.heading, 1)
 
 
-def fingerprints(games: pl.DataFrame, events: pl.DataFrame, event: Ints, rows: Ints) -> pl.DataFrame:
-    """What a game is known by. `events` are headings or events, and `event` gives each game's.
+class _Found:
+    """The game that each row of one report is, so far. A row that is no known game is its own."""
 
-    `games` also has `by_hand`, and `settled`: the game was first given as a pairing, which awaits no result now.
-    """
-    day, precision, white, black = pl.col("day"), pl.col("precision"), pl.col("white"), pl.col("black")
-    swapped = pl.col("result").replace_strict(range(len(SIDES_SWAPPED)), SIDES_SWAPPED, return_dtype=pl.Int8)
-    whole = pl.col("whole") if "whole" in events.columns else pl.lit(False)
-    of_row, first = group(event[rows])
-    used = events[event[rows[first]]]
-    about = used.select("start", title=title_keys(used), whole=whole)[of_row]
-    return games[rows].hstack(about).select(
-        "title", "day", "precision", "control", "whole", "settled", "by_hand",
-        row=pl.Series(rows, dtype=pl.Int64),
-        event=pl.Series(event[rows]),
-        low=pl.min_horizontal(white, black),
-        high=pl.max_horizontal(white, black),
-        white=white,
-        round=pl.col("round") // PARTS,
-        result=pl.when(white > black).then(swapped).otherwise("result"),
-        earliest=pl.when(day == NO_DAY).then(LONG_AGO)
-        .when(precision == Precision.MONTH.value).then(day - 30)
-        .when(precision == Precision.YEAR.value).then(day - 365)
-        .when(precision == Precision.EVENT.value).then(pl.coalesce("start", day - PAUSE))
-        .otherwise(day),
-    )  # fmt: skip
+    def __init__(self, identical: pl.DataFrame | None, span: range, stored: int) -> None:
+        self._span, self._stored = span, stored
+        unchanged = None if identical is None else identical.filter("unchanged")
+        self._rows, self._games = (
+            np.zeros(0, np.int32) if unchanged is None else unchanged[name].to_numpy() for name in ("row", "game")
+        )
+        self.compared: dict[int, int] = {}
+        self.repeats = (
+            Counter[int]()
+            if unchanged is None
+            else Counter(unchanged.filter(pl.col("repeat") > 0).unique("row")["game"])
+        )
 
+    def own_ids(self) -> Ints:
+        return np.arange(self._span.start, self._span.stop, dtype=np.int32) + self._stored + 1
 
-def _then(name: str) -> pl.Expr:
-    return pl.col(f"{name}_old")
+    def games(self, compared: dict[int, int] | None = None) -> Ints:
+        compared, games = self.compared if compared is None else compared, self.own_ids()
+        games[self._rows - self._span.start] = self._games
+        games[np.array(list(compared), dtype=np.int64) - self._span.start] = list(compared.values())
+        return games
 
+    def game(self, row: int) -> int:
+        at = np.searchsorted(self._rows, row)
+        is_identical = at < len(self._rows) and self._rows[at] == row
+        return int(self._games[at]) if is_identical else self.compared.get(row, self._stored + 1 + row)
 
-def _same(name: str) -> pl.Expr:
-    return pl.col(name) == _then(name)
-
-
-def _fit(name: str) -> pl.Expr:
-    return _same(name) | (pl.col(name) == 0) | (_then(name) == 0)
-
-
-_APART = (pl.col("day") - _then("day")).abs()
-_NEAR, _DAYS_APART = _APART < PAUSE, _APART <= FEW_DAYS
-_DATES_OVERLAP = (pl.col("earliest") <= _then("day")) & (_then("earliest") <= pl.col("day"))
-_ONE_ASSUMED = (pl.col("precision") == Precision.ASSUMED.value) != (_then("precision") == Precision.ASSUMED.value)
-_SAME_ROUND, _SAME_COLOURS = _same("round") & (pl.col("round") > 0), _same("white")
-_SAME_GAME = _same("title") & ((_fit("round") & _DATES_OVERLAP) | (_SAME_ROUND & _NEAR & _ONE_ASSUMED))
-_ALIKE = IS_PLAYED & _same("result") & _fit("round") & _fit("control")
-_ANSWERS = (_then("result") == Result.PENDING.value) & (pl.col("result") != Result.PENDING.value)
-_ANSWERS_OPEN = _ANSWERS & ~_then("settled")
-_EXACT = ["title", "round", "day", "result"]
-
-
-def match_games(old: pl.DataFrame, new: pl.DataFrame) -> Matches:
-    """Pair off two tables of fingerprints, the surest tests first."""
-    played = new.filter(IS_PLAYED)
-    if new["whole"].any() or old["whole"].any():
-        new = same_event.under_known_titles(old, new)
-    old = old.join(new.select(_PAIR).unique(), on=_PAIR, how="semi", maintain_order="left")
-    has_pairings = (old["result"] == Result.PENDING.value).any() or old["settled"].any()
-    # One `likely` row is enough to ask about. A `possible` one may be chance, unless half of its event is such.
-    certain: list[pl.DataFrame] = []
-    likely: list[pl.DataFrame] = []
-    possible: list[pl.DataFrame] = []
-
-    def take(into: list[pl.DataFrame], found: pl.DataFrame) -> None:
-        nonlocal old, new
-        into.append(found)
-        old = old.filter(~pl.col("row").is_in(found["old"].implode()))
-        new = new.filter(~pl.col("row").is_in(found["new"].implode()))
-
-    if has_pairings:  # the two games of a match may differ only in their colours, so those are tried first
-        take(certain, _twins(old, new, [*_EXACT, "white"]))
-        take(certain, _nearest(old, new, _SAME_GAME & _SAME_COLOURS & (_ANSWERS_OPEN | ~_ANSWERS)))
-        # A pairing is dated when it is made, and its result may come a year later.
-        awaited = IS_PLAYED & _ANSWERS_OPEN & (_then("day") <= pl.col("day"))
-        take(certain, _nearest(old, new, awaited & _same("title") & _SAME_COLOURS & _fit("round")))
-    take(certain, _twins(old, new, _EXACT))
-    take(certain, _nearest(old, new, _SAME_GAME & ~_ANSWERS))
-    if has_pairings:
-        # A second result for one pairing is likely the other player's report, whatever it says.
-        again = IS_PLAYED & _then("settled") & ~_ANSWERS & _same("title") & _SAME_COLOURS & _fit("round")
-        take(likely, _nearest(old, new, again & _DAYS_APART))
-        take(possible, _nearest(old, new, again & _NEAR))
-        take(certain, _nearest(old, new, _SAME_GAME & _ANSWERS_OPEN))
-    if old["by_hand"].any():  # an officer types a game on the day of hearing of it, and often without its event
-        typed = _then("by_hand") & (_same("title") | (_then("title") == "") | (pl.col("title") == ""))
-        take(likely, _nearest(old, new, typed & _ALIKE & _SAME_COLOURS & _DAYS_APART))
-    take(possible, _twins(old, new.filter(IS_PLAYED), ["round", "day", "result", "control"]))
-    take(possible, _nearest(old, new, _ALIKE & (_DATES_OVERLAP | (_NEAR & _ONE_ASSUMED))))
-    # Two players who each report their game may be some days apart.
-    named = _same("title") & (pl.col("title") != "")
-    take(possible, _nearest(old, new, _ALIKE & named & _SAME_COLOURS & _DAYS_APART))
-
-    # Clubs reuse names, so a like game on another date counts only when several come together.
-    redated = IS_PLAYED & _same("result") & _same("title") & _SAME_ROUND
-    if any((side["precision"] == Precision.ASSUMED.value).any() for side in (old, new)):  # --date may be far out
-        rounds = _nearest(old, new, redated & _ONE_ASSUMED).filter(pl.len().over("event", "round") >= 3)
-        take(likely, _half_or_more(rounds, played, ["event", "round"]))
-    possible.append(_nearest(old, new, redated & _NEAR).filter(pl.len().over("event") >= 3))
-    return Matches(pl.concat(certain), pl.concat([*likely, _half_or_more(pl.concat(possible), played, ["event"])]))
-
-
-def _half_or_more(matches: pl.DataFrame, played: pl.DataFrame, of: list[str]) -> pl.DataFrame:
-    """The matches that make up at least half of the played games of their event, or round."""
-    sized = matches.join(played.group_by(of).agg(size=pl.len()), on=of, maintain_order="left")
-    return sized.filter(2 * pl.len().over(of) >= pl.col("size")).drop("size")
-
-
-def turned_note(rows: int, place: object) -> str:
-    return (
-        f"{place}: {count(rows, 'row')} taken for a known game of that day with the colours the other way round; "
-        "if it is a second game, give --overlap different."
-    )
-
-
-def _paired(joined: pl.LazyFrame) -> pl.LazyFrame:
-    return joined.select(
-        "event",
-        "round",
-        "result",
-        "result_old",
-        "precision",
-        "precision_old",
-        "control",
-        "control_old",
-        old="row_old",
-        new="row",
-        turned=IS_PLAYED & _same("result") & ~_SAME_COLOURS & ~_SAME_ROUND & ~pl.col("whole") & ~_then("whole"),
-    )
-
-
-def _twins(old: pl.DataFrame, new: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    """The first with the first, the second with the second."""
-    keys = [*_PAIR, *keys]
-    old, new = (side.with_columns(nth=pl.col("row").rank("ordinal").over(keys)) for side in (old, new))
-    joined = new.lazy().join(old.lazy(), on=[*keys, "nth"], suffix="_old", coalesce=False, maintain_order="left")
-    return _paired(joined).collect()
-
-
-def _nearest(old: pl.DataFrame, new: pl.DataFrame, fits: pl.Expr) -> pl.DataFrame:
-    """Each new row with the best old row that fits it and is not yet taken."""
-    old = old.filter(pl.col("day").rank("ordinal", descending=True).over(_PAIR) <= _MOST_MEETINGS)
-    if len(new) > _MOST_MEETINGS:  # of rows that are alike, no more than that can find a partner
-        new = new.filter(pl.col("row").rank("ordinal").over(new.drop("row").columns) <= _MOST_MEETINGS)
-    differs = [pl.col(name) != pl.col(f"{name}_old") for name in ("round", "day", "result")]
-    joined = new.lazy().join(old.lazy(), on=_PAIR, suffix="_old").filter(fits)
-    # Streamed, as two engines that meet thousands of times make millions of rows of which few fit.
-    candidates = _paired(joined.sort(*differs, "row", "row_old")).collect(engine="streaming")
-    taken: set[int] = set()
-    chosen = []
-    for at, (first, second) in enumerate(candidates.select("old", "new").iter_rows()):
-        if first not in taken and ~second not in taken:  # ~ keeps the two tables' rows apart
-            taken |= {first, ~second}
-            chosen.append(at)
-    return candidates[chosen]
+    def games_among(self, ids: dict[int, KnownGame]) -> set[int]:
+        return set(filter(ids.__contains__, self._games.tolist()))

@@ -1,14 +1,15 @@
-"""The officer's answers to the questions that reading results can raise."""
+"""How reports are to be read, and the officer's answers to the questions that they raise."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeAlias, TypedDict
 
-from ratingbook.model.problems import Misused
+from ratingbook.model.problems import Choice, Misused
 
 Day: TypeAlias = str | date
 EVENT_RULES = ("named", "day", "week", "month")
+_VALUES = {"events": EVENT_RULES, "overlap": ("same", "different"), "roster_ratings": ("starting", "current")}
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -18,13 +19,19 @@ class ReadingOptions(TypedDict, total=False):
     day_first: bool
     month_first: bool
     date_is_end: bool
+    event: str | None
     events: str | None
     time_control: str | None
     same: Mapping[str, str]
     accept_new: bool
+    accept_same: bool
+    exact_names: bool
     overlap: str | None
+    update: bool
+    roster_ratings: str | None
     use_printed: bool
     partial: bool
+    answers: Mapping[str, str | None]
 
 
 @dataclass(frozen=True)
@@ -33,18 +40,25 @@ class Reading:
     day_first: bool = False
     month_first: bool = False
     date_is_end: bool = False
+    event: str | None = None
     events: str | None = None
     time_control: str | None = None
     same: Mapping[str, str] = field(default_factory=dict)
     accept_new: bool = False
+    accept_same: bool = False
+    exact_names: bool = False
     overlap: str | None = None
+    update: bool = False
+    roster_ratings: str | None = None
     use_printed: bool = False
     partial: bool = False
+    answers: Mapping[str, str | None] = field(default_factory=dict)
+    """Answers to single questions: for a problem's `subject`, the `alone` of one of its choices."""
 
     def __post_init__(self) -> None:
         if self.day_first and self.month_first:
-            raise Misused("give --day-first or --month-first, not both")
-        if self.events not in (None, *EVENT_RULES):
-            raise Misused(f"--events takes {', '.join(EVENT_RULES)}, not {self.events!r}")
-        if self.overlap not in (None, "same", "different"):
-            raise Misused(f"--overlap takes same or different, not {self.overlap!r}")
+            raise Misused("dates are either day first or month first, and not both")
+        for keyword, values in _VALUES.items():
+            if (given := getattr(self, keyword)) not in (None, *values):
+                choices = (Choice(value, {keyword: value}) for value in values)
+                raise Misused(f"{given!r} is not one of {', '.join(values)}", *choices)

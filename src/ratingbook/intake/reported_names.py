@@ -1,14 +1,15 @@
 """The names and ids in the reports, each distinct one examined once."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
-from ratingbook.intake.cells import tidied
 from ratingbook.model import names
 from ratingbook.model.arrays import PIECE, Flags, Ints, look_up, stable_order
 from ratingbook.model.dictionaries import dictionary, first_texts, text_type
+from ratingbook.model.names import tidied
 from ratingbook.model.record import NOBODY
 from ratingbook.model.report import Report
 
@@ -16,20 +17,29 @@ _NO_NAME = r"^(?:#[A-Z/0]+[!?]?|[Nn]/[Aa])$"  # a spreadsheet's error, such as #
 NEVER = np.iinfo(np.int64).max
 
 
-class ReportedNames:
-    """Made after all reports are read. A code stands for a name, or for a name together with its ids."""
+def read_grade(text: str | None) -> int | None:
+    """Return a school grade as a number, with kindergarten as 0. None for anything else."""
+    found = re.fullmatch(
+        r"(?:grade|gr|year|yr|y)?\W*(p(?:re)?\W?k|kg?|[0-9]{1,2})(?:st|nd|rd|th|\.0)?", (text or "").strip().lower()
+    )
+    return None if not found else -1 if found[1][0] == "p" else 0 if found[1][0] == "k" else int(found[1])
 
-    def __init__(self, reports: Sequence[Report]) -> None:
+
+class ReportedNames:
+    """Made after all reports are read. A code stands for a name together with any ids, birth year and grade."""
+
+    def __init__(self, reports: Sequence[Report], exact: bool) -> None:
         self.text = tidied(dictionary(*(report.rows[side] for report in reports for side in ("white", "black"))))
-        self.keys = names.name_keys(self.text)
-        self.blank: Flags = ((self.keys["literal"] == "") | self.text.str.contains(_NO_NAME)).to_numpy()
-        self.nobody: Flags = self.blank | self.keys["literal"].is_in(names.NOBODY_KEYS).to_numpy()
+        self.keys = names.name_keys(self.text, exact)
+        self.letters = names.letters(self.text.str.to_lowercase() if exact else self.keys["literal"])
+        self.blank: Flags = ((self.letters == "") | self.text.str.contains(_NO_NAME)).to_numpy()
+        self.nobody: Flags = self.blank | self.letters.is_in(names.NOBODY_KEYS).to_numpy()
         self.too_long: Flags = (self.text.str.len_bytes() > names.LONGEST_NAME).to_numpy()
         self._with_ids = pl.Series(dtype=text_type())  # its dictionary holds each name's code with its ids
         self._size = len(self.text)
 
     def with_ids(self, codes: Ints, id_codes: Ints, ids: pl.Series) -> Ints:
-        """Each row's code for its name together with its ids."""
+        """Return each row's code. Each of `ids` may be followed by a birth year and a grade, parted by tabs."""
         if not (ids != "").any():
             return codes
         # An id nearly always comes with one name, so only the other rows are looked at one by one.
@@ -48,7 +58,7 @@ class ReportedNames:
         return found
 
     def in_use(self, white: Ints, black: Ints) -> pl.DataFrame:
-        """Code, name, id, keys and first `row` of each one that is in a game, in order of appearance."""
+        """Return the code, name, keys, id, birth_year, grade and first `row` of each one that is in a game, in order."""
         first = np.full(self._size + 1, NEVER)  # the last is for NOBODY
         for start in range(0, len(white), PIECE):
             seats = 2 * np.arange(start, min(start + PIECE, len(white)))
@@ -59,6 +69,10 @@ class ReportedNames:
         pairs = first_texts(self._with_ids.dtype, self._size - len(self.text))
         name_codes, ids = pairs.str.splitn(" ", 2).struct.unnest()
         name_of = np.r_[np.arange(len(self.text)), name_codes.cast(pl.Int64).to_numpy()]
-        ids = pl.repeat("", len(self.text), eager=True).append(ids)
+        ids = pl.repeat("", len(self.text), eager=True).append(ids).gather(codes)
+        year = grade = pl.lit(None, pl.Int32)
+        if len(pairs) and ids.str.contains("\t", literal=True).any():
+            ids, *figures = ids.str.splitn("\t", 3).struct.unnest()
+            year, grade = (pl.lit(each.cast(pl.Int32, strict=False)) for each in figures)
         named: pl.DataFrame = self.keys.with_columns(name=self.text)[name_of[codes]]
-        return named.with_columns(id=ids.gather(codes), code=codes, row=first[codes] // 2)
+        return named.with_columns(id=ids, birth_year=year, grade=grade, code=codes, row=first[codes] // 2)

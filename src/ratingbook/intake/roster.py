@@ -7,22 +7,23 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.starts import FIRST_LIST
 from ratingbook.intake.cells import Cells, Column
 from ratingbook.intake.identity import identify
-from ratingbook.intake.options import Reading
-from ratingbook.intake.register import Register
+from ratingbook.intake.proposal import Proposal
+from ratingbook.intake.reported_names import read_grade
+from ratingbook.intake.roster_ratings import enter_starts
 from ratingbook.model import names
 from ratingbook.model.arrays import Floats
 from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number
-from ratingbook.model.problems import Findings, Place
-from ratingbook.model.record import PLAYERS, STARTS, conform
+from ratingbook.model.problems import Place, through
+from ratingbook.model.record import STARTS, conform
 from ratingbook.model.report import Table
 from ratingbook.model.wording import count, quoted
 from ratingbook.rulebooks.rulebook import Rulebook
 
 MOST_GAMES = 10_000_000
 _WITH_COUNT = r"^\s*(\d{3,4})\s*(?:[Pp/]\s*(\d{1,2}))\s*$"  # 1486P12, 1340/5
-_FIRST_LIST = ("", "main", "regular", "standard", "classical")
 _OTHER_LISTS = r"(online-)?(regular|quick|rapid|blitz)"
 
 
@@ -33,7 +34,7 @@ def _list_name(text: str) -> str:
 def read_list(cells: Cells, rulebook: Rulebook) -> pl.Series:
     def reader(text: str) -> int | None:
         name = _list_name(text)
-        return rulebook.lists.index(name) if name in rulebook.lists else 0 if name in _FIRST_LIST else None
+        return rulebook.lists.index(name) if name in rulebook.lists else 0 if name in FIRST_LIST else None
 
     numbers = cells.read("list", reader, np.int8, f"is not one of this rulebook's: {', '.join(rulebook.lists)}")
     return pl.Series("list", rulebook.lists).gather(numbers)
@@ -44,7 +45,7 @@ def _pass_over_other_lists(cells: Cells, rulebook: Rulebook) -> None:
     column = cells.column("list")
     written = map(_list_name, column.values)
     foreign = [
-        name not in (*rulebook.lists, *_FIRST_LIST) and bool(re.fullmatch(_OTHER_LISTS, name)) for name in written
+        name not in (*rulebook.lists, *FIRST_LIST) and bool(re.fullmatch(_OTHER_LISTS, name)) for name in written
     ]
     rows = column.mapped(np.array(foreign, dtype=np.bool_))
     if rows.any():
@@ -53,47 +54,65 @@ def _pass_over_other_lists(cells: Cells, rulebook: Rulebook) -> None:
         cells.findings.notes.append(f"{cells.table.source}: {passed} passed over, on lists that {rulebook.name} lacks.")
 
 
-def read_roster(
-    tables: Sequence[Table], known: Register, rulebook: Rulebook, reading: Reading, findings: Findings
-) -> tuple[Register, pl.DataFrame]:
-    """The register with the roster's players added, and their starts: STARTS, and the rulebook's own columns."""
-    starts = pl.DataFrame(schema=rulebook.starts_schema())
-    date_columns = (
-        "as_of",
-        "born",
-        "joined",
-        *(name for name, kind in rulebook.roster_columns.items() if kind.is_date),
-    )
+def roster_cells(proposal: Proposal, table: Table) -> Cells:
+    own_dates = (name for name, kind in proposal.rulebook.roster_columns.items() if kind.is_date)
+    return Cells(table, proposal.reading, proposal.findings, ("as_of", "born", "joined", *own_dates))
+
+
+def enter_rosters(proposal: Proposal, tables: Sequence[Table]) -> None:
+    """Add the rosters' players, details and starting ratings to the proposal."""
+    starts = pl.DataFrame(schema=proposal.rulebook.starts_schema())
     for table in tables:
-        known, starts = _read_table(Cells(table, reading, findings, date_columns), known, starts, rulebook)
-    return known, starts
+        starts = _enter_table(proposal, roster_cells(proposal, table), starts)
+    proposal.counts["rosters"] = len(tables)
+    enter_starts(proposal, starts, Place(tables[0].source))
 
 
-def _read_table(
-    cells: Cells, known: Register, starts: pl.DataFrame, rulebook: Rulebook
-) -> tuple[Register, pl.DataFrame]:
+def reported_names(cells: Cells, details: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Return a table's column of players as `identify` takes it."""
+    name, (id_codes, ids) = cells.text("player"), cells.ids()
+    year = grade = pl.lit(None, pl.Int32)
+    if details is not None:
+        year, grades = pl.lit(details["born"].cast(pl.Date).dt.year()), details["grade"].drop_nulls().unique()
+        grade = (
+            pl.lit(
+                details["grade"].replace_strict(
+                    grades, list(map(read_grade, grades)), default=None, return_dtype=pl.Int32
+                )
+            )
+            if len(grades)
+            else grade
+        )
+    keys = names.name_keys(name, cells.reading.exact_names)
+    return keys.with_columns(name=name, id=ids.gather(id_codes), birth_year=year, grade=grade, report=0)
+
+
+def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.DataFrame:
+    """Return `starts` with this roster's added. Its players are given by id."""
     name, rating = cells.text("player"), cells.text("rating")
-    keys = names.name_keys(name)
-    nameless = (keys["key"] == "").to_numpy()
+    letters = names.letters(name.str.to_lowercase())
+    nameless = (letters == "").to_numpy()
     cells.complain(nameless & rating.str.contains(r"\d").to_numpy(), "a rating with no player; add the name")
     cells.complain(
         (name.str.len_bytes() > names.LONGEST_NAME).to_numpy(), f"the name is longer than {names.LONGEST_NAME} bytes"
     )
-    header_again = keys["key"].is_in(["player", "name"]) & rating.str.contains(r"^\D+$")
+    header_again = letters.is_in(["player", "name"]) & rating.str.contains(r"^\D+$")
     cells.ignored |= (
-        nameless | (header_again | keys["key"].is_in([*names.NOBODY_KEYS, "total", "totals", "average"])).to_numpy()
+        nameless | (header_again | letters.is_in([*names.NOBODY_KEYS, "total", "totals", "average"])).to_numpy()
     )
-    _pass_over_other_lists(cells, rulebook)
-    rows = np.flatnonzero(~cells.ignored)
-    id_codes, ids = cells.ids()
-    reported = keys.with_columns(name=name, id=ids.gather(id_codes))[rows]
+    _pass_over_other_lists(cells, proposal.rulebook)
 
-    def locate(found: Sequence[int]) -> list[Place]:
-        return cells.table.locate(rows[list(found)].tolist())
+    rows, details = np.flatnonzero(~cells.ignored), read_details(cells)
+    own_starts, locate = read_starts(cells, proposal.rulebook)[rows], through(rows, cells.table.locate)
+    if not len(rows):
+        return starts
+    reported, names_before = reported_names(cells, details)[rows], len(proposal.draft.state["aliases"])
+    aliases = identify(proposal, reported, locate)
+    proposal.worth_keeping |= bool((proposal.draft.state["aliases"]["ids"].slice(names_before) != "").any())
+    player = proposal.people().of_alias[aliases]
+    enter_details(proposal, details[rows].with_columns(id=player))
 
-    player, known = identify(reported, known, cells.reading.same, locate, cells.findings)
-    known = known._replace(players=_with_details(known.players, _details(cells)[rows].with_columns(player=player)))
-    both = pl.concat([starts, _starts(cells, rulebook)[rows].with_columns(player=player)])
+    both = pl.concat([starts, own_starts.with_columns(player=player)])
     first = both.select(pl.struct("player", "list").is_first_distinct()).to_series()
     differs = both.select(pl.struct(pl.all()).is_first_distinct()).to_series() & ~first
     cells.findings.at_rows(
@@ -103,15 +122,32 @@ def _read_table(
             f"{quoted(reported['name'][row])} is on this list twice, with different figures; "
             "remove one row, or give each an id if they are two people"
         ),
+        code="listed-twice",
     )
-    return known, both.filter(first)
+    return both.filter(first)
+
+
+def enter_details(proposal: Proposal, details: pl.DataFrame) -> None:
+    """Write the details that are given, by `id`, where they differ from the players' own."""
+    columns = [each.name for each in details if each.name != "id" and each.count()]
+    if not columns:
+        return
+    given = details.group_by("id").agg(pl.col(columns).drop_nulls().last()).sort("id")
+    known = proposal.people().players[given["id"] - 1]
+    differs = pl.select(
+        pl.any_horizontal((given[name] != known[name]).fill_null(given[name].is_not_null()) for name in columns)
+    )
+    own = proposal.draft.state.rows("players", given["id"])
+    proposal.draft.put(
+        "players", own.with_columns(given[name].fill_null(own[name]) for name in columns).filter(differs.to_series())
+    )
 
 
 def _days(cells: Cells, name: str, future_years: int = 1) -> pl.Series:
     return pl.Series(name, cells.days(name, future_years)[0], pl.Int32).replace([NO_DAY, LONG_AGO], None)
 
 
-def _details(cells: Cells) -> pl.DataFrame:
+def read_details(cells: Cells) -> pl.DataFrame:
     texts = (cells.text(name).replace("", None) for name in ("title", "club", "grade"))
     adult = pl.Series("adult", cells.flag("adult", False)).set(cells.text("adult") == "", None)
     born = _days(cells, "born", future_years=0)
@@ -122,17 +158,10 @@ def _details(cells: Cells) -> pl.DataFrame:
     return pl.DataFrame([hidden, born, adult, _days(cells, "joined"), *texts])
 
 
-def _with_details(players: pl.DataFrame, details: pl.DataFrame) -> pl.DataFrame:
-    given = details.group_by("player").agg(pl.all().drop_nulls().last())
-    numbered = players.with_columns(player=pl.int_range(pl.len(), dtype=pl.Int32))
-    return conform(numbered.update(given, on="player"), PLAYERS)
-
-
-def _starts(cells: Cells, rulebook: Rulebook) -> pl.DataFrame:
+def read_starts(cells: Cells, rulebook: Rulebook) -> pl.DataFrame:
     def rating(name: str) -> Floats:
         value = cells.number(name)
-        value = np.where(value == 0, np.nan, value)  # pairing programs write 0 for unrated
-        return np.floor(value + 0.5) if rulebook.whole_numbers else value
+        return np.where(value == 0, np.nan, value)  # pairing programs write 0 for unrated
 
     written = cells.column("rating")
     counted = written.values.str.extract(_WITH_COUNT, 2).cast(pl.Float64).to_numpy()[written.codes]

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ratingbook.ledger import rows, schema
-from ratingbook.ledger.schema import CHANGES, TABLES
-from ratingbook.ledger.state import Draft, State
+from ratingbook.ledger.schema import CHANGES
+from ratingbook.model.names import one_line
 from ratingbook.model.problems import Busy, Place, Problem, Refused
+from ratingbook.model.state import Draft, State
+from ratingbook.model.tables import TABLES
 
 PATIENCE = 15.0  # seconds that a writer waits for another
 _LEAST_SQLITE = (3, 37, 0)  # for strict tables
@@ -69,13 +71,7 @@ class BookFile:
                     raise self.refusal("this file is not a ratingbook book")
                 found = self._format(db)
         if found < schema.FORMAT:
-            with self.writing() as db:
-                for step in range(self._format(db), schema.FORMAT):
-                    if step not in schema.MIGRATIONS:
-                        raise self.refusal(f"the book is damaged: there never was a format {step}")
-                    for statement in schema.MIGRATIONS[step]:
-                        db.execute(statement)
-                db.execute(f"PRAGMA user_version = {schema.FORMAT}")
+            raise self.refusal(f"the book is of format {found}")
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -262,7 +258,7 @@ def append(db: sqlite3.Connection, draft: Draft, entry: Entry) -> Head:
     new = Head(draft.state.version, os.urandom(12).hex())
     db.execute(
         "INSERT INTO changes (id, token, at, who, kind, summary, reason, undoes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (*new, datetime.now(UTC).isoformat(timespec="seconds"), *map(rows.one_line, entry[:-1]), entry.undoes),
+        (*new, datetime.now(UTC).isoformat(timespec="seconds"), *map(one_line, entry[:-1]), entry.undoes),
     )
     for table, columns in TABLES.items():
         if len(written := draft.written(table)):

@@ -10,8 +10,8 @@ import polars as pl
 from ratingbook.ledger import rows
 from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.schema import LISTINGS
-from ratingbook.ledger.state import Draft, State
 from ratingbook.model.record import conform
+from ratingbook.model.state import Draft, State
 
 _KINDS: dict[str, pl.DataType] = {
     "whole": pl.Int32(), "figure": pl.Float64(), "flag": pl.Boolean(), "date": pl.Date(), "text": pl.String(),

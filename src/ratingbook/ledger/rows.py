@@ -1,6 +1,5 @@
 """Frames into SQLite and out again."""
 
-import re
 import sqlite3
 from collections.abc import Sequence
 
@@ -14,12 +13,6 @@ from ratingbook.model.record import conform
 _CHUNK = 100_000
 _WORTH_JOINING = 1000  # rows
 _ROWS_A_STATEMENT = 50  # 900 values for a game; SQLite takes 32,766
-
-
-def one_line(text: object) -> str:
-    """Valid Unicode: an argument typed in another encoding holds surrogates, which SQLite and Polars reject."""
-    shown = str(text).encode(errors="replace").decode()
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", shown).split())
 
 
 def spelt(frame: pl.DataFrame) -> pl.DataFrame:

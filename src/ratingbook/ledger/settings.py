@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from ratingbook.ledger.state import Draft, State
+from ratingbook.model.state import Draft, State
 from ratingbook.rulebooks import open_rulebook
 from ratingbook.rulebooks.rulebook import Rulebook
 

@@ -14,8 +14,8 @@ from ratingbook.ledger import cache, file
 from ratingbook.ledger.cache import Cache, Kept
 from ratingbook.ledger.file import BookFile, Head
 from ratingbook.ledger.published import Publication, in_brief
-from ratingbook.ledger.snapshot import Snapshot, by_kept_ids
-from ratingbook.ledger.state import State, empty_state
+from ratingbook.ledger.snapshot import Snapshot, as_known_now
+from ratingbook.model.state import State, empty_state
 
 _SURELY_COMPILED = 1_000_000  # games
 
@@ -92,7 +92,7 @@ class Store:
         kept = self.recall("listed", issue)
         if kept is None:
             kept = self._keep("listed", Kept(issue, {"table": in_brief(snapshot.file, publication)}, {}), snapshot)
-        return by_kept_ids(kept.frames["table"], snapshot.people.kept)
+        return as_known_now(kept.frames["table"], snapshot.people.kept, snapshot.rulebook)
 
     def keep_ratings(self, held: Held, table: pl.DataFrame, facts: dict[str, Any]) -> Kept:
         """And the slow parts of the record, which has just been worked out for them."""

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from ratingbook.ledger.people import People
 from ratingbook.ledger.published import publications
-from ratingbook.ledger.schema import TABLES, WORD_LISTS
-from ratingbook.ledger.state import Draft, State
+from ratingbook.model.people import People
 from ratingbook.model.problems import Refused
+from ratingbook.model.state import Draft, State
+from ratingbook.model.tables import TABLES, WORD_LISTS
 from ratingbook.model.wording import some
 
 
@@ -30,7 +30,7 @@ def reverse(draft: Draft, change: int) -> None:
         if table in WORD_LISTS or left.is_empty():
             continue
         is_new = left["id"] > len(before[table])
-        if table in ("players", "aliases"):
+        if table in ("players", "aliases", "events"):
             _reverse_details(draft, table, before, left.filter(~is_new), resting)
             continue
         current = now.rows(table, left["id"])
@@ -65,7 +65,7 @@ def _reverse_details(draft: Draft, table: str, before: State, left: pl.DataFrame
 
 
 def _reports_of_lost_games(draft: Draft) -> pl.Series:
-    reports = draft.state.live("reports")
+    reports = draft.state.live("reported")
     return reports["change"].filter(draft.state["games"]["gone"].gather(reports["game"] - 1))
 
 
@@ -91,7 +91,6 @@ def _entered_again(draft: Draft, change: int) -> list[int]:
         back, since = draft.written(table), draft.base[table].slice(len(draft.base.at(change)[table]))
         if back.is_empty() or since.is_empty():
             continue
-        # Printed ratings may be many to a player; only the earliest is used.
         counts = ~pl.col("gone") & (pl.col("printed").is_null() if table == "starts" else ~pl.col("void"))
         back = back.filter(counts, ~draft.base.rows(table, back["id"]).select(counts).to_series())
         since = since.filter(counts)
@@ -110,13 +109,13 @@ def _tidy_people(draft: Draft, before: State, after: State) -> list[int]:
     state = draft.state
     aliases, players = state["aliases"], state["players"]
     in_games = np.zeros(len(aliases) + 1, dtype=np.bool_)
-    for rows in (state.live("games"), state.live("reports")):
+    for rows in (state.live("games"), state.live("reported")):
         for side in ("white", "black"):
             in_games[rows[side].to_numpy()] = True
     in_games, owner = in_games[1:], aliases["player"].to_numpy()
     used = np.zeros(len(players) + 1, dtype=np.bool_)
     used[owner[in_games]] = True
-    for table in ("starts", "adjustments"):
+    for table in ("starts", "entrants", "adjustments"):
         used[state.live(table)["player"].to_numpy()] = True
     merged = players.filter(pl.col("merged_into").is_not_null())
     used[merged["id"].to_numpy()] = used[merged["merged_into"].to_numpy()] = True

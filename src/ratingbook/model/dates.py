@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from ratingbook.model.arrays import Ints, look_up
 from ratingbook.model.months import first_day, month_of
@@ -25,7 +26,7 @@ class Precision(IntEnum):
     MONTH = 1
     YEAR = 2
     EVENT = 3  # only the event's dates were given
-    ASSUMED = 4  # filled in by --date, or absent
+    ASSUMED = 4  # supplied by the officer for the whole report, or absent
 
 
 class Dated(NamedTuple):
@@ -115,6 +116,29 @@ def read_date(text: str, day_first: bool, future_years: int = 1) -> Dated | None
         return Dated(month_end(year, month), Precision.MONTH)
     number = day_number(date(year, month, 1)) + day - 1
     return Dated(number) if number <= month_end(year, month) else None
+
+
+def read_times(texts: pl.Series) -> Ints:
+    """Return the time of day in each text, in seconds after midnight, or 0 where there is none.
+
+    Midnight itself counts as none, as that is how a spreadsheet writes a date with no time.
+    """
+    clock = texts.str.extract_groups(
+        r"(?i)(?:^|[t\s])([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?[.\d]*\s*(?:([ap])\.?m)?"
+    )
+    hour, minute, second = (clock.struct[at].cast(pl.Int32, strict=False).fill_null(0) for at in range(3))
+    half = clock.struct[3].str.to_lowercase()
+    hour = hour.zip_with(half.is_null(), hour % 12 + 12 * (half == "p").cast(pl.Int32))
+    fraction = texts.str.extract(r"^\s*(?:[1-7]\d{4}|0)(\.\d+)\s*$").cast(pl.Float64, strict=False).fill_null(0)
+    return (3600 * hour + 60 * minute + second + (fraction * 86_400).round()).cast(pl.Int32).to_numpy()
+
+
+def written_time(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}" if seconds else ""
+
+
+def today() -> int:
+    return day_number(date.today())
 
 
 def _year_month_day(parts: list[str], day_first: bool) -> tuple[str, str, str] | None:

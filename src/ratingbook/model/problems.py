@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from ratingbook.model.arrays import Ints
 
 MOST_LISTED = 1000
 
@@ -18,6 +21,16 @@ class Place(NamedTuple):
 
 Locate = Callable[[Sequence[int]], list[Place]]
 """Finds where rows of a table came from. Called only when there is something to report."""
+
+
+def through(rows: "Ints", locate: Locate) -> Locate:
+    """Return a Locate for a table that is made of these rows of another."""
+    return lambda found: locate([int(rows[each]) for each in found])
+
+
+def unplaced(rows: Sequence[int]) -> list[Place]:
+    """The Locate of what the officer has typed."""
+    return [Place()] * len(rows)
 
 
 class Blank(str):
@@ -150,12 +163,16 @@ class Findings:
             self.problem(rest, Place(places[-1].source), *choices, code=code)
 
     def refuse_if_any(self) -> None:
-        """Raise Refused with the problems grouped by code, and then in the order of their files and lines."""
+        """Raise Refused with what must be mended, in the order of files and lines, and then the questions by code."""
         if not self.problems:
             return
         unique = {(each.message, each.place): each for each in self.problems}.values()
-        codes = {code: at for at, code in enumerate(dict.fromkeys(each.code for each in unique))}
+        kinds = {kind: at for at, kind in enumerate(dict.fromkeys(["", *map(_kind, unique)]))}
         files = {name: at for at, name in enumerate(dict.fromkeys(each.place.source for each in unique))}
         raise Refused(
-            sorted(unique, key=lambda each: (codes[each.code], files[each.place.source], each.place.line or 1e18))
+            sorted(unique, key=lambda each: (kinds[_kind(each)], files[each.place.source], each.place.line or 1e18))
         )
+
+
+def _kind(problem: Problem) -> str:
+    return problem.code if problem.choices else ""

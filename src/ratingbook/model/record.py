@@ -1,7 +1,7 @@
 """The record: everything that ratings are a function of. Players, events and games are known by row number."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -133,11 +133,12 @@ def whole(rating: float | None) -> int | None:
     return None if rating is None or math.isnan(rating) else math.floor(rating + 0.5)
 
 
-def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    """The frame with exactly the schema's columns; those it lacks are null."""
-    return pl.DataFrame(
-        frame[name].cast(kind)
-        if name in frame.columns
-        else pl.Series(name, dtype=kind).extend_constant(None, len(frame))
+def conform(frame: pl.DataFrame, schema: Mapping[str, pl.DataType]) -> pl.DataFrame:
+    """Return the frame with exactly the schema's columns. Those that it lacks are null."""
+    present = frame.schema
+    mended = [
+        pl.col(name).cast(kind) if name in present else pl.lit(None, kind).alias(name)
         for name, kind in schema.items()
-    )
+        if present.get(name) != kind
+    ]
+    return (frame.with_columns(mended) if mended else frame).select(list(schema))

@@ -10,17 +10,16 @@ import numpy as np
 from ratingbook.analysis.evidence import Evidence
 from ratingbook.analysis.fit import Fit, Progress, quietly
 from ratingbook.engine.replay import Replay
-from ratingbook.intake.assembly import assemble
 from ratingbook.intake.options import Day, Reading, ReadingOptions
-from ratingbook.intake.register import Register
 from ratingbook.intake.resemblance import resemblance_notes
 from ratingbook.model.arrays import Flags
 from ratingbook.model.dates import option_day
 from ratingbook.model.problems import Misused, Refused
 from ratingbook.model.record import Record
+from ratingbook.model.register import Register
 from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import count, quoted
-from ratingbook.office.rating import Inputs, as_list
+from ratingbook.office.rating import Inputs, as_list, record_of
 from ratingbook.rulebooks import open_rulebook
 from ratingbook.rulebooks.declarations import NAME_RULEBOOK
 from ratingbook.rulebooks.kernel import Games
@@ -94,7 +93,7 @@ class Analysis:
             raise Misused("a setting belongs to one rulebook, and none is named", NAME_RULEBOOK, code="no-rulebook")
         rulebook = open_rulebook(rules or _PLAIN, start, settings)
         rosters, adjustments = as_list(options.pop("roster", None)), as_list(options.pop("adjustments", None))
-        record, notes, first_new = assemble(as_list(games), rosters, adjustments, rulebook, Reading(**options))  # type: ignore[misc]
+        record, notes, first_new = record_of(as_list(games), rulebook, Reading(**options), rosters, adjustments)  # type: ignore[misc]
         notes += resemblance_notes(Register(record.players, record.aliases), first_new)
         return cls(record, rulebook, list_name, progress, rated=rules is not None, notes=notes)
 

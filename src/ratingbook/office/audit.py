@@ -7,15 +7,14 @@ from typing import Unpack
 
 import polars as pl
 
-from ratingbook.intake.assembly import assemble_reports, load_reports
 from ratingbook.intake.options import Reading, ReadingOptions
-from ratingbook.intake.printed import players_of
-from ratingbook.model import dates
+from ratingbook.intake.pipeline import load_reports
+from ratingbook.model import dates, names
 from ratingbook.model.problems import Advice, Blank, Choice, Findings, Misused, Place, Problem, Refused
-from ratingbook.model.report import Printed, Report
+from ratingbook.model.report import Entrant, Printed, Report
 from ratingbook.model.wording import count
 from ratingbook.office.audit_causes import AGREES, Figure, Inquiry
-from ratingbook.office.rating import Inputs, as_list
+from ratingbook.office.rating import Inputs, as_list, record_of
 from ratingbook.rulebooks import governing_rulebook, open_rulebook
 from ratingbook.rulebooks.declarations import NAME_RULEBOOK
 from ratingbook.views.text import frame_text
@@ -92,7 +91,7 @@ def _section_rows(
         printed=[section._replace(rows=range(len(section.rows)))],
         notes=[],
     )
-    events = assemble_reports([alone], [], [], None, reading, Findings()).record.events
+    events = record_of(alone, None, reading)[0].events
     end = max(events["end"], default=dates.NO_DAY)
     day = date.today() if end == dates.NO_DAY else dates.date_of(end)
     if end == dates.NO_DAY:
@@ -105,10 +104,10 @@ def _section_rows(
     rulebook = open_rulebook(rules)
     if rulebook.body != _body(section):
         raise Misused(f"{rules} is not a rulebook of the body that rated {report.source}")
-    record = assemble_reports([alone], [], [], rulebook, reading, Findings()).record
+    record = record_of(alone, rulebook, reading)[0]
     figures = {
         (player, rating.list): Figure(player, rating, entrant.played)
-        for player, entrant in zip(players_of(section.entrants, record.aliases), section.entrants, strict=True)
+        for player, entrant in zip(_players_of(section.entrants, record.aliases), section.entrants, strict=True)
         for rating in entrant.ratings
         if player is not None and rating.after is not None and rating.list in rulebook.lists
     }
@@ -130,6 +129,13 @@ def _section_rows(
         )
         for figure, ours, verdict, cause in inquiry.verdicts()
     ]
+
+
+def _players_of(entrants: list[Entrant], aliases: pl.DataFrame) -> list[int | None]:
+    """Return each entrant's number in the record, or None for a row that is no player's, such as one named BYE."""
+    player_of = {(name, each): player for player, name, each in aliases.select("player", "name", "id").iter_rows()}
+    spellings = names.tidied(pl.Series([entrant.name for entrant in entrants], dtype=pl.String))
+    return [player_of.get((name, names.read_id(each.id))) for each, name in zip(entrants, spellings, strict=True)]
 
 
 def _summary(table: pl.DataFrame) -> str:

@@ -14,25 +14,25 @@ from ratingbook.ledger import file as ledger
 from ratingbook.ledger.file import BookFile, Entry
 from ratingbook.ledger.settings import Settings, write_settings
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.state import Draft, empty_state
 from ratingbook.ledger.store import Held, store_of
 from ratingbook.ledger.undo import undone_by
 from ratingbook.model.dates import date_of, option_day
-from ratingbook.model.problems import Misused
+from ratingbook.model.problems import Blank, Choice, Misused
 from ratingbook.model.record import Record
+from ratingbook.model.state import Draft, empty_state
+from ratingbook.office import configuring
 from ratingbook.office.book_changes import Changes, Event, Player
-from ratingbook.office.bookwork import configuring
-from ratingbook.office.bookwork.events import one_event
-from ratingbook.office.bookwork.work import login_name
+from ratingbook.office.transaction import login_name
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import queries, rating_lists
 from ratingbook.views.book_list import Filters, RatingList
+from ratingbook.views.event_lookup import one_event
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.player import PlayerProfile
 
 if TYPE_CHECKING:
-    from ratingbook.office.bookwork.checking import Checkup
     from ratingbook.office.export import Exported
+    from ratingbook.views.checkup import Checkup
     from ratingbook.views.since.movement import Movement
 
 PathLike = str | os.PathLike[str]
@@ -79,9 +79,9 @@ class Book(Changes):
     @classmethod
     def rebuild(cls, path: PathLike, exported: PathLike) -> Self:
         """Start a book from the folder that `export_book` wrote, with its log and published lists."""
-        from ratingbook.office.bookwork import copying
+        from ratingbook.office import copies
 
-        copying.rebuild(Path(exported), path)
+        copies.rebuild(Path(exported), path)
         return cls(path)
 
     def __enter__(self) -> Self:
@@ -133,7 +133,7 @@ class Book(Changes):
         if published is None:
             return rating_lists.current(self._held(), _scope(as_of, without_matches), filters)
         if as_of is not None or without_matches:
-            raise Misused("a published list is shown as it was issued; leave out --as-of and --without-matches")
+            raise Misused("a published list is shown as it was issued, with its own date and its matches")
         return rating_lists.issued(self.snapshot(), published, filters)
 
     def published_dates(self) -> "list[date]":
@@ -183,10 +183,12 @@ class Book(Changes):
         """
         if since is None:
             if every_change:
-                raise Misused("--every-change goes with --since")
+                raise Misused(
+                    "a line for every change needs a list to start from", Choice("name it", {"since": Blank("DATE")})
+                )
             return queries.explain(self._held(to_rate=True).snapshot, player, event, _scope(as_of))
         if event is not None or as_of is not None:
-            raise Misused("--since goes with neither --event nor --as-of")
+            raise Misused("what has moved a rating since a list is for all events, and up to today")
         from ratingbook.views.since.movement import movement
 
         now = self._held(to_rate=True).snapshot
@@ -195,7 +197,7 @@ class Book(Changes):
 
     def check(self) -> "Checkup":
         """Verify the file, and look for players and games that may be in it twice."""
-        from ratingbook.office.bookwork.checking import check
+        from ratingbook.views.checkup import check
 
         return check(self._file)
 
@@ -203,16 +205,16 @@ class Book(Changes):
 
     def backup(self, path: PathLike) -> Path:
         """A whole book as of one change, whoever writes meanwhile. An existing file is never overwritten."""
-        from ratingbook.office.bookwork import copying
+        from ratingbook.office import copies
 
-        copying.backup(self._file, path)
+        copies.backup(self._file, path)
         return Path(path)
 
     def export_book(self, folder: PathLike) -> list[Path]:
         """Plain CSV files in a new folder: those that `rate` reads, the published lists, and the whole ledger."""
-        from ratingbook.office.bookwork import copying
+        from ratingbook.office import copies
 
-        return copying.export(self._file, Path(folder))
+        return copies.export(self._file, Path(folder))
 
     def export_list(
         self, path: PathLike, form: str | None = None, *, overwrite: bool = False, **which: Any

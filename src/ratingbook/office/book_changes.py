@@ -3,20 +3,29 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-from ratingbook.intake.options import Day, Reading, ReadingOptions
+from ratingbook.intake.options import Day, ReadingOptions
 from ratingbook.ledger.file import BookFile
-from ratingbook.ledger.settings import write_settings
-from ratingbook.model.dates import option_day
-from ratingbook.office.bookwork import adding, adjusting, configuring, corrections, importing, lists, members
-from ratingbook.office.bookwork.work import How, Work, change
+from ratingbook.model.dates import option_day, today
+from ratingbook.office import adjusting, configuring, corrections, event_changes, importing, members, publishing
 from ratingbook.office.rating import Inputs, as_list
+from ratingbook.office.transaction import How, Transaction, change
 from ratingbook.views.changes import Change
 
 Player = str | int
 """A name, an id, or the book's own id: an int, or text such as "#12"."""
 Event = str | int
 """A name, with or without the section, or the book's id: an int, or text such as "#12"."""
-_READS_TYPING = ("same", "accept_new", "day_first", "month_first")
+_READS_TYPING = (
+    "same",
+    "accept_new",
+    "accept_same",
+    "exact_names",
+    "day_first",
+    "month_first",
+    "events",
+    "overlap",
+    "update",
+)
 
 
 class ImportOptions(ReadingOptions, How, total=False):
@@ -33,7 +42,6 @@ class Changes:
         roster: "Inputs | None" = None,
         adjustments: "Inputs | None" = None,
         source: str | None = None,
-        update: bool = False,
         replace: Event | None = None,
         **options: Unpack[ImportOptions],
     ) -> Change:
@@ -43,34 +51,22 @@ class Changes:
         `differences`, and applied only with `update`. `replace` voids an event and enters the files in its place.
         """
         how, reading = _parted(options)
-
-        def act(work: Work) -> None:
-            files = (as_list(games), as_list(roster), as_list(adjustments))
-            importing.run(work, importing.Delivery(*files, source, update, replace, _reading_for(work, reading)))
-
-        return change(self._file, "import", how, act)
-
-    import_ = import_results
+        files = as_list(games), as_list(roster), as_list(adjustments)
+        return change(
+            self._file, "import", how, lambda each: importing.import_files(each, *files, source, replace), reading
+        )
 
     def add(self, white: Player, black: Player, result: str, **options: Any) -> Change:
-        """One game, dated today unless `date` is given. Other keywords are columns of the games table, or `same`
-        and `accept_new`."""
+        """Enter one game, dated today unless `date` is given.
+
+        Other keywords are columns of the games table, or answers such as `same`, `accept_new` and `overlap`.
+        """
+        return self.add_games([(white, black, result)], **options)
+
+    def add_games(self, games: Sequence[tuple[Player, Player, str]], **options: Any) -> Change:
+        """Enter up to 300 games, each as White, Black and the result, in one change. Keywords are those of `add`."""
         how, reading, fields = _with_fields(options)
-
-        def act(work: Work) -> None:
-            read = _reading_for(work, reading, "time_control" not in fields)
-            adding.add(work, white, black, {**fields, "result": result}, read)
-
-        return change(self._file, "add", how, act)
-
-    def add_games(self, games: Sequence[tuple[str, str, str]], **options: Any) -> Change:
-        """Up to 300 games, each as White, Black and the result, in one change. Keywords are those of `add`."""
-        how, reading, fields = _with_fields(options)
-
-        def act(work: Work) -> None:
-            adding.add_several(work, games, fields, _reading_for(work, reading, "time_control" not in fields))
-
-        return change(self._file, "add", how, act)
+        return change(self._file, "add", how, lambda each: importing.add_games(each, games, fields), reading)
 
     def correct(
         self,
@@ -84,20 +80,25 @@ class Changes:
         """Change a game's players or any of its columns. With `new_player`, the name given is another person's."""
         how, reading, fields = _with_fields(options)
         sides = {side: who for side, who in (("white", white), ("black", black)) if who is not None}
-
-        def act(work: Work) -> None:
-            corrections.correct(work, game, sides, new_player, fields, _reading_for(work, reading, False))
-
-        return change(self._file, "correct", how, act)
+        return change(
+            self._file, "correct", how, lambda each: corrections.correct(each, game, sides, new_player, fields), reading
+        )
 
     def correct_event(self, which: Event, /, **options: Any) -> Change:
         """Change a column, such as `event`, `date`, `time_control` or `rated`, in every game of an event."""
         how, reading, fields = _with_fields(options)
+        return change(
+            self._file, "correct", how, lambda each: event_changes.correct_event(each, which, fields), reading
+        )
 
-        def act(work: Work) -> None:
-            corrections.correct_event(work, which, fields, _reading_for(work, reading, False))
+    def split_event(self, event: Event, from_date: Day, **how: Unpack[How]) -> Change:
+        """Make an event's games from this date on an event of their own, whose id is in `counts["event_id"]`."""
+        day = option_day(from_date, "from")
+        return change(self._file, "split", how, lambda each: event_changes.split(each, event, day))
 
-        return change(self._file, "correct", how, act)
+    def join_events(self, event: Event, *others: Event, **how: Unpack[How]) -> Change:
+        """Make the other events part of the first, which keeps its id and name."""
+        return change(self._file, "join", how, lambda each: event_changes.join(each, event, others))
 
     def void(
         self,
@@ -109,10 +110,10 @@ class Changes:
     ) -> Change:
         """Withdraw games, a whole event or an adjustment. Importing the same report again does not bring them back."""
         ids = list(games) if isinstance(games, Iterable) else [games]
-        return change(self._file, "void", how, lambda work: corrections.void(work, ids, event, adjustment))
+        return change(self._file, "void", how, lambda each: corrections.void(each, ids, event, adjustment))
 
     def merge(self, duplicate: Player, player: Player, **how: Unpack[How]) -> Change:
-        return change(self._file, "merge", how, lambda work: corrections.merge(work, duplicate, player))
+        return change(self._file, "merge", how, lambda each: corrections.merge(each, duplicate, player))
 
     def adjust(
         self,
@@ -127,21 +128,19 @@ class Changes:
         **how: Unpack[How],
     ) -> Change:
         """A rating, delta, floor, ceiling, title or prize, from `date` or today. It needs a `reason`."""
-        day = adjusting.today() if date is None else option_day(date, "date")
+        day = today() if date is None else option_day(date, "date")
         return change(
             self._file,
             "adjust",
             how,
-            lambda work: adjusting.adjust(work, player, kind, value, day, list, event, amount),
+            lambda each: adjusting.adjust(each, player, kind, value, day, list, event, amount),
         )
 
-    def enrol(
-        self, name: str, *, id: str | None = None, initials_only: bool = False, accept_new: bool = False, **options: Any
-    ) -> Change:
-        """A new player. Other keywords are columns of the roster."""
-        how, _, fields = _with_fields(options)
+    def enrol(self, name: str, *, id: str | None = None, initials_only: bool = False, **options: Any) -> Change:
+        """Enter a new player. Other keywords are columns of the roster, or `accept_new`."""
+        how, reading, fields = _with_fields(options)
         return change(
-            self._file, "enrol", how, lambda work: members.enrol(work, name, id, initials_only, accept_new, fields)
+            self._file, "enrol", how, lambda each: members.enrol(each, name, id, initials_only, fields), reading
         )
 
     def edit(
@@ -154,20 +153,23 @@ class Changes:
         **options: Any,
     ) -> Change:
         """Change columns of the roster; "" clears one. `rating` is the rating with which the player started."""
-        how, _, fields = _with_fields(options)
-        return change(self._file, "edit", how, lambda work: members.edit(work, player, name, id, initials_only, fields))
+        how, reading, fields = _with_fields(options)
+        return change(
+            self._file, "edit", how, lambda each: members.edit(each, player, name, id, initials_only, fields), reading
+        )
 
     def undo(self, change_id: int | None = None, **how: Unpack[How]) -> Change:
         """Reverse a change: by default the last that stands. Undoing an undo brings the change back."""
-        return change(self._file, "undo", how, lambda work: corrections.undo(work, change_id))
+        return change(self._file, "undo", how, lambda each: corrections.undo(each, change_id))
 
     def publish(self, as_of: Day, **how: Unpack[How]) -> Change:
         day = option_day(as_of, "as_of")
-        return change(self._file, "publish", how, lambda work: lists.publish(work, day))
+        return change(self._file, "publish", how, lambda each: publishing.publish(each, day))
 
     def configure(
         self,
         *,
+        rules: str | None = None,
         name: str | None = None,
         public_ages: bool | None = None,
         start: float | None = None,
@@ -175,21 +177,26 @@ class Changes:
         unset: Iterable[str] = (),
         **options: Unpack[ImportOptions],
     ) -> Change:
-        """Change the book's settings. Reading options are kept for later imports; `unset` restores defaults."""
+        """Change the book's settings. Reading options are kept for later imports; `unset` restores defaults.
+
+        Other `rules` rate the same record by another rulebook, whose own settings start from their defaults.
+        """
         how, reading = _parted(options)
 
-        def act(work: Work) -> None:
-            was = work.before.settings
-            new = configuring.changed(was, name, public_ages, start, settings, reading, unset)
-            write_settings(work.draft, new)
-            work.summary = configuring.summary(was, new)
+        def act(transaction: Transaction) -> None:
+            was = transaction.before.settings
+            configuring.configure(
+                transaction, configuring.changed(was, rules, name, public_ages, start, settings, reading, unset)
+            )
 
         return change(self._file, "settings", how, act)
 
 
 def _parted(options: Mapping[str, Any]) -> tuple[How, dict[str, Any]]:
     """Whatever is not a reading option is left for `change` to check."""
-    reading = {name: value for name, value in options.items() if name in ReadingOptions.__annotations__}
+    reading = {
+        name: value for name, value in options.items() if name in ReadingOptions.__annotations__ and name != "answers"
+    }
     how: Any = {name: value for name, value in options.items() if name not in reading}
     return how, {name: value for name, value in reading.items() if value not in (None, False)}
 
@@ -200,16 +207,3 @@ def _with_fields(options: Mapping[str, Any]) -> tuple[How, dict[str, Any], dict[
     reading = {name: options[name] for name in _READS_TYPING if options.get(name)}
     others = (*how, *_READS_TYPING)
     return how, reading, {name: value for name, value in options.items() if name not in others and value is not None}
-
-
-def _reading_for(work: Work, given: Mapping[str, Any], with_time_control: bool = True) -> Reading:
-    """The options that the book keeps, under those that are given."""
-    kept = dict(work.before.settings.reading)
-    if "day_first" in given or "month_first" in given:
-        kept |= {"day_first": False, "month_first": False}
-    if not with_time_control:
-        kept.pop("time_control", None)
-    same = {**given.get("same", {}), **{name: player for name, player in work.answers.items() if player is not None}}
-    kept |= given
-    kept["same"] = same
-    return Reading(**kept)

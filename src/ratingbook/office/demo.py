@@ -55,7 +55,7 @@ def create_demo(path: Path, today: date | None = None) -> None:
     opening = last_round - timedelta(weeks=2 * 52 + 46)
     members = _members(chance, opening)
     with Book.create(path, "uscf-classic", name=CLUB, who="Demo") as book:
-        book.import_(roster=_roster(members, chance), who="Demo", reason="The members when the book began")
+        book.import_results(roster=_roster(members, chance), who="Demo", reason="The members when the book began")
         rows: list[tuple[object, ...]] = []
         for season, (name, week, rounds, gap, control, size) in product(range(3), _SEASON):
             first = opening + timedelta(weeks=52 * season + week)
@@ -68,7 +68,7 @@ def create_demo(path: Path, today: date | None = None) -> None:
             closing = first + timedelta(gap * (rounds - 1))
             if week == _LISTED_AFTER or closing == last_round:
                 games = pl.DataFrame(rows, _COLUMNS, orient="row").write_csv().encode()
-                book.import_(InputFile(f"results-{closing}.csv", games), who="Demo")
+                book.import_results(InputFile(f"results-{closing}.csv", games), who="Demo")
                 rows.clear()
             if week == _LISTED_AFTER:
                 book.publish(closing, who="Demo")

@@ -1,6 +1,6 @@
 """Results in, ratings out, with no book."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from os import PathLike
@@ -10,19 +10,28 @@ from typing import NamedTuple, TypeAlias, Unpack
 import polars as pl
 
 from ratingbook.engine import runners
+from ratingbook.engine.prepared import PreparedRecord
 from ratingbook.engine.replay import Replay, Scope
 from ratingbook.formats import Input
-from ratingbook.intake.assembly import assemble
+from ratingbook.intake import pipeline
 from ratingbook.intake.options import Day, Reading, ReadingOptions
-from ratingbook.intake.register import Register
+from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.resemblance import resemblance_notes
 from ratingbook.model.dates import option_day
+from ratingbook.model.problems import Advice, Choice, Misused
+from ratingbook.model.record import Record
+from ratingbook.model.register import Register
+from ratingbook.model.report import Report
+from ratingbook.model.state import empty_state
+from ratingbook.model.wording import count, some
 from ratingbook.rulebooks import open_rulebook
+from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.games import games_table, read_summary
 from ratingbook.views.ratings import Ratings
 
 Inputs: TypeAlias = "Input | Sequence[Input]"
 _MOST_BYTES_A_ROW = 120
+_PLAINEST = "elo"  # asks nothing of the results, so it serves for reading them
 _LARGE_FILES = 8 * 2**20
 
 
@@ -59,17 +68,51 @@ def rate(
     size = _bytes_in(as_list(games))
     if compiled is not False and size > _MOST_BYTES_A_ROW * rulebook.compile_from:
         runners.warm_up()
-    record, notes, first_new = assemble(as_list(games), as_list(roster), as_list(adjustments), rulebook, answers)
-    if lists := as_list(published):
-        from ratingbook.intake.published import read_published
-
-        record.published = read_published(lists, record, rulebook, answers, notes)
+    record, notes, first_new = record_of(
+        as_list(games), rulebook, answers, as_list(roster), as_list(adjustments), as_list(published)
+    )
     similar: Callable[[], list[str]] = partial(resemblance_notes, Register(record.players, record.aliases), first_new)
     if size > _LARGE_FILES:  # worth doing beside the replay, not after it
         aside = ThreadPoolExecutor(1)
         similar = aside.submit(similar).result
         aside.shutdown(wait=False)
     return Ratings(Replay(record, rulebook, scope), lambda: [*notes, *similar()])
+
+
+def record_of(
+    games: "Sequence[Input] | Report",
+    rulebook: Rulebook | None,
+    reading: Reading,
+    rosters: "Sequence[Input]" = (),
+    adjustments: "Sequence[Input]" = (),
+    published: "Sequence[Input]" = (),
+) -> tuple[Record, list[str], int]:
+    """Apply the inputs to an empty record, as a book would import them. With no rulebook they are only read.
+
+    Return the record, the notes, and the number of its players who are from a roster.
+    """
+    empty = PreparedRecord(empty_state(), rulebook or open_rulebook(_PLAINEST))
+    proposal = Proposal(empty, reading, Purpose.RATE if rulebook else Purpose.READ)
+    reports = [games] if isinstance(games, Report) else pipeline.load_reports(games, reading, proposal.findings)
+    if not reports and not proposal.findings.problems:
+        raise Misused("no results were given")
+    pipeline.propose(proposal, reports, rosters, adjustments)
+    record, notes = pipeline.placed_record(proposal), [*proposal.findings.notes, *_notes_on_repeats(proposal)]
+    if published:
+        from ratingbook.intake.published import read_published
+
+        record.published = read_published(published, proposal.now(), reading, notes)
+    return record, notes, proposal.counts["enrolled"]
+
+
+def _notes_on_repeats(proposal: Proposal) -> Iterator[str]:
+    counts = proposal.counts
+    if repeated := counts["known"] + counts["results"] + counts["updated"]:
+        yield f"{count(repeated, 'row')} repeated from another file counted once."
+    if counts["held"]:
+        rows = some([f"{each.was} → {each.now}" for each in proposal.differences], 20, "; ")
+        note = f"{count(counts['held'], 'row')} changed or removed in a later version of a file, and rated as first given: {rows}."
+        yield Advice(note, Choice("rate the later version", {"update": True}))
 
 
 def _bytes_in(inputs: "list[Input]") -> int:
@@ -79,7 +122,7 @@ def _bytes_in(inputs: "list[Input]") -> int:
 
 def read(games: Inputs, **reading: Unpack[ReadingOptions]) -> GamesRead:
     """What is understood of the inputs: `table` is the games table, unplayed games too. Raises Refused."""
-    record, notes, _ = assemble(as_list(games), [], [], None, Reading(**reading))
+    record, notes, _ = record_of(as_list(games), None, Reading(**reading))
     similar = resemblance_notes(Register(record.players, record.aliases), 0)
     return GamesRead(games_table(record), [*notes, *similar, read_summary(record)])
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 import polars as pl
 
-from ratingbook.ledger.rows import one_line
+from ratingbook.model.names import one_line
 from ratingbook.model.problems import Misused
 from ratingbook.views.ratings import Ratings, list_text
 

@@ -1,14 +1,16 @@
 """Finds a book's events by name or id."""
 
 import re
+from contextlib import suppress
 
 import polars as pl
 
-from ratingbook.ledger.rows import one_line
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.model import names
+from ratingbook.model import dates, names
+from ratingbook.model.names import one_line
 from ratingbook.model.problems import Refused
-from ratingbook.model.wording import quoted
+from ratingbook.model.state import State
+from ratingbook.model.wording import quoted, some
 
 
 def events_called(snapshot: Snapshot, event: str | int) -> list[int]:
@@ -16,13 +18,13 @@ def events_called(snapshot: Snapshot, event: str | int) -> list[int]:
     if isinstance(event, int) or re.fullmatch(r"#[0-9]{1,9}", event.strip()):
         return [snapshot.event_number(int(str(event).strip().removeprefix("#")))]
     events = snapshot.record.events.with_row_index("number")
-    found = events.filter(is_called(event))["number"].to_list()
+    found = events.filter(_is_called(event))["number"].to_list()
     if not found and event.strip().isdecimal():
         return events_called(snapshot, int(event))
     return found
 
 
-def is_called(text: str) -> pl.Expr:
+def _is_called(text: str) -> pl.Expr:
     wanted, name = names.plain_key(pl.lit(one_line(text))), pl.col("name")
     return (wanted != "") & ((names.plain_key(name) == wanted) | (names.plain_key(name + pl.col("section")) == wanted))
 
@@ -31,4 +33,45 @@ def known_events(snapshot: Snapshot, event: str | int) -> list[int]:
     """Return what `events_called` does, or raise Refused if the book has no such event."""
     if found := events_called(snapshot, event):
         return found
-    raise Refused(f"the book has no event called {quoted(str(event))}; `ratingbook events` lists them")
+    raise Refused(f"the book has no event called {quoted(str(event))}; `ratingbook events` lists them", code="no-event")
+
+
+def one_event(snapshot: Snapshot, event: str | int, with_sections: bool = True) -> list[int]:
+    """Return the number of the one event that is meant or, `with_sections`, those of one tournament's sections."""
+    found = known_events(snapshot, event)
+    rows = snapshot.record.events[found]
+    starts, ends = rows["start"].to_numpy(), rows["end"].to_numpy()
+    if len(found) > 1 and (not with_sections or rows["section"].is_duplicated().any() or starts.max() > ends.min()):
+        choices = [f"#{snapshot.event_ids[each]} ({dates.written(end)})" for each, end in zip(found, ends, strict=True)]
+        message = f"{len(found)} events are called {quoted(str(event))}; give one of {some(choices, 12)}"
+        raise Refused(message, code="several-events")
+    return found
+
+
+def event_words(snapshot: Snapshot, sections: list[int]) -> str:
+    record = snapshot.record
+    title = record.event_title(sections[0]) if len(sections) == 1 else record.events["name"][sections[0]]
+    return f"{title or 'the games'} of {dates.written(record.events['end'][sections[0]]) or 'no date'}"
+
+
+def games_of_event(snapshot: Snapshot, event: str | int, with_void: bool = False) -> tuple[str, pl.DataFrame]:
+    """Return an event in words, and its rows of the table `games`. `with_void` finds a wholly void event too."""
+    games = snapshot.state.live("games")
+    if with_void and not _has_event(snapshot, event):
+        snapshot = void_games(snapshot)
+    sections = one_event(snapshot, event)
+    theirs = games.filter(pl.col("event").is_in(snapshot.events["id"].gather(sections).implode()))
+    return event_words(snapshot, sections), theirs if with_void else theirs.filter(~pl.col("void"))
+
+
+def _has_event(snapshot: Snapshot, event: str | int) -> bool:
+    with suppress(Refused):
+        return bool(events_called(snapshot, event))
+    return False
+
+
+def void_games(snapshot: Snapshot) -> Snapshot:
+    """Return a book that has the void games in place of the others."""
+    state = snapshot.state
+    flipped = {"games": state["games"].with_columns(~pl.col("void")), "adjustments": state["adjustments"].clear()}
+    return Snapshot(snapshot.file, State(state.version, {**state.tables, **flipped}, state.past))

@@ -37,7 +37,7 @@ class Explainer:
 
     @cached_property
     def _table_rows(self) -> Index:
-        return Index(self.replay.table["number"].to_numpy(), among=self.replay.season.trace.watched)
+        return Index(self.replay.watched_table["number"].to_numpy(), among=self.replay.season.trace.watched)
 
     def steps(self, player: int) -> dict[str, tuple[Step, ...]]:
         """Return the player's steps on each list."""
@@ -47,7 +47,7 @@ class Explainer:
 
     def explain(self, player: int) -> Explanation:
         replay = self.replay
-        rows = [replay.table.row(int(row), named=True) for row in self._table_rows[player]]
+        rows = [replay.watched_table.row(int(row), named=True) for row in self._table_rows[player]]
         by_list, histories = {row["list"]: row for row in rows}, []
         for name, steps in self.steps(player).items():
             if steps or name in by_list:

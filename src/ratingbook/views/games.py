@@ -26,6 +26,7 @@ def games_table(record: Record) -> pl.DataFrame:
     sides = {side: games[side].replace(NOBODY, None) for side in ("white", "black")}
     table = games.select(
         date=spelt(games["day"] * 8 + games["precision"], lambda both: dates.written(*divmod(both, 8))),
+        **({"time": spelt(games["time"], dates.written_time)} if record.games["time"].max() else {}),
         event=events["name"],
         section=events["section"],
         round=spelt(games["round"], rounds.written),

@@ -7,15 +7,14 @@ import numpy as np
 import polars as pl
 
 from ratingbook.engine.replay import Scope, Watch
-from ratingbook.ledger.people import DETAILS
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.state import State
 from ratingbook.model import names
 from ratingbook.model.dates import NO_DAY, date_of
+from ratingbook.model.people import DETAILS
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
 from ratingbook.model.wording import quoted
-from ratingbook.views.event_lookup import known_events
+from ratingbook.views.event_lookup import known_events, void_games
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.games import games_table
@@ -27,9 +26,7 @@ def games(
 ) -> pl.DataFrame:
     """Return the games table with the book's ids. `void` gives the void games in place of the others."""
     if void:
-        state = snapshot.state
-        flipped = {"games": state["games"].with_columns(~pl.col("void")), "adjustments": state["adjustments"].clear()}
-        snapshot = Snapshot(snapshot.file, State(state.version, {**state.tables, **flipped}, state.past))
+        snapshot = void_games(snapshot)
     record, wanted = snapshot.record, pl.lit(True)
     if player is not None:
         number = int(snapshot.numbers[snapshot.people.find(player)])
@@ -79,7 +76,13 @@ def adjustments(snapshot: Snapshot) -> pl.DataFrame:
         value=pl.when(pl.col("kind") == "title").then("title").otherwise(value),
         list="list",
         reason="reason",
-        event="event",
+        event=pl.Series(
+            [
+                snapshot.record.event_title(each.event) if each.event is not None else ""
+                for each in snapshot.record.adjustments
+            ],
+            dtype=pl.String,
+        ),
         amount=pl.when(pl.col("kind") == "prize").then("amount"),
         player_id=pl.Series(players),
     )
@@ -114,7 +117,7 @@ def member(snapshot: Snapshot, who: str | int) -> Member:
 def player(snapshot: Snapshot, who: str | int) -> PlayerProfile:
     number, known = snapshot.number(who), member(snapshot, who)
     replay = snapshot.replay(watch=Watch([number], working=False))
-    ratings = replay.table.filter(pl.col("number") == number).drop("number")
+    ratings = replay.watched_table.filter(pl.col("number") == number).drop("number")
     return PlayerProfile(
         **vars(known),
         ratings=ratings.with_columns(player_id=pl.lit(known.id, pl.Int32)),

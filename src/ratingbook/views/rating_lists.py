@@ -14,11 +14,11 @@ from ratingbook.ledger.cache import Kept
 from ratingbook.ledger.published import Publication
 from ratingbook.ledger.settings import read_settings
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.state import State
 from ratingbook.ledger.store import Held, store_of
-from ratingbook.model.dates import NO_DAY, date_of, option_day, written
+from ratingbook.model.dates import NO_DAY, date_of, option_day, today, written
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
+from ratingbook.model.state import State
 from ratingbook.model.wording import some
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import book_list
@@ -29,7 +29,10 @@ from ratingbook.views.ratings import Ratings, departure_notes, rules_title
 def live_ratings(held: Held) -> Kept:
     """Return what `rated` gives for the book as it stands, from the cache if it is there."""
     store, snapshot = store_of(held.snapshot.file.path), held.snapshot
-    return store.recall("ratings", held.head) or store.keep_ratings(held, *rated(snapshot, snapshot.replay()))
+    kept = store.recall("ratings", held.head)
+    if kept and today() < kept.facts["valid_until"]:
+        return kept
+    return store.keep_ratings(held, *rated(snapshot, snapshot.replay()))
 
 
 def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, Any]]:
@@ -41,7 +44,9 @@ def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, A
 
 def _facts(replay: Replay) -> dict[str, Any]:
     """These are stored in the cache, so each must be a JSON value."""
+    dated = (each.day for rows in (replay.record.adjustments, replay.record.published) for each in rows)
     return {
+        "valid_until": min((day for day in dated if day > today()), default=NO_DAY),
         "as_of": replay.as_of,
         "title": rules_title(replay.rulebook),
         "notes": Ratings(replay).notes,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from ratingbook.engine.replay import Replay, Watch
-from ratingbook.intake.register import Register
 from ratingbook.model.dates import date_of
+from ratingbook.model.register import Register
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.games import rated_summary
 from ratingbook.views.text import frame_text

@@ -12,10 +12,10 @@ from ratingbook.analysis.fit import DRIFT, NEWCOMER, POINTS, Fit, Progress, quie
 from ratingbook.analysis.scoring import Z_95
 from ratingbook.engine.history import history
 from ratingbook.engine.replay import Replay, Watch
-from ratingbook.intake.register import Register
 from ratingbook.model.arrays import Floats, Ints
 from ratingbook.model.months import first_day
 from ratingbook.model.record import Record
+from ratingbook.model.register import Register
 from ratingbook.model.wording import count
 from ratingbook.views.charts import Chart
 from ratingbook.views.charts_svg import Series

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ratingbook.intake.register import Register
 from ratingbook.model.problems import Refused
+from ratingbook.model.register import Register
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.views.search import matching
 

@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.state import State
 from ratingbook.model.arrays import Flags, Ints
 from ratingbook.model.dates import LONG_AGO, NO_DAY, Precision
 from ratingbook.model.results import Result
 from ratingbook.model.rounds import NO_ROUND
+from ratingbook.model.state import State
 from ratingbook.views.since.kinds import ADJUSTMENT, OWN_CORRECTION
 from ratingbook.views.since.outcome import Outcome, flags_by_id
 
@@ -22,10 +22,11 @@ _WITHHELD_IF_NEW = ("games", "adjustments", "starts", "entrants")
 """New rows of these tables move ratings. New rows of the others, such as names, are only pointed at."""
 _RATING_SETTINGS = r"^(rules$|start$|set\.)"
 _RATED_DETAILS = ("born", "adult", "joined", "title")
-_BOOKKEEPING = ("id", "change", "source", "as_reported", "corrected", "place")
-_EVENT = "heading"
+_BOOKKEEPING = ("id", "change", "source", "as_reported", "corrected", "place", "heading")
+_RATED_EVENT_DETAILS = ("start", "end", "kind", "half_k", "online", "list_month")
 _WAS_GIVEN = {
     "day": pl.col("precision") == Precision.DAY.value,
+    "time": pl.col("time") != 0,
     "round": pl.col("round") != NO_ROUND,
     "control": pl.col("control") != 0,
 }
@@ -54,7 +55,7 @@ class Revisions:
         self._waiting = self._counted_then & ~self.old_games
         self.completed_games: Flags = np.zeros_like(self.old_games)
         """By game id: an old game in which a later report has filled in a blank."""
-        self.rows = pl.concat([pl.DataFrame(schema=REVISED), *self._games(), *self._others()])
+        self.rows = pl.concat([pl.DataFrame(schema=REVISED), *self._games(), *self._events(), *self._others()])
         """One row for each revised row and each player whom it names, before or after."""
         self.old_games[ids_in(self.rows, "games")] = True
         self.old_adjustments = {*outcome.applied_adjustments.tolist(), *ids_in(self.rows, "adjustments").tolist()}
@@ -124,7 +125,10 @@ class Revisions:
         counts_now = flags_by_id(self._now, self._now.game_ids[self._now.record.played_and_rated()])[ids]
         sides = [person[rows[side].to_numpy()] for side in ("white", "black") for rows in (was, now)]
         corrected = (sides[0] != sides[1]) | (sides[2] != sides[3]) | _differ(was, now, ["result"])
-        corrected |= now["corrected"].to_numpy() & (~was["corrected"].to_numpy() | _differ(was, now, [_EVENT]))
+        corrected |= (now["corrected"] & ~was["corrected"]).to_numpy()
+        # A game that had no event's name, and gets one from a later report, is not corrected.
+        was_named = (self._then.state.rows("events", was["event"])["name"] != "") | now["corrected"]
+        corrected |= was_named.to_numpy() & _differ(was, now, ["event"])
         for detail, was_given in _WAS_GIVEN.items():
             corrected |= was.select(was_given).to_series().to_numpy() & _differ(was, now, [detail])
         is_old, was_pairing = self.old_games[ids], (was["result"] == Result.PENDING.value).to_numpy()
@@ -132,6 +136,28 @@ class Revisions:
         self.completed_games[ids] = is_old & ~corrected & _differ(was, now)
         days = np.minimum(was["day"].to_numpy(), now["day"].to_numpy())
         yield from _revised("games", ids, corrected, sides, OWN_CORRECTION, days)
+
+    def _events(self) -> Iterator[pl.DataFrame]:
+        """Yield the events whose details the officer has corrected, and the printed ratings that have been replaced."""
+        then = self._then.state
+        now = self._written("events").filter(pl.col("id") <= len(then["events"]))
+        was = then.rows("events", now["id"])
+        was_given = [
+            (was[name].is_not_null() & was[name].ne_missing(now[name])).to_numpy() for name in _RATED_EVENT_DETAILS[2:]
+        ]
+        by_officer = _differ(was, now, ["corrected_columns"]) & _differ(was, now, _RATED_EVENT_DETAILS)
+        if len(corrected := now["id"].filter(by_officer | np.any(was_given, axis=0))):
+            games = self._then.standing.filter(pl.col("event").is_in(corrected.implode()))
+            sides = [self._now.people.of_alias[games[side].to_numpy()] for side in ("white", "black")]
+            is_old = self.old_games[games["id"].to_numpy()]
+            yield from _revised(
+                "events", games["event"].to_numpy(), is_old, sides, OWN_CORRECTION, games["day"].to_numpy()
+            )
+        now = self._written("entrants").filter(pl.col("id") <= len(then["entrants"]))
+        revised = _differ(then.rows("entrants", now["id"]), now, ["rating", "games", "use_printed"])
+        yield from _revised(
+            "entrants", now["id"].to_numpy(), revised, [self._now.people.kept[now["player"].to_numpy()]], ADJUSTMENT
+        )
 
     def _others(self) -> Iterator[pl.DataFrame]:
         """Yield the revised players, starting ratings and adjustments."""
@@ -150,9 +176,7 @@ class Revisions:
             was = self._as_it_was(table)[now["id"] - 1]
             counted, players = ~was["gone"].to_numpy(), now["player"].to_numpy()
             if table == "starts":
-                # A rating that a new crosstable printed comes in with that crosstable's games.
-                printed = now["printed"].is_not_null().to_numpy()
-                revised = np.where(printed, counted & _differ(was, now, ["rating"]), _differ(was, now))
+                revised = _differ(was, now)
                 days = np.where(players <= known, LONG_AGO, NO_DAY)
             else:
                 days = now["day"].to_numpy()

@@ -1,0 +1,221 @@
+"""Entering a crosstable's entrants with the ratings that it prints. engine/starts.py picks those that start players."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from math import isnan
+
+import numpy as np
+import polars as pl
+
+from ratingbook.engine.replay import Scope, Watch
+from ratingbook.engine.starts import ANY_BODY, first_days, usable
+from ratingbook.intake.proposal import Proposal
+from ratingbook.intake.roster import enter_details
+from ratingbook.intake.rows import Rows
+from ratingbook.model import dates, names
+from ratingbook.model.arrays import Ints
+from ratingbook.model.problems import Advice, Choice, Refused
+from ratingbook.model.record import IS_PLAYED, whole
+from ratingbook.model.report import Entrant, Printed, Rating
+from ratingbook.model.tables import TABLES
+from ratingbook.model.wording import count, number, some
+from ratingbook.rulebooks.pool import Pool
+
+_COLUMNS = ("event", "player", "played", "rating", "games", "rounded", "body", "list")
+_KEY, _FIGURES = ["event", "player", "body", "list"], ("rating", "games", "rounded")
+Slot = tuple[int, str]  # a player on a list
+
+
+def enter_entrants(proposal: Proposal, printed: Sequence[Sequence[Printed]], rows: Rows, game: Ints) -> None:
+    """`printed` has each report's sections, and `game` each row's game."""
+    seated = list(_seated(proposal, printed, rows, game))
+    values = [
+        (event, player, entrant.played, rating.before, rating.games, rating.rounded, rating.body, rating.list)
+        for event, player, entrant in seated
+        for rating in entrant.ratings or [Rating(None)]
+    ]
+    entrants = pl.DataFrame(values, {name: TABLES["entrants"][name] for name in _COLUMNS}, orient="row")
+    entrants = entrants.with_columns(use_printed=proposal.reading.use_printed, outranked=False)
+    # Of two files that show one event, the one with unrounded ratings is the better.
+    entrants = entrants.sort(pl.col("rating").is_null(), "rounded", maintain_order=True).unique(
+        _KEY, keep="first", maintain_order=True
+    )
+    _write(proposal, entrants)
+    _enter_births(proposal, seated)
+    ours = usable(proposal.now(), entrants.with_row_index("id"))
+    held = _outrank_by_earlier_games(proposal)
+    _report(proposal, entrants, ours, held)
+
+
+def _seated(
+    proposal: Proposal, printed: Sequence[Sequence[Printed]], rows: Rows, game: Ints
+) -> Iterator[tuple[int, int, Entrant]]:
+    """Yield each entrant with the ids of the event and the player. A row that is no player's is left out."""
+    state, of_alias = proposal.draft.state, proposal.people().of_alias
+    sections = [(rows.span(at).start, each) for at, own in enumerate(printed) for each in own if each.rows]
+    spelt = iter(
+        names.tidied(pl.Series([each.name for _, section in sections for each in section.entrants], dtype=pl.String))
+    )
+    aliases = np.c_[rows.games["white"].to_numpy(), rows.games["black"].to_numpy()]
+    used = np.unique(aliases[aliases > 0])
+    reported = dict(
+        zip(used.tolist(), state.rows("aliases", used).select("name", "reported_ids").iter_rows(), strict=True)
+    )
+    events = state["games"]["event"].to_numpy()[game - 1]
+    for start, section in sections:
+        span = slice(start + section.rows.start, start + section.rows.stop)
+        bearers: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for alias in set(aliases[span].ravel().tolist()) - {0}:
+            bearers[reported[alias][0]][reported[alias][1]] = int(of_alias[alias])
+        event = int(np.bincount(events[span]).argmax())
+        for entrant in section.entrants:
+            players = bearers[next(spelt)]
+            if (
+                player := next(iter(players.values()))
+                if len(players) == 1
+                else players.get(names.read_id(entrant.id) or "")
+            ):
+                yield event, player, entrant
+
+
+def _write(proposal: Proposal, entrants: pl.DataFrame) -> None:
+    """Add the entrants that the record lacks. New figures for the others wait for the officer, unless they are fuller."""
+    draft, update = proposal.draft, proposal.reading.update
+    known = draft.state.live("entrants").filter(pl.col("event").is_in(entrants["event"].unique().implode()))
+    if len(known):
+        known = known.with_columns(person=proposal.people().kept[known["player"].to_numpy()])
+        replaced = known.filter(pl.col("body") == ANY_BODY).join(
+            entrants, left_on=["event", "person"], right_on=["event", "player"], how="semi"
+        )
+        if update:
+            draft.put("entrants", replaced.with_columns(gone=True))
+        else:
+            entrants = entrants.join(
+                replaced, left_on=["event", "player"], right_on=["event", "person"], how="anti", maintain_order="left"
+            )
+        both = known.join(entrants, left_on=["event", "person", "body", "list"], right_on=_KEY, suffix="_new")
+        is_fuller = (pl.col("rating").is_null() | (pl.col("rounded") & ~pl.col("rounded_new"))) & pl.col(
+            "rating_new"
+        ).is_not_null()
+        revised = both.with_columns(
+            *(pl.when(is_fuller | update).then(f"{name}_new").otherwise(name).alias(name) for name in _FIGURES),
+            use_printed=pl.col("use_printed") | pl.col("use_printed_new"),
+            played=pl.max_horizontal("played", "played_new"),
+        )
+        differs = pl.any_horizontal(
+            revised[name].ne_missing(both[name]) for name in (*_FIGURES, "use_printed", "played")
+        )
+        draft.put("entrants", revised.filter(differs))
+        entrants = entrants.join(
+            known, left_on=_KEY, right_on=["event", "person", "body", "list"], how="anti", maintain_order="left"
+        )
+    draft.add("entrants", entrants)
+    if len(draft.base["games"]):
+        proposal.counts["printed"] = len(usable(proposal.now(), draft.written("entrants").filter(~pl.col("gone"))))
+        proposal.worth_keeping |= proposal.counts["printed"] > 0
+
+
+def _enter_births(proposal: Proposal, seated: list[tuple[int, int, Entrant]]) -> None:
+    read = {text: dates.read_date(text, True, 0) for text in {entrant.born for *_, entrant in seated}}
+    births = {player: born.day for _, player, each in seated if (born := read[each.born]) and born.day < dates.today()}
+    given = pl.DataFrame({"id": list(births), "born": list(births.values())}, {"id": pl.Int32, "born": pl.Int32})
+    enter_details(proposal, given.filter(proposal.people().players["born"].gather(given["id"] - 1).is_null()))
+
+
+def _outrank_by_earlier_games(proposal: Proposal) -> dict[Slot, float]:
+    """Mark the new printed ratings of players who were rated from earlier reports by the eve of the event.
+
+    Return those ratings. A report that comes after the crosstable never displaces what it printed.
+    """
+    draft, now, first_new = proposal.draft, proposal.now(), proposal.new_ids("entrants").start
+    starts = now.starts().filter(pl.col("entrant") >= first_new)
+    events = draft.state["entrants"]["event"].gather(starts["entrant"] - 1)
+    starts = starts.with_columns(event=events, start=now.events["start"].gather(now.event_numbers[events.to_numpy()]))
+    adjusted = first_days(now)[1][starts["person"].to_numpy()] < starts["start"].to_numpy()
+    starts = starts.with_columns(adjusted=adjusted).filter(pl.col("as_of").is_not_null() | pl.col("adjusted"))
+    if starts.is_empty():
+        return {}
+    games = now.standing.filter(IS_PLAYED, "rated")
+    seats = pl.concat(
+        games.select("id", "day", person=now.people.of_alias[games[side].to_numpy()]) for side in ("white", "black")
+    )
+    entered = (
+        now.standing.filter(pl.col("event").is_in(starts["event"].implode()))
+        .group_by("event")
+        .agg(entered=pl.min("id"))
+    )
+    earlier = (
+        starts.drop("id")
+        .join(entered, on="event")
+        .join(seats, on="person")
+        .filter(pl.col("day") < pl.col("start"), pl.col("id") < pl.col("entered"))
+    )
+    starts = starts.filter(pl.col("entrant").is_in(earlier["entrant"].implode()) | pl.col("adjusted"))
+    theirs = usable(
+        now, draft.state["entrants"].slice(first_new - 1).filter(pl.col("player").is_in(starts["player"].implode()))
+    )
+    theirs = theirs.join(starts, on=["player", "list"], how="semi")
+    if theirs.is_empty():
+        return {}
+
+    # Only a replay without them shows whether the rules would have given these players ratings by then.
+    def marked(ids: pl.Series) -> pl.DataFrame:
+        return draft.state.rows("entrants", ids).with_columns(outranked=True)
+
+    trial, held = proposal.prepare(draft.state.with_rows("entrants", marked(theirs["id"]))), dict[Slot, float]()
+    eves: defaultdict[int, list[Slot]] = defaultdict(list)
+    for player, on, start in starts.select("player", "list", "start").iter_rows():
+        eves[start - 1].append((player, on))
+
+    def look(slots: list[Slot], pool: Pool) -> None:
+        for player, on in slots:
+            if not isnan(rating := pool.held.rating[pool.slot(int(trial.numbers[player]), on)]):
+                held[player, on] = float(rating)
+
+    with suppress(Refused):
+        trial.replay(Scope(max(eves)), Watch(visits={day: partial(look, slots) for day, slots in eves.items()}))
+    is_held = pl.Series([slot in held for slot in theirs.select("player", "list").iter_rows()])
+    draft.put("entrants", marked(theirs["id"].filter(is_held)))
+    return held
+
+
+def _report(proposal: Proposal, entrants: pl.DataFrame, ours: pl.DataFrame, held: dict[Slot, float]) -> None:
+    """Note which printed ratings started players, which differ from ours, and which were not used."""
+    notes, people, starts = proposal.findings.notes, proposal.people(), proposal.now().starts()
+    written = proposal.draft.written("entrants")["id"].implode()
+    started = starts.filter(pl.col("entrant").is_in(written))
+    earliest = ours.sort("end", "start", "id").unique(["player", "list"], keep="first", maintain_order=True)
+    rest = earliest.join(started, on=["player", "list"], how="anti", maintain_order="left")
+    begun = {(player, on): rating for player, on, rating in starts.select("person", "list", "rating").iter_rows()}
+    if len(rest) and len(proposal.draft.base["games"]):
+        rated = proposal.ratings().filter(pl.col("player_id").is_in(rest["player"].implode()))
+        live = {(player, on): rating for player, on, rating in rated.select("player_id", "list", "exact").iter_rows()}
+        is_new = pl.col("event").is_in(proposal.new_ids("events"))
+        begun |= {slot: live[slot] for slot in rest.filter(is_new).select("player", "list").iter_rows() if slot in live}
+        rest = rest.filter(
+            is_new
+            | pl.col("event").is_in(
+                proposal.draft.state["entrants"]["event"].gather(starts["entrant"].drop_nulls() - 1).implode()
+            )
+        )
+    differences = [
+        f"{people.name(player)} {_shown(own)}, printed {_shown(printed)}"
+        for player, on, printed in rest.select("player", "list", "rating").iter_rows()
+        if whole(own := held.get((player, on), begun.get((player, on), printed))) != whole(printed)
+    ]
+    if differences:
+        notes.append(
+            f"{count(len(differences), 'printed rating')} differed from ours, and ours stand: {some(differences, 8, '; ')}."
+        )
+    if players := started.drop_nulls("rating")["person"].n_unique():
+        notes.append(f"{count(players, 'player')} started from a printed rating.")
+    unused = set(entrants.drop_nulls("rating")["player"]) - set(ours["player"]) - set(starts["person"])
+    if unused and not proposal.reading.use_printed:
+        note = f"The printed ratings of {count(len(unused), 'player')} are not known to be on this rulebook's lists, and were not used."
+        notes.append(Advice(note, Choice("start players from them", {"use_printed": True})))
+
+
+def _shown(rating: float | None) -> str:
+    return "unrated" if rating is None else number(rating)

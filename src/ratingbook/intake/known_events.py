@@ -1,0 +1,189 @@
+"""The few events that new games may join, as Python objects."""
+
+import json
+from bisect import bisect_right, insort
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ratingbook.engine.prepared import PreparedRecord
+from ratingbook.model.arrays import Index, Ints
+from ratingbook.model.dates import LONG_AGO, NO_DAY
+from ratingbook.model.results import Result
+from ratingbook.model.titles import other_titles
+
+
+class SomeGames(NamedTuple):
+    """Games as columns, with players' ids for White and Black."""
+
+    white: Ints
+    black: Ints
+    result: Ints
+    day: Ints
+    round: Ints
+
+    def at(self, rows: Ints | slice) -> "SomeGames":
+        return SomeGames(*(column[rows] for column in self))
+
+    def played(self) -> "SomeGames":
+        is_played = self.result <= Result.WHITE_WINS.value
+        return self if is_played.all() else self.at(np.flatnonzero(is_played))
+
+    def seats(self) -> dict[tuple[int, int], tuple[int, int]]:
+        """Return the day and the opponent for each player and numbered round."""
+        white, black, _, day, round_ = (column.tolist() for column in self.at(np.flatnonzero(self.round)))
+        seats = dict(zip(zip(white, round_, strict=True), zip(day, black, strict=True), strict=True))
+        return seats | dict(zip(zip(black, round_, strict=True), zip(day, white, strict=True), strict=True))
+
+
+@dataclass(eq=False)
+class KnownEvent:
+    id: int
+    """A new event has, for now, an id above those of the stored ones."""
+    row: dict[str, Any]
+    """Its columns of the events table."""
+    first: int = NO_DAY
+    last: int = LONG_AGO
+    """The days of its played games, or of its other rows while it has none."""
+    size: int = 0
+    played: int = 0
+    open_pairings: int = 0
+    lowest_round: int = 0
+    highest_round: int = 0
+    changed: bool = False
+    filed: dict[str, int] = field(default_factory=dict)  # by title: the start under which it is sorted
+    _games: list[SomeGames] = field(default_factory=list)
+    _seats: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    _seated: int = 0
+
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.row["crosstable"]) or self.row["end"] is not None
+
+    @property
+    def start(self) -> int:
+        return self.first if self.row["start"] is None else min(self.first, int(self.row["start"]))
+
+    @property
+    def end(self) -> int:
+        return self.last if self.row["end"] is None else max(self.last, int(self.row["end"]))
+
+    @property
+    def titles(self) -> list[str]:
+        return [self.row["title"], *other_titles(self.row["other_titles"])]
+
+    def add(self, games: SomeGames) -> None:
+        played = games.played()
+        if len(played.day) and not self.played:
+            self.first, self.last = NO_DAY, LONG_AGO
+        days = (played if self.played or len(played.day) else games).day
+        if len(days) and (first := int(days.min())) != NO_DAY:
+            self.first, self.last = (
+                min(self.first, first),
+                max(self.last, int(days.max(where=days != NO_DAY, initial=first))),
+            )
+        if len(played.round) and (highest := int(played.round.max())):
+            lowest = int(played.round.min(where=played.round > 0, initial=highest))
+            self.lowest_round, self.highest_round = (
+                min(self.lowest_round or lowest, lowest),
+                max(self.highest_round, highest),
+            )
+        self.size, self.played = self.size + len(games.day), self.played + len(played.day)
+        if played is not games:
+            self.open_pairings += int(np.count_nonzero(games.result == Result.PENDING.value))
+        self._games.append(played)
+
+    def seats(self) -> dict[tuple[int, int], tuple[int, int]]:
+        """As `SomeGames.seats`, for its played games."""
+        for games in self._games[self._seated :]:
+            self._seats |= games.seats()
+        self._seated = len(self._games)
+        return self._seats
+
+    def has_a_player_of(self, games: SomeGames) -> bool:
+        return any(np.isin(np.r_[own.white, own.black], np.r_[games.white, games.black]).any() for own in self._games)
+
+    def set(self, **columns: Any) -> None:
+        self.changed |= any(self.row[name] != value for name, value in columns.items())
+        self.row |= columns
+
+    def note(self, column: str, *values: str) -> None:
+        """Add to one of the columns that hold a JSON list."""
+        self.set(**{column: with_listed(self.row[column], *values)})
+
+
+def with_listed(stored: str | None, *values: str) -> str:
+    return json.dumps(list(dict.fromkeys([*json.loads(stored or "[]"), *values])), ensure_ascii=False)
+
+
+class KnownEvents:
+    """The stored events that have games, and those that this import starts, by id and by title."""
+
+    def __init__(self, record: PreparedRecord, titles: pl.Series, also: Ints) -> None:
+        """Only the events under these `titles`, and those whose ids are in `also`, are read."""
+        self._record, stored = record, record.state["events"]
+        wanted = pl.col("title").is_in(titles.implode()) | pl.col("other_titles").is_not_null()
+        self._stored = stored.filter(wanted | pl.col("id").is_in(pl.Series(also, dtype=pl.Int32).implode()))
+        self.by_id: dict[int, KnownEvent] = {}
+        self._by_title: defaultdict[str, list[KnownEvent]] = defaultdict(list)
+        self._longest: defaultdict[str, int] = defaultdict(int)
+        self.rules: dict[str, str] = {}
+        """By title: what the officer last said makes one event of that name."""
+        for row in self._stored.iter_rows(named=True):
+            event = self.by_id[row["id"]] = KnownEvent(row["id"], row)
+            if len(rows := self._rows[event.id]):
+                event.add(self._games(rows))
+                self.file(event)
+                self.rules |= dict.fromkeys(event.titles, row["rule"]) if row["rule"] else {}
+
+    @cached_property
+    def _rows(self) -> Index:
+        wanted = np.zeros(len(self._record.state["events"]) + 1, dtype=np.bool_)
+        wanted[self._stored["id"].to_numpy()] = True
+        return Index(self._record.standing["event"].to_numpy(), among=wanted)
+
+    @cached_property
+    def _columns(self) -> SomeGames:
+        return SomeGames(*(self._record.standing[name].to_numpy() for name in SomeGames._fields))
+
+    def _games(self, rows: Ints) -> SomeGames:
+        games, of_alias = self._columns.at(rows), self._record.people.of_alias
+        return games._replace(white=of_alias[games.white], black=of_alias[games.black])
+
+    def file(self, event: KnownEvent) -> None:
+        """Make the event findable under each of its titles. An untitled crosstable is found only by its games."""
+        self.by_id[event.id] = event
+        for title in event.titles:
+            if not title and event.row["crosstable"]:
+                continue
+            events = self._by_title[title]
+            if event.filed.get(title) != event.start:
+                if title in event.filed:
+                    events.remove(event)
+                event.filed[title] = event.start
+                insort(events, event, key=lambda each: each.filed[title])
+            self._longest[title] = max(self._longest[title], event.end - event.start)
+
+    def near(self, title: str, day: int) -> tuple[list[KnownEvent], list[KnownEvent]]:
+        """Return the events of this title that run over the day; and the last before it, the next, and undated ones."""
+        events = self._by_title[title]
+        dated = bisect_right(events, NO_DAY - 1, key=lambda each: each.start)
+        at = min(bisect_right(events, day, key=lambda each: each.start), dated)
+        first = (
+            bisect_right(events, events[at - 1].start - self._longest[title] - 1, key=lambda each: each.start)
+            if at
+            else 0
+        )
+        begun = events[first:at]
+        over = [each for each in begun if each.end >= day]
+        ended = [each for each in begun if each.end < day]
+        # Online games and matches are events beside the others of their name, so each kind has a last one.
+        last = {
+            (bool(each.row["online"]), each.row["kind"] == "match"): each
+            for each in sorted([*events[max(first - 2, 0) : first], *ended], key=lambda each: each.end)
+        }
+        return over, [*last.values(), *events[at : min(at + 1, dated)], *events[dated:]]

@@ -1,0 +1,208 @@
+"""Settling, one by one, the reported names that share a name or an id with somebody else."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ratingbook.intake import lookalikes
+from ratingbook.intake.name_questions import CONTRADICTED, NameQuestion
+from ratingbook.intake.proposal import Proposal
+from ratingbook.intake.reported_names import read_grade
+from ratingbook.model import names
+from ratingbook.model.arrays import Flags, Ints
+from ratingbook.model.dates import date_of
+from ratingbook.model.wording import quoted
+from ratingbook.rulebooks.rulebook import Rulebook
+
+# A club's own numbers are short, so only a long one in a plain id column is taken for the federation's.
+_FEDERATION_NUMBER = {"uschess": "[0-9]{8}", "fide": "[0-9]{6,10}"}
+
+
+def comparable_ids(ids: pl.Series, rulebook: Rulebook) -> pl.Series:
+    """Return ids as they are compared, with a plain one that looks like the rulebook's body's in that scheme."""
+    if not (ids != "").any():
+        return ids
+    if number := _FEDERATION_NUMBER.get(rulebook.body or ""):
+        ids = ids.str.replace_all(rf"local:({number})(\||$)", f"{rulebook.body}:$1$2")
+    return names.id_keys(ids)
+
+
+class _Name(NamedTuple):
+    row: int
+    name: str
+    key: str
+    written_ids: str
+    ids: str  # as they are compared, parted by |
+    birth_year: int | None
+    grade: int | None
+    report: int
+
+
+@dataclass
+class _Person:
+    report: int  # the one that brought them in; -1 if they were known before
+    spellings: dict[str, str] = field(default_factory=dict)  # by key
+    schemes: set[str] = field(default_factory=set)
+    birth_years: set[int] = field(default_factory=set)
+    grades: set[int] = field(default_factory=set)
+
+    def add(self, birth_year: int | None, grade: int | None) -> None:
+        self.birth_years |= {birth_year} if birth_year is not None else set()
+        self.grades |= {grade} if grade is not None else set()
+
+    def contradicts(self, name: _Name) -> bool:
+        other_year = name.birth_year is not None and self.birth_years and name.birth_year not in self.birth_years
+        other_grade = name.grade is not None and min((abs(name.grade - each) for each in self.grades), default=0) >= 2
+        return bool(other_year or other_grade)
+
+
+class Namesakes:
+    """Each name is settled in the light of those before it. Names with ids go first."""
+
+    def __init__(
+        self, proposal: Proposal, known: pl.DataFrame, distinct: pl.DataFrame, unclear: Flags, is_new: Flags
+    ) -> None:
+        self.questions: list[NameQuestion] = []
+        self.without_ids: list[int] = []
+        """The rows whose id is somebody else's."""
+        self._reading, self._is_new = proposal.reading, is_new
+        self._first_new = len(proposal.draft.state["players"]) + 1
+        rows = (
+            distinct.drop("row", strict=False)
+            .with_row_index("row")
+            .filter(pl.Series(unclear))
+            .sort(pl.col("id") == "", maintain_order=True)
+        )
+        columns = ("row", "name", "key", "id", "id_key", "birth_year", "grade", "report")
+        self._names = list(map(_Name._make, rows.select(columns).iter_rows()))
+        self._people: dict[int, _Person] = {}
+        self._owner: dict[str, int] = {}
+        self._bearers: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        self._answered: defaultdict[tuple[object, ...], set[int]] = defaultdict(set)
+        self._load(proposal, known, rows)
+        self._new_ids = Counter((each.key, each.report, self._schemes(each)[0]) for each in self._names if each.ids)
+
+    def _load(self, proposal: Proposal, known: pl.DataFrame, rows: pl.DataFrame) -> None:
+        numbers = rows["id_key"].str.extract_all("[^:|]+").explode().drop_nulls().implode()
+        touched = pl.col("key").is_in(rows["key"].implode()) | pl.col("id").str.splitn(":", 2).struct[1].is_in(numbers)
+        known = known.filter(pl.col("player").is_in(known.filter(touched)["player"].implode()))
+        known = known.with_columns(reported=comparable_ids(known["reported_ids"], proposal.rulebook))
+        for player, name, key, ids, reported, year, grade in known.select(
+            "player", "name", "key", "id", "reported", "birth_year", "grade"
+        ).iter_rows():
+            self._remember(player, _Name(0, name, key, ids, ids, year, grade, -1))
+            self._answered[key, reported, *(() if reported else (year, grade))].add(player)
+        players = proposal.people().players[np.array(list(self._people), dtype=np.int64) - 1]
+        for player, born, grade in players.select("id", "born", "grade").iter_rows():
+            self._people[player].add(None if born is None else date_of(born).year, read_grade(grade))
+
+    def settle(self, player: Ints, meant: Mapping[int, int], like_row: Mapping[int, int]) -> None:
+        """Fill in `player`. By row, the officer has said which known player is `meant`, or which other row."""
+        waiting = []
+        for name in self._names:
+            found = self._by_id(name, name.row in meant or name.row in like_row)
+            if found is None and name.row in like_row:
+                waiting.append(name.row)
+                continue
+            if name.row in self.without_ids:
+                name = name._replace(ids="")
+            player[name.row] = found = found or meant.get(name.row) or self._by_name(name) or self._first_new + name.row
+            self._remember(found, name)
+        for row in waiting * 2:  # twice, as one answer may lead to another
+            player[row] = player[like_row[row]]
+
+    def _by_id(self, name: _Name, is_answered: bool) -> int | None:
+        """Return the player whom the name's ids decide on, if any."""
+        if not name.ids:
+            return None
+        ids = name.ids.split("|")
+        owners = {self._owner[each] for each in ids if each in self._owner}
+        # A roster's plain id column often holds the federation's number.
+        twins = {self._owner.get(f"{scheme}:{each.partition(':')[2]}") for each in ids for scheme in names.ID_SCHEMES}
+        alike = {each for each in owners or twins if each is not None and self._resembles(each, name)}
+        if len(alike) == 1 and len(owners) <= 1:
+            return alike.pop()
+        if len(before := self._answered[name.key, name.ids]) == 1:
+            self.without_ids.append(name.row)
+            return min(before)
+        if not owners:
+            return None
+        if not (is_answered or self._is_called_new(name)):
+            shown = " and ".join(quoted(next(iter(self._people[each].spellings.values()))) for each in sorted(owners))
+            message = f"id {_shown(name)} is on unlike names, {quoted(name.name)} and {shown}"
+            self.questions.append(NameQuestion(name.row, "id-on-unlike-names", message, sorted(owners)))
+            return min(owners)
+        self.without_ids.append(name.row)
+        return None
+
+    def _by_name(self, name: _Name) -> int | None:
+        """Return the one player of this name whom the report does not contradict. None is somebody new."""
+        schemes, bearers = set(self._schemes(name)), list(self._bearers[name.key])
+        other_id = [each for each in bearers if schemes & self._people[each].schemes]
+        fitting = [each for each in bearers if each not in other_id and not self._people[each].contradicts(name)]
+        if len(fitting) > 1 and (name.birth_year, name.grade) != (None, None):
+            fitting = self._told_apart_before(name, fitting)
+        # Where one report gives a known name two new ids, nothing says which is the known player's.
+        is_contested = bool(schemes) and self._new_ids[name.key, name.report, self._schemes(name)[0]] > 1
+        if len(fitting) == 1 and not is_contested:
+            return fitting[0]
+        contradicted = [each for each in bearers if each not in other_id]
+        earlier = [each for each in other_id if self._people[each].report < name.report]
+        if self._reading.accept_same and not fitting and len(contradicted) == 1:
+            return contradicted[0]
+        if self._is_called_new(name):
+            return None
+        who = quoted(name.name)
+        if fitting:
+            how = f"with id {_shown(name)} is known with no id" if is_contested else "fits several players"
+            self.questions.append(NameQuestion(name.row, "several-players", f"{who} {how}", fitting))
+        elif contradicted:
+            said = {"born in": name.birth_year, "in grade": "K" if name.grade == 0 else name.grade}
+            how = " and ".join(f"{words} {value}" for words, value in said.items() if value is not None)
+            message = f"{who} is {how} here, which does not fit the known player of that name"
+            self.questions.append(NameQuestion(name.row, CONTRADICTED, message, contradicted))
+        elif earlier:
+            message = f"{who} has id {_shown(name)} here, and is known under another"
+            self.questions.append(NameQuestion(name.row, "another-id", message, earlier))
+        return None
+
+    def _told_apart_before(self, name: _Name, fitting: list[int]) -> list[int]:
+        """Return the one player who has been reported with just these details, unless another has such details too."""
+        before = self._answered[name.key, "", name.birth_year, name.grade] & set(fitting)
+        agreeing = {
+            each
+            for each in fitting
+            if (name.birth_year is not None and self._people[each].birth_years)
+            or (name.grade is not None and self._people[each].grades)
+        }
+        return list(before) if len(before) == 1 and agreeing == before else fitting
+
+    def _is_called_new(self, name: _Name) -> bool:
+        return self._reading.accept_new or bool(self._is_new[name.row])
+
+    def _schemes(self, name: _Name) -> list[str]:
+        return [each.partition(":")[0] for each in name.ids.split("|") if each]
+
+    def _remember(self, player: int, name: _Name) -> None:
+        person = self._people.setdefault(player, _Person(name.report))
+        for each in filter(None, name.ids.split("|")):
+            self._owner.setdefault(each, player)
+        person.schemes.update(self._schemes(name))
+        person.spellings.setdefault(name.key, name.name)
+        person.add(name.birth_year, name.grade)
+        self._bearers[name.key][player] = None
+
+    def _resembles(self, player: int, name: _Name) -> bool:
+        spellings = self._people[player].spellings
+        if name.key in spellings:
+            return True
+        new, *old = lookalikes.folded(pl.Series([name.name, *spellings.values()]))
+        return any(lookalikes.alike(new, other) for other in old)
+
+
+def _shown(name: _Name) -> str:
+    return names.written_id(name.written_ids.partition("|")[0])

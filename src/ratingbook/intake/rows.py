@@ -1,0 +1,343 @@
+"""Reading the cells of all reports into one table of rows, with players and events still as they were reported."""
+
+import re
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ratingbook.intake.cells import Cells, Column
+from ratingbook.intake.headings import dated_by_event, read_headings
+from ratingbook.intake.proposal import Proposal, Purpose
+from ratingbook.intake.reported_names import ReportedNames, read_grade
+from ratingbook.model import dates, names, time_controls
+from ratingbook.model.arrays import Flags, Ints
+from ratingbook.model.dates import NO_DAY
+from ratingbook.model.names import tidied
+from ratingbook.model.problems import Advice, Blank, Choice, Locate, Misused, Place, Refused
+from ratingbook.model.record import NOBODY
+from ratingbook.model.report import Report
+from ratingbook.model.results import AS_FORFEIT, Result, means_unplayed, read_result
+from ratingbook.model.rounds import MOST_ROUNDS, read_round
+from ratingbook.model.titles import title_keys
+from ratingbook.model.wording import count, quoted, some
+
+MOST_SPELLINGS = 30_000  # of time controls, and of terminations
+GIVE_A_DATE = Choice("give one date to all such games", {"date": Blank("DATE")})
+_PAST_LIMITS = f"is past the limit of 200 characters, or of {MOST_SPELLINGS:,} different ones"
+_LARGE = 100_000  # rows
+_PLAYED = Result.WHITE_WINS.value
+_USUAL = {"time": np.int32(0), "site_id": np.int32(0), "moves": np.int32(0), "coloured": True, "rated_stated": False}
+Columns = dict[str, NDArray[Any]]
+
+
+@dataclass
+class Rows:
+    """The rows of every report, one report after another."""
+
+    games: pl.DataFrame
+    """The GAME_COLUMNS. A player is a code of `names`, and a heading is a row of `headings`."""
+    names: pl.DataFrame
+    """Each name as reported: code, name, key, literal, id, birth_year, grade, and the first `row` that has it."""
+    headings: pl.DataFrame
+    """The HEADING_COLUMNS, with the `title` and the `report`."""
+    ends: Ints
+    """By report: the row after its last."""
+    locate: Locate
+    _checksums: dict[int, Callable[[], Columns]]
+
+    def span(self, report: int) -> range:
+        return range(self.ends[report - 1] if report else 0, self.ends[report])
+
+    def report_of(self, rows: Ints) -> Ints:
+        return np.searchsorted(self.ends, rows, side="right")
+
+    def add_checksums(self, reports: Iterable[int]) -> None:
+        """Fill in `site_id` and `moves`, which are slow to read and needed only where games are compared."""
+        columns: Columns = {}
+        for report in set(reports) & set(self._checksums):
+            for name, values in self._checksums.pop(report)().items():
+                if name not in columns:
+                    columns[name] = self.games[name].to_numpy().copy()
+                columns[name][self.span(report).start : self.span(report).stop] = values
+        if columns:
+            self.games = self.games.with_columns(**columns)
+
+
+def read_rows(proposal: Proposal, reports: Sequence[Report]) -> Rows:
+    """Read the reports' cells. A large report is emptied once it is read, so that it is never in memory twice."""
+    reader = _Reader(ReportedNames(reports, proposal.reading.exact_names), proposal)
+    room, kept = sum(len(report.rows) for report in reports), []
+    checksums: dict[int, Callable[[], Columns]] = {}
+    columns: Columns = {}
+    ends, start = np.zeros(len(reports), dtype=np.int64), 0
+    for at, report in enumerate(reports):
+        cells = Cells(report, proposal.reading, proposal.findings, ("date", "event_start", "event_end", "list_month"))
+        part = reader.read(report, cells)
+        kept.append(np.flatnonzero(~cells.ignored) if cells.ignored.any() else None)
+        if kept[-1] is not None:
+            part = {name: column[kept[-1]] for name, column in part.items()}
+        if report.moves or cells.has("game_id"):
+            site_ids = cells.column("game_id") if cells.has("game_id") else None
+            checksums[at] = partial(_checksums, report.moves, site_ids, kept[-1])
+        ends[at] = start + len(part["white"])
+        if len(reports) == 1:
+            columns = part
+        for name, column in part.items() if len(reports) > 1 else ():
+            if name not in columns:
+                columns[name] = np.ones(room, np.bool_) if name == "coloured" else np.zeros(room, column.dtype)
+            if name == "coloured" or column.any():  # zeros that are never written take no memory
+                columns[name][start : ends[at]] = column
+        start = int(ends[at])
+        if len(report.rows) > _LARGE:
+            report.rows = report.rows.clear()
+    table = pl.DataFrame({name: column[:start] for name, column in columns.items()})
+    table = table.with_columns(
+        **{
+            name: usual if isinstance(usual, bool) else np.zeros(start, np.int32)
+            for name, usual in _USUAL.items()
+            if name not in columns
+        }
+    )
+    headings = pl.concat(reader.headings, rechunk=True)
+    if proposal.reading.event:
+        given = pl.lit(tidied(pl.Series([names.one_line(proposal.reading.event)]))[0])
+        headings = headings.with_columns(name=pl.when(pl.col("name") == "").then(given).otherwise("name"))
+    reported_by = np.repeat(np.arange(len(reports), dtype=np.int32), [len(each) for each in reader.headings])
+    return Rows(
+        _with_word_ids(proposal, _dated(proposal, table), reader),
+        reader.names.in_use(table["white"].to_numpy(), table["black"].to_numpy()),
+        headings.with_columns(title_keys(headings), report=reported_by),
+        ends,
+        _locator([report.locate for report in reports], kept, ends),
+        checksums,
+    )
+
+
+def _checksums(moves: Callable[[], Ints] | None, site_ids: Column | None, kept: Ints | None) -> Columns:
+    found = {"moves": moves()} if moves else {}
+    if site_ids:
+        sums = [zlib.crc32(text.encode()) >> 1 for text in site_ids.values.str.strip_chars()]
+        found["site_id"] = site_ids.mapped(np.array(sums, dtype=np.int32))
+    return found if kept is None else {name: column[kept] for name, column in found.items()}
+
+
+def _with_word_ids(proposal: Proposal, games: pl.DataFrame, reader: "_Reader") -> pl.DataFrame:
+    """Return the games with the record's ids for their time controls and terminations."""
+    for column, words in (("control", reader.controls), ("termination", reader.terminations)):
+        if len(words) == 1:
+            continue
+        ids = np.r_[0, proposal.draft.numbered(f"{column}s", pl.DataFrame({"text": list(words)[1:]}))]
+        if ids.max() > (most := np.iinfo(np.int16).max):
+            noun = "time controls" if column == "control" else "terminations"
+            raise Refused(f"a book holds at most {most:,} different {noun}; make them alike, or leave that column out")
+        if not np.array_equal(ids, np.arange(len(ids))):
+            games = games.with_columns(**{column: ids.astype(np.int16)[games[column].to_numpy()]})
+    return games
+
+
+def _locator(locators: list[Locate], kept: list[Ints | None], ends: Ints) -> Locate:
+    def locate(rows: Sequence[int]) -> list[Place]:
+        wanted = np.asarray(rows, dtype=np.int64)
+        report_of = np.searchsorted(ends, wanted, side="right")
+        places: dict[int, Place] = {}
+        for report in set(report_of.tolist()):
+            here = wanted[report_of == report]
+            within, rows_kept = here - (ends[report - 1] if report else 0), kept[report]
+            found = locators[report]((within if rows_kept is None else rows_kept[within]).tolist())
+            places.update(zip(here.tolist(), found, strict=True))
+        return [places[row] for row in wanted.tolist()]
+
+    return locate
+
+
+def _dated(proposal: Proposal, games: pl.DataFrame) -> pl.DataFrame:
+    """Give the officer's date to the played games that have none."""
+    given = proposal.reading.date
+    fill = None if given is None else dates.option_day(given, "date")
+    undated = games["day"] == NO_DAY
+    lacking = undated & (games["result"] <= _PLAYED) if undated.any() else undated
+    if not lacking.any():
+        return games
+    if fill is None and proposal.purpose == Purpose.RATE and undated.all():
+        fill = dates.today()
+        note = f"No game has a date, so all are taken as played today, {dates.written(fill)}."
+        proposal.findings.notes.append(Advice(note, GIVE_A_DATE))
+    return (
+        games if fill is None else games.with_columns(day=pl.when(lacking).then(fill).otherwise("day").cast(pl.Int32))
+    )
+
+
+class _Reader:
+    """Reads one report after another into shared lists of names, headings, time controls and terminations."""
+
+    def __init__(self, names: ReportedNames, proposal: Proposal) -> None:
+        self.reading, self.rulebook, self.findings = proposal.reading, proposal.rulebook, proposal.findings
+        self.names = names
+        self.headings: list[pl.DataFrame] = []
+        self._headings_read = 0
+        self.controls: dict[str, int] = {"": 0}
+        self.terminations: dict[str, int] = {"": 0}
+
+    def read(self, report: Report, cells: Cells) -> Columns:
+        white, black = (report.rows[side].to_physical().to_numpy().view(np.int32) for side in ("white", "black"))
+        self._ignore_other_rows(cells, white, black)
+        advice = "is not a result; write 1-0, 0-1 or 1/2-1/2, +/-, -/+ or -/- for a forfeit, or * if pending"
+        result = cells.read("result", read_result, np.int8, advice, Result.PENDING)
+        termination = cells.read("termination", lambda text: _numbered(self.terminations, text), np.int16, _PAST_LIMITS)
+        if cells.has("termination"):
+            unplayed = np.array([means_unplayed(cause) for cause in self.terminations])[termination]
+            result = np.where(unplayed, np.array(AS_FORFEIT, dtype=np.int8)[result], result)
+        if self.names.nobody.any():
+            white, black, result = self._byes(cells, white, black, result)
+        headings, heading = read_headings(cells, white, black)
+        day, precision = dated_by_event(cells, headings, heading)
+        heading += self._headings_read
+        self.headings.append(headings)
+        self._headings_read += len(headings)
+        rated = cells.flag("rated", True)
+        counts = (result <= _PLAYED) & rated
+        if self.rulebook.needs_end_dates and not self.reading.date_is_end:
+            self._ask_about_start_dates(cells, counts & (day != NO_DAY))
+        return {
+            "white": self.names.with_ids(white, *_ids_and_ages(report, cells, "white")),
+            "black": self.names.with_ids(black, *_ids_and_ages(report, cells, "black")),
+            "result": result,
+            "day": day,
+            "precision": precision,
+            "time": cells.times(),
+            "round": cells.read("round", read_round, np.int32, f"is past the limit of {MOST_ROUNDS:,}"),
+            "heading": heading,
+            "control": self._controls(cells, report.clock_in_seconds, counts),
+            "termination": termination,
+            "rated": rated,
+            **({"rated_stated": cells.is_given("rated")} if cells.has("rated") else {}),
+            **({"coloured": cells.flag("coloured", True)} if cells.has("coloured") else {}),
+        }
+
+    def _ignore_other_rows(self, cells: Cells, white: Ints, black: Ints) -> None:
+        """Empty rows, sub-headings, totals, and the header again."""
+        result = cells.column("result")
+        spelt = tidied(result.values).str.to_lowercase()
+        repeated = spelt.is_in(["result", "results", "score", "outcome"]).to_numpy()
+        if repeated.any():
+            cells.ignored |= repeated[result.codes] & self.names.letters.str.contains("white").to_numpy()[white]
+        if self.names.too_long.any():
+            cells.complain(
+                self.names.too_long[white] | self.names.too_long[black],
+                f"a name is longer than {names.LONGEST_NAME} bytes",
+            )
+        if not self.names.blank.any():
+            return
+        no_game = spelt.is_in(["", "-"]).to_numpy()[result.codes] & (self.names.blank[white] | self.names.blank[black])
+        rows = np.flatnonzero(no_game)
+        text = (
+            cells.table.rows[rows]
+            .select(pl.concat_str(pl.all().cast(pl.String), separator=" ", ignore_nulls=True))
+            .to_series()
+        )
+        # A result in another column means that a game's cells have slipped.
+        slipped = text.str.contains(r"(?:^|[\s,;|])(?:1-0|0-1|1/2-1/2|½-½|0\.5-0\.5)(?:$|[\s,;|])").to_numpy()
+        shown = dict(zip(rows[slipped].tolist(), text.filter(slipped), strict=True))
+        self.findings.at_rows(
+            shown,
+            cells.table.locate,
+            lambda row: (
+                f"a player is missing and the result is in the wrong column, "
+                f"in {quoted(' '.join(shown[row].split()))}; "
+                "look for a missing separator"
+            ),
+        )
+        with_text = rows[~slipped & text.str.contains(r"\w").to_numpy()]
+        if len(with_text):
+            places = cells.table.locate(with_text[:6].tolist())
+            lines = some([*(place.line for place in places), *with_text[6:]])
+            self.findings.notes.append(
+                f"{cells.table.source}: {count(len(with_text), 'row')} with "
+                f"no game passed over ({places[0].unit} {lines})."
+            )
+        cells.ignored |= no_game
+
+    def _byes(self, cells: Cells, white: Ints, black: Ints, result: Ints) -> tuple[Ints, Ints, Ints]:
+        no_white, no_black = self.names.nobody[white], self.names.nobody[black]
+        blank = self.names.blank[white] | self.names.blank[black]
+        cells.complain(
+            blank & (result <= _PLAYED), "the game has a result but a player is missing; add the name, or BYE for a bye"
+        )
+        cells.ignored |= no_white & no_black
+        result = np.where(no_white | no_black, np.array(AS_FORFEIT, dtype=np.int8)[result], result)
+        return np.where(no_white, NOBODY, white), np.where(no_black, NOBODY, black), result
+
+    def _ask_about_start_dates(self, cells: Cells, counts: Flags) -> None:
+        doubtful = counts & cells.flag("may_be_start", False)
+        if doubtful.any():
+            self.findings.problem(
+                f"no EndDate tag here ({count(int(doubtful.sum()), 'game')} in all). These rules go by the day a game "
+                "ended, and correspondence files put the start in Date",
+                cells.table.locate([int(doubtful.argmax())])[0],
+                Choice("Date is the day on which each game ended", {"date_is_end": True}),
+                code="start-or-end-date",
+            )
+
+    def _controls(self, cells: Cells, in_seconds: bool, counts: Flags) -> Ints:
+        if self.reading.time_control is not None:
+            code = _numbered(self.controls, given_control(self.reading.time_control))
+            return np.full(cells.size, code, dtype=np.int16)
+        unread: set[int | None] = set()
+
+        def reader(text: str) -> int | None:
+            if time_controls.is_blank(text):
+                return 0
+            control = time_controls.read_time_control(text, in_seconds)
+            code = _numbered(self.controls, str(control or text))
+            if control is None:
+                unread.add(code)
+            return code
+
+        codes = cells.read("time_control", reader, np.int16, _PAST_LIMITS)
+        if unread and len(self.rulebook.lists) > 1:
+            cells.complain(
+                counts & np.isin(codes, [code for code in unread if code]),
+                lambda row: (
+                    f"time control {quoted(cells.column('time_control').text(row))} cannot be read, and it "
+                    "decides the list; write it like G/90;d5 or 90+30 (minutes)"
+                ),
+                Choice("give every game one time control", {"time_control": Blank("TEXT")}),
+                code="bad-time-control",
+            )
+        return codes
+
+
+def given_control(text: str) -> str:
+    """Return the usual spelling of a time control that the officer gives for every game."""
+    if (control := time_controls.read_time_control(text)) is None:
+        advice = Choice("write it like G/90;d5 or 90+30", {"time_control": Blank("TEXT")})
+        raise Misused(f"the time control {quoted(text)} cannot be read", advice)
+    return str(control)
+
+
+def _ids_and_ages(report: Report, cells: Cells, side: str) -> tuple[Ints, pl.Series]:
+    """Return one side's ids as codes and texts, each followed by any birth year and grade that a crosstable prints."""
+    codes, ids = cells.ids(f"{side}_")
+    if not any(entrant.born or entrant.grade for section in report.printed for entrant in section.entrants):
+        return codes, ids
+    texts, players = ids.gather(codes).to_list(), report.rows[side].to_list()
+    for section in report.printed:
+        ages = {}
+        for entrant in section.entrants:
+            born, grade = dates.read_date(entrant.born, True, 0), read_grade(entrant.grade)
+            year = dates.date_of(born.day).year if born and born.day != NO_DAY else ""
+            ages[entrant.name] = f"\t{year}\t{'' if grade is None else grade}".rstrip("\t")
+        for row in section.rows:
+            texts[row] += ages.get(players[row], "")
+    return np.arange(len(texts)), pl.Series(texts, dtype=pl.String)
+
+
+def _numbered(known: dict[str, int], text: str) -> int | None:
+    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    return known.setdefault(text, len(known)) if len(known) < MOST_SPELLINGS else known.get(text)

@@ -1,1 +1,0 @@
-"""The work behind the methods of Book, one module for each kind."""

@@ -1,0 +1,100 @@
+"""Changing a book's settings."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from ratingbook.intake.options import Reading
+from ratingbook.intake.rows import given_control
+from ratingbook.ledger.settings import Settings, write_settings
+from ratingbook.model.names import one_line
+from ratingbook.model.problems import Misused
+from ratingbook.model.record import IS_PLAYED
+from ratingbook.model.time_controls import read_time_control
+from ratingbook.model.wording import count, quoted
+from ratingbook.office.transaction import Transaction
+
+_OF_ONE_IMPORT = ("date", "event", "same", "accept_same", "update", "roster_ratings")
+
+
+def changed(
+    was: Settings,
+    rules: str | None = None,
+    name: str | None = None,
+    public_ages: bool | None = None,
+    start: float | None = None,
+    rule_settings: Mapping[str, object] | None = None,
+    reading: Mapping[str, Any] | None = None,
+    unset: Iterable[str] = (),
+) -> Settings:
+    """Raises Misused for a setting that the book or its rulebook does not have."""
+    reading = dict(reading or {})
+    if unkept := [key.replace("_", " ") for key in _OF_ONE_IMPORT if reading.get(key)]:
+        raise Misused(f"{' and '.join(unkept)} can be given to one import, but not kept for all")
+    if rules not in (None, was.rules):  # a setting of one name may mean another thing in another rulebook
+        was = was._replace(rules=str(rules), rule_settings={})
+    kept = dict(was.reading)
+    if "day_first" in reading or "month_first" in reading:
+        kept = {key: value for key, value in kept.items() if key not in ("day_first", "month_first")}
+    reading = kept | {key: value for key, value in reading.items() if value}
+    chosen = {**was.rule_settings, **{_key(key): str(value).strip() for key, value in (rule_settings or {}).items()}}
+    new = was._replace(
+        name=was.name if name is None else one_line(name)[:200],
+        public_ages=was.public_ages if public_ages is None else public_ages,
+        start=was.start if start is None else float(start),
+    )
+    for key in map(_key, unset):
+        if key in ("name", "public_ages", "start"):
+            new = new._replace(**{key: Settings._field_defaults[key]})
+        elif chosen.pop(key, None) is None and reading.pop(key, None) is None:
+            raise Misused(f"{quoted(key)} is not set; `ratingbook settings` shows what is")
+    Reading(**reading)
+    if control := reading.get("time_control"):
+        given_control(control)
+    new = new._replace(rule_settings=chosen, reading=reading)
+    new.rulebook()
+    return new
+
+
+def _key(written: str) -> str:
+    return written.strip().lower().lstrip("-").replace("-", "_")
+
+
+def configure(transaction: Transaction, new: Settings) -> None:
+    old, now = transaction.before.settings.flat(), new.flat()
+    write_settings(transaction.draft, new)
+    told = [
+        f"{key.rpartition('.')[2]} {now.get(key, 'unset')}"
+        for key in dict.fromkeys([*old, *now])
+        if old.get(key) != now.get(key)
+    ]
+    transaction.summary = f"settings: {', '.join(told)}" if told else "the settings are so already"
+    if old["rules"] != now["rules"]:
+        _check_under_new_rules(transaction)
+
+
+def _check_under_new_rules(transaction: Transaction) -> None:
+    """Refuse time controls that now decide a game's list and cannot be read, and note what the new rules leave out."""
+    before, after = transaction.before, transaction.now()
+    unread = [code for code, text in enumerate(after.controls) if text and read_time_control(text) is None]
+    if len(after.rulebook.lists) > 1 and unread:
+        games = after.standing.with_row_index("row").filter(IS_PLAYED, "rated", pl.col("control").is_in(unread))
+        controls = dict(games.unique("event", keep="first").select("row", "control").iter_rows())
+        transaction.findings.at_rows(
+            sorted(controls),
+            after.record.locate,
+            lambda row: (
+                f"time control {quoted(after.controls[controls[row]])} cannot be read, and it decides the list; correct it first"
+            ),
+            code="bad-time-control",
+        )
+    for noun, was, now in (
+        ("starting rating", before.record.starts.drop_nulls("rating"), after.record.starts.drop_nulls("rating")),
+        ("adjustment", before.adjustments, after.adjustments),
+    ):
+        if len(was) > len(now):
+            transaction.findings.notes.append(
+                f"{count(len(was) - len(now), noun)} will not count under {after.rulebook.name}, which has no such list "
+                "or kind or does not use that body's ratings. The book keeps them."
+            )

@@ -1,0 +1,221 @@
+"""What the officer does by hand to what is in the book: correct, void, merge and undo."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ratingbook.intake.adjustments import adjustment_words
+from ratingbook.intake.event_rules import Placing
+from ratingbook.intake.events import place_games
+from ratingbook.intake.games import with_chosen_event
+from ratingbook.intake.identity import alias_by_number, identify, typed_name
+from ratingbook.intake.known_games import PERIODS
+from ratingbook.intake.reported import revise
+from ratingbook.intake.rows import read_rows
+from ratingbook.ledger import file as ledger
+from ratingbook.ledger import undo as undoing
+from ratingbook.model import dates, names
+from ratingbook.model.game_words import described
+from ratingbook.model.problems import Blank, Choice, Misused, Refused, unplaced
+from ratingbook.model.record import NOBODY
+from ratingbook.model.results import AS_FORFEIT, Result
+from ratingbook.model.tables import GAME_COLUMNS, HEADING_COLUMNS, TABLES
+from ratingbook.model.titles import title_keys
+from ratingbook.model.wording import count, some
+from ratingbook.office.importing import OF_THE_EVENT, OF_THE_GAME, typed_report
+from ratingbook.office.members import new_player
+from ratingbook.office.transaction import Transaction
+from ratingbook.views.checkup import like_games
+from ratingbook.views.event_lookup import games_of_event
+
+Row = dict[str, Any]
+
+
+def _game(transaction: Transaction, game_id: int) -> Row:
+    games = transaction.draft.state["games"]
+    if not 0 < game_id <= len(games) or games["gone"][game_id - 1]:
+        raise Refused(f"the book has no game {game_id}; `ratingbook games` shows the ids", code="no-game")
+    return games.row(game_id - 1, named=True)
+
+
+def read_typed(transaction: Transaction, fields: Mapping[str, Any]) -> tuple[Row, Row]:
+    """Return the game and the heading that typed columns give, read as a file's row would be."""
+    transaction.reading = replace(transaction.reading, time_control=None)
+    rows = read_rows(
+        transaction, [typed_report([{"white": "White side", "black": "Black side", "result": "1-0", **fields}])]
+    )
+    transaction.findings.refuse_if_any()
+    game = rows.games.row(0, named=True)
+    if game["result"] <= Result.WHITE_WINS and dates.today() + 1 < game["day"] < dates.NO_DAY:
+        transaction.findings.notes.append("That date is in the future; check the year.")
+    return game, rows.headings.row(0, named=True)
+
+
+def correct(
+    transaction: Transaction,
+    game_id: int,
+    sides: Mapping[str, str | int],
+    is_new_player: bool,
+    fields: Mapping[str, Any],
+) -> None:
+    if not (sides or fields):
+        raise Misused("give something to correct, such as the result, the date or a player")
+    if is_new_player and len(sides) != 1:
+        raise Misused("a new player takes the place of either White or Black")
+    draft, was = transaction.draft, _game(transaction, game_id)
+    if was["void"]:
+        raise Refused(f"game {game_id} is void; undo the change that voided it, or add the game again")
+    typed, heading = read_typed(transaction, fields)
+    game = was | {name: typed[name] for field in fields for name in OF_THE_GAME.get(field, ())}
+    game |= {"time": typed["time"]} if typed["time"] else {}
+    game |= {"rated_stated": was["rated_stated"]} if game["rated"] == was["rated"] else {}
+    if "termination" in fields and "result" not in fields and typed["result"] > Result.WHITE_WINS:
+        game["result"] = AS_FORFEIT[game["result"]]
+    for side, text in sides.items():
+        alias = new_player(transaction, str(text)) if is_new_player else _alias(transaction, text)
+        person = transaction.people().of_alias
+        game[side] = was[side] if person[alias] == person[was[side]] else alias
+    transaction.findings.refuse_if_any()
+    if not (game["white"] or game["black"]):
+        raise Refused("a game needs at least one player")
+    if not (game["white"] and game["black"]):
+        game["result"] = AS_FORFEIT[game["result"]]
+    if game["day"] == dates.NO_DAY and game["result"] <= Result.WHITE_WINS and game["rated"]:
+        raise Refused("a game with a result needs a date", Choice("give it", {"date": Blank("DATE")}), code="no-date")
+    game["event"] = _event_after(
+        transaction,
+        game,
+        was,
+        {OF_THE_EVENT[each]: heading[OF_THE_EVENT[each]] for each in fields if each in OF_THE_EVENT},
+    )
+    transaction.findings.refuse_if_any()
+    if game != was:
+        revise(draft, pl.DataFrame([game | {"corrected": True}], TABLES["games"]))
+    people = transaction.people()
+    old, new = described(draft.base, people, was, game), described(draft.state, people, game, was)
+    new += "".join(
+        f", {name.replace('_', ' ')} {fields[name]}"
+        for name in fields
+        if name in OF_THE_EVENT and name not in ("event", "section")
+    )
+    transaction.summary = (
+        f"game {game_id} is so already" if transaction.is_idle() else f"correct game {game_id}: {old} → {new}"
+    )
+
+
+def _alias(transaction: Transaction, text: str | int) -> int:
+    """Return the alias for a player as the officer gives one: known by name or id, or else new. A bye is 0."""
+    text = f"#{text}" if isinstance(text, int) else names.one_line(text)
+    if names.letters(pl.Series([text.lower()]))[0] in names.NOBODY_KEYS:
+        return 0
+    known = alias_by_number(transaction, text)
+    return known or int(identify(transaction, typed_name(text, transaction.reading.exact_names), unplaced)[0])
+
+
+def _event_after(transaction: Transaction, game: Row, was: Row, given: Row) -> int:
+    """Return the game's event after a correction. It leaves its own only for another name or kind, or another day's."""
+    event = transaction.draft.state["events"].row(was["event"] - 1, named=True)
+    is_fixed = event["crosstable"] or event["end"] is not None
+    moves = any(given[name] != event[name] for name in ("name", "section", "kind", "online") if name in given)
+    if game["day"] != was["day"] and not is_fixed and (not event["name"] or event["rule"] in PERIODS):
+        moves |= not _stays_alone(transaction, event, game["day"])
+    if not moves and "end" not in given and event["end"] is not None and was["day"] != game["day"] > event["end"]:
+        raise Refused(
+            f"that is after the event's end, {dates.written(event['end'])}",
+            Choice("correct the dates of the whole event", {"whole_event": f"#{event['public_id']}"}),
+            Choice("move the game to another event", {"event": Blank("NAME")}),
+            code="after-the-event",
+        )
+    if not (moves or given):
+        return int(was["event"])
+    kept = ("name", "section") if {"name", "section"} & set(given) else ("name", "section", "kind", "online")
+    heading = pl.DataFrame(
+        [{name: event[name] for name in kept} | given | {"label": "", "crosstable": False}], HEADING_COLUMNS
+    )
+    heading = heading.with_columns(title_keys(heading), report=0, into=pl.lit(None if moves else event["id"], pl.Int32))
+    transaction.reading = replace(transaction.reading, update=True)
+    placing = Placing(
+        pl.DataFrame([game], GAME_COLUMNS),
+        with_chosen_event(transaction, heading, heading["name"][0]),
+        np.zeros(1, np.int32),
+        np.ones(1, np.bool_),
+        unplaced,
+        0,
+    )
+    return int(place_games(transaction, placing)[0][0])
+
+
+def _stays_alone(transaction: Transaction, event: Row, day: int) -> bool:
+    """Whether a game is all of its event and has none to go to on its new day, so that the event goes with it."""
+    before = transaction.before
+    there = before.events.filter(
+        pl.col("title") == event["title"], pl.col("start") - 31 <= day, day <= pl.col("end") + 31
+    )
+    there = there if event["rule"] in PERIODS else there.filter(start=day)
+    return (before.standing["event"] == event["id"]).sum() == 1 and there.filter(pl.col("id") != event["id"]).is_empty()
+
+
+def void(transaction: Transaction, games: Sequence[int], event: str | int | None, adjustment: int | None) -> None:
+    if sum([bool(games), event is not None, adjustment is not None]) != 1:
+        others = (
+            Choice("or an event", {"event": Blank("EVENT")}),
+            Choice("or an adjustment", {"adjustment": Blank("ID")}),
+        )
+        raise Misused("give the ids of games to withdraw", *others)
+    state, people = transaction.draft.state, transaction.people()
+    if event is not None:
+        title, rows = games_of_event(transaction.before, event)
+        transaction.draft.put("games", rows.with_columns(void=True))
+        transaction.summary = f"void {title}, {count(len(rows), 'game')}"
+    elif adjustment is not None:
+        rows = transaction.before.adjustments.filter(pl.col("id").cast(pl.String) == str(adjustment))
+        if rows.is_empty():
+            raise Refused(f"the book has no adjustment {adjustment} in force; `ratingbook adjustments` shows the ids")
+        transaction.draft.put("adjustments", state.rows("adjustments", rows["id"]).with_columns(void=True))
+        transaction.summary = (
+            f"void adjustment {adjustment}, {adjustment_words(rows.row(0, named=True), people.name(rows['player'][0]))}"
+        )
+    else:
+        standing = [game for game in (_game(transaction, each) for each in dict.fromkeys(games)) if not game["void"]]
+        transaction.draft.put("games", pl.DataFrame(standing, TABLES["games"]).with_columns(void=True))
+        told = [f"game {game['id']}: {described(state, people, game)}" for game in standing]
+        transaction.summary = f"void {some(told, 3, '; ')}" if told else "that is void already"
+
+
+def merge(transaction: Transaction, duplicate: str | int, player: str | int) -> None:
+    people = transaction.people()
+    goes, stays = people.find(duplicate), people.find(player)
+    if goes == stays:
+        raise Refused(f"those are one player already, {people.name(stays)} (#{stays})")
+    transaction.draft.put("players", transaction.draft.state.rows("players", [goes]).with_columns(merged_into=stays))
+    rated = transaction.before.starts().filter(pl.col("person").is_in([goes, stays]), pl.col("rating").is_not_null())
+    if rated["list"].is_duplicated().any():
+        transaction.findings.notes.append("Both had a starting rating, and only one is used; `edit` changes it.")
+    now = transaction.now()
+    if now.numbers[stays] != NOBODY and (twice := like_games(now, int(now.numbers[stays]))):
+        found = some([words for *_, words in twice], 5, "; ")
+        transaction.findings.notes.append(f"Games that may be entered twice, of which `void` withdraws one: {found}.")
+    transaction.summary = f"merge {people.name(goes)} (#{goes}) into {people.name(stays)} (#{stays})"
+
+
+def undo(transaction: Transaction, change: int | None) -> None:
+    """With no change given, the last that stands and is not itself an undo, so that undoing again goes further back."""
+    log = ledger.changes(transaction.db)
+    undone = undoing.undone_by(log)
+    if change is None:
+        standing = [each for each in log.filter(pl.col("undoes").is_null())["id"] if each not in undone and each > 1]
+        if not standing:
+            raise Refused("there is nothing to undo")
+        change = standing[-1]
+    if change == 1:
+        raise Refused("change 1 started the book, and cannot be undone")
+    if not 1 < change <= len(log):
+        raise Refused(f"the book has no change {change}; `ratingbook log` shows the ids")
+    if change in undone:
+        raise Refused(f"change {change} was undone by change {undone[change]}; undo that to bring it back")
+    undoing.reverse(transaction.draft, change)
+    transaction.undoes = change
+    transaction.summary = f"undo change {change} ({log['summary'][change - 1]})"
