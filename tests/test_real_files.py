@@ -53,8 +53,20 @@ def test_official_sections_are_rated_as_input(shared, rules):
 
 @pytest.mark.parametrize("rules", FOUNDING)
 def test_the_history_of_master_games(shared, rules):
-    ratings = ratingbook.rate(shared / "history/masters-1970-2016.parquet", rules, start=2200, compiled=False)
+    ratings = ratingbook.rate(
+        shared / "history/masters-1970-2016.parquet", rules, start=2200, compiled=False, accept_new=True
+    )
     assert ratings.table["games"].sum() == 2 * 227_665
+
+
+def test_the_history_raises_a_question_only_for_names_that_differ_in_spacing(shared):
+    path = shared / "history/masters-1970-2016.parquet"
+    spellings = pl.read_parquet(path).select(pl.col("white").append(pl.col("black")).str.to_lowercase().unique())
+    squeezed = spellings["white"].str.replace_all(r"[ .']", "")
+    with pytest.raises(ratingbook.Refused) as refused:
+        ratingbook.rate(path, "elo")
+    asked = {each.subject.lower().replace(" ", "") for each in refused.value.problems}
+    assert {"leroux,j", "defirmian,n"} <= asked <= set(squeezed.filter(squeezed.is_duplicated()))
 
 
 def test_elo_on_master_games_equals_a_plain_loop(shared):

@@ -98,7 +98,7 @@ def test_undoing_an_import_forgets_its_answers(book):
 
 def test_a_merge_is_undone_after_later_games_under_both_names(book):
     book.add("Jo Reed", "Bob", "1-0", date="2025-03-01")
-    book.add("Joanna Reed", "Cy", "1-0", date="2025-03-02")
+    book.add("Joanna Reed", "Cy", "1-0", date="2025-03-02", accept_new=True)
     merge = book.merge("Jo Reed", "Joanna Reed")
     book.import_results(games('2025-04-01,,,"Reed, Jo",Ann,1-0\n2025-04-02,,,Joanna Reed,Ann,0-1', "april.csv"))
     assert len(book.games("Joanna Reed")) == 4
@@ -137,7 +137,7 @@ def test_add_completes_a_pending_game(book):
         (lambda book: book.add("Ann", "", "1-0"), "not a name"),
         (lambda book: book.add("Ann", "123", "1-0"), "no player has the id"),
         (lambda book: book.void(event="Nothing"), "no event called"),
-        (lambda book: book.adjust("Ann", "rating", 1600), "needs --reason"),
+        (lambda book: book.adjust("Ann", "rating", 1600), "--reason TEXT"),
         (lambda book: book.adjust("Ann", "floor", 1400, reason="x"), "not one that ccla has"),
         (lambda book: book.enrol("ann"), "in the book already"),
         (lambda book: book.edit("Ann", rating="high"), "not a number"),
@@ -155,7 +155,7 @@ def test_a_wrong_request_is_refused_in_words(book, call, message):
 
 def test_an_event_name_used_twice_asks_which(book):
     book.add("Ann", "Bob", "1-0", event="Post", round=1, date="2026-01-10")
-    assert "#1 (2025-02-10), #3 (2026-01-10)" in refusal(book.void, event="Post")
+    assert "#1 (2025-02-10), #2 (2026-01-10)" in refusal(book.void, event="Post")
     book.void(event="#3")
     assert (len(book.games()), book.games(void=True)["id"].to_list()) == (2, [3])
 
@@ -164,7 +164,7 @@ def test_a_prize_sets_a_floor_and_holds_its_event(tmp_path):
     book = book_of(tmp_path, "uscf-classic", "Ann,1700,40\nBob,1700,40\n1996-01-06,Open,1,Ann,Bob,1-0")
     book.adjust("Ann", "prize", 1900, event="Open", amount=10_000, date="1996-01-06", reason="first prize")
     assert ratings(book)["Ann"] == 1900
-    assert "void --adjustment 1" in refusal(book.void, event="Open")
+    assert "`void`: --adjustment 1" in refusal(book.void, event="Open")
 
 
 def test_a_published_list_never_changes_and_shows_movement(book):
@@ -209,7 +209,7 @@ def test_since_splits_the_difference_by_kind_or_in_the_order_of_the_log(book):
     book.publish("2025-02-28")  # Cy 1604
     book.add("Di", "Ed", "1-0", date="2025-03-01")
     book.correct(1, result="0-1")  # Bob 1516, so the draw costs Cy 4 and not 6
-    book.add("Di", "Ed", "1-0", date="2025-03-02")
+    book.add("Di", "Ed", "1-0", date="2025-03-02", overlap="different")
     book.correct(2, result="0-1")  # 94 above Bob: row 4, and the win is worth 12
     book.add("Cy", "Ann", "0-1", date="2025-03-03")  # 1622 against 1484: row 6, and the loss costs 22
     book.adjust("Cy", "delta", 5, date="2025-04-01", reason="ruling")
@@ -256,7 +256,7 @@ def test_a_players_record(book):
 def test_check_finds_likely_duplicates(book):
     assert book.check().table.is_empty()
     book.add("Jo Reed", "Ann", "1-0", date="2025-03-01")
-    book.add("Joanna Reed", "Bob", "1-0", date="2025-03-01")
+    book.add("Joanna Reed", "Bob", "1-0", date="2025-03-01", accept_new=True)
     book.add("Bob", "Ann", "0-1", date="2025-01-11", event="Postal")
     book.add("Cy", "Bob", "1/2-1/2", date="2025-02-10", event="Post", round=3)
     checkup = book.check()

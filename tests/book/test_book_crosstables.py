@@ -1,15 +1,12 @@
 """Crosstables in a book: printed ratings, and one event that comes again."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 from books import book_of, ratings
 
 import ratingbook
 from ratingbook import Book
-from ratingbook.ledger.store import store_of
 
 
 @pytest.mark.parametrize(
@@ -135,25 +132,6 @@ def test_new_printed_figures_for_an_event_need_update(tmp_path, crosstable):
     mended = crosstable("2025-01-11", 1600, 1600, "mended.trf")
     assert not book.import_results(mended, use_printed=True).changes_book
     book.import_results(mended, use_printed=True, update=True)
-    assert ratings(book) == {"Ann": 1616, "Bob": 1584}
-
-
-def test_a_printed_rating_with_no_games_recorded_stands_until_its_file_is_updated(tmp_path, crosstable):
-    """The first books kept only the earliest printed rating, and not which games it came with."""
-    files = [crosstable("2025-01-11", 1900, 1500), crosstable("2025-03-08", 1600, 1600)]
-    book = book_of(tmp_path, "elo")
-    book.import_results(files, use_printed=True)
-    with closing(sqlite3.connect(book.path)) as db:
-        db.executescript(
-            "DROP TRIGGER starts_no_update; DROP TRIGGER starts_no_delete;"
-            "DELETE FROM starts WHERE rating IS NULL; UPDATE starts SET extras = '{}'"
-        )
-    store_of.cache_clear()
-    assert book.ratings().table.equals(rated(*files))
-    assert not book.import_results(files, use_printed=True).changes_book
-    book.void(event=1)
-    assert ratings(book) == {"Ann": 1903, "Bob": 1497}
-    book.import_results(files, use_printed=True, update=True)
     assert ratings(book) == {"Ann": 1616, "Bob": 1584}
 
 

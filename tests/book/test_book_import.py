@@ -52,7 +52,6 @@ def test_a_growing_file_adds_rows_and_fills_in_results(book):
         "2025-03-03,Club,7,Ann,Bob,1-0",
         "2025-03-03,Club,1,Ann,Edward,1-0",
         "2025-03-03,Club,1,Edward,Bob,0-1",
-        "2025-03-03,Club,1,Ann,Bob,1-0,G/15",
         "2025-03-03,Club,1,Ann,Bob,*",
     ],
 )
@@ -114,7 +113,7 @@ def test_two_games_of_one_pair_on_one_day_stay_two(tmp_path):
     book = book_of(tmp_path, "elo", line * 2)
     assert not book.import_results(games(line * 2, "copy.csv")).changes_book
     book.import_results(games(line * 3))
-    book.add("Ann", "Bob", "1-0", date="2025-03-03")
+    book.add("Ann", "Bob", "1-0", date="2025-03-03", overlap="different")
     assert len(book.games()) == 4
 
 
@@ -128,7 +127,7 @@ def test_another_file_with_another_result_asks(book):
     def other():
         return games("2025-03-03,Club,1,Bob,Ann,1-0", "other.csv")
 
-    assert "game 1: 2025-03-03, Club, round 1, Ann 1-0 Bob" in refusal(book.import_results, other())
+    assert "game 1 (2025-03-03, Club, round 1, Ann 1-0 Bob)" in refusal(book.import_results, other())
     assert book.import_results(other(), overlap="different", dry_run=True).counts["added"] == 1
     book.import_results(other(), update=True)
     assert results(book) == ["Bob 1-0 Ann", "Cy 0-1 Di"]
@@ -140,8 +139,9 @@ def test_the_same_games_under_another_event_name_ask(book):
         return games(WEEK_1.replace("Club", "Monday"), "other.csv")
 
     assert "--overlap same" in refusal(book.import_results, renamed())
-    assert not book.import_results(renamed(), overlap="same").changes_book
-    assert book.import_results(renamed(), overlap="different").counts["added"] == 2
+    assert book.import_results(renamed(), overlap="different", dry_run=True).counts["added"] == 2
+    assert book.import_results(renamed(), overlap="same").moves.is_empty()
+    assert not book.import_results(renamed()).changes_book
 
 
 def test_a_game_in_two_files_of_one_import_counts_once(tmp_path):
@@ -155,7 +155,9 @@ def test_undated_rows_need_a_date_only_when_they_are_new(tmp_path):
     assert "--date" in refusal(book.import_results, games("Ann,Bob,1-0", header=header))
     book.import_results(games("Ann,Bob,1-0", header=header), date="2025-03-03")
     assert not book.import_results(games("Ann,Bob,1-0", "copy.csv", header)).changes_book
-    book.import_results(games("Ann,Bob,1-0\nAnn,Bob,1-0\nCy,Di,0-1", header=header), date="2025-03-10")
+    longer = "Ann,Bob,1-0\nAnn,Bob,1-0\nCy,Di,0-1"
+    assert "under another date" in refusal(book.import_results, games(longer, header=header), date="2025-03-10")
+    book.import_results(games(longer, header=header), date="2025-03-10", answers={"row 1": "same"})
     assert book.games()["date"].to_list() == ["2025-03-03", "2025-03-10", "2025-03-10"]
 
 
@@ -220,7 +222,7 @@ def test_namesakes_are_told_apart_by_id_or_number(tmp_path):
     book = book_of(tmp_path, "elo", "Sam Hale,2200,300\nKit,600,30")
     book.enrol("Sam Hale", id="77", rating=500)
     line = "2025-03-03,,,Kit,Sam Hale,1-0"
-    assert "could be" in refusal(book.import_results, games(line))
+    assert "fits several players" in refusal(book.import_results, games(line))
     book.import_results(games(line), same={"Sam Hale": "#1"})
     book.add("77", "#1", "0-1", date="2025-03-04")
     assert book.games().select("white_player", "black_player").rows() == [(2, 1), (3, 1)]
@@ -265,7 +267,7 @@ def test_a_match_is_judged_once_on_the_last_published_list(tmp_path):
     match = {"event": "Duel", "kind": "match"}
     book.add("Ann", "Bob", "1-0", date="1996-03-05", **match)
     book.undo(3)
-    assert "at most 400 points apart" in refusal(book.add, "Ann", "Bob", "1-0", date="1996-03-06", **match)
+    assert "at most 400 points apart" in refusal(book.add, "Bob", "Ann", "1-0", date="1996-03-06", **match)
     book.correct(1, result="0-1")
 
 

@@ -1,6 +1,5 @@
 """Pairings, and the results that come for them one by one. The book and `rate` must agree."""
 
-import io
 import random
 from datetime import date, timedelta
 from itertools import permutations
@@ -56,7 +55,9 @@ def test_the_only_pairing_takes_a_result_with_the_colours_turned(entered):
 @pytest.mark.parametrize("paired", ["", "2025-01-01"])
 @pytest.mark.parametrize("sides", ["Ann,Bob", "Bob,Ann"])
 def test_a_pairing_that_has_its_result_takes_no_other(entered, paired, sides):
-    games = entered(f"Match,,Ann,Bob,{paired},", "Match,,Ann,Bob,2025-03-01,1-0", f"Match,,{sides},2026-11-01,draw")
+    files = f"Match,,Ann,Bob,{paired},", "Match,,Ann,Bob,2025-03-01,1-0", f"Match,,{sides},2026-11-01,draw"
+    assert "is a second result for the pairing" in refusal(entered, *files)
+    games = entered(*files, overlap="different")
     assert [game[-10:] for game in games] == ["2025-03-01", "2026-11-01"]
 
 
@@ -75,7 +76,9 @@ def test_the_other_players_report_is_noticed_among_many_new_results(entered):
 
 def test_two_reports_that_disagree_are_never_one_game_in_silence(entered):
     files = ("Match,,Ann,Bob,,", "Match,,Ann,Bob,2025-03-03,0-1", "Match,,Ann,Bob,2025-03-05,1-0")
-    assert "another result" in refusal(entered, *files, overlap="same")
+    assert "is a second result for the pairing" in refusal(entered, *files)
+    assert entered(*files, overlap="same") == ["Ann 0-1 Bob 2025-03-03"]
+    assert entered(*files, update=True) == ["Ann 1-0 Bob 2025-03-05"]
 
 
 def test_a_result_keeps_its_pairings_round_and_time_control(entered):
@@ -108,9 +111,10 @@ def test_add_names_the_pairing_that_it_leaves_pending_and_check_finds_it(book):
 
 def test_add_and_check_notice_the_other_players_report(book):
     book.add("Ann", "Bob", "1-0", event="Match", date="2025-03-01")
-    notes = " ".join(book.add("Ann", "Bob", "1-0", event="Match", date="2025-03-03").notes)
-    assert "game 1 (2025-03-01, Match, Ann 1-0 Bob)" in notes
-    assert book.check().table.select("kind", "first", "second").rows() == [("game", 1, 3)]
+    again = {"event": "Match", "date": "2025-03-03"}
+    assert "game 1 (2025-03-01, Match, Ann 1-0 Bob)" in refusal(book.add, "Ann", "Bob", "1-0", **again)
+    book.add("Ann", "Bob", "1-0", overlap="different", **again)
+    assert book.check().table.select("kind", "first", "second").rows() == [("game", 1, 2)]
 
 
 def test_a_section_is_a_name_when_events_go_by_name(tmp_path):
@@ -163,20 +167,18 @@ def test_two_reports_are_in_doubt_for_six_days_and_next_weeks_game_is_not(entere
     assert len(entered(first, "Post,,Ann,Bob,2025-06-08,1-0")) == 2
 
 
-def test_a_days_game_with_the_colours_turned_is_named_and_can_be_a_second_game(entered, book):
+def test_a_days_game_with_the_colours_turned_is_asked_about(entered):
     files = ("School,,Cy,Di,2025-01-07,1-0", "School,,Di,Cy,2025-01-07,0-1")
-    assert (len(entered(*files)), len(entered(*files, overlap="different"))) == (1, 2)
-    rated = ratingbook.read([file(f"{HEADER}\n{text}") for text in files])
-    imported = [book.import_results(io.StringIO(f"{HEADER}\n{text}")) for text in files]
-    assert all("the other way round" in " ".join(each.notes) for each in (rated, imported[1]))
+    assert "other colours" in refusal(entered, *files)
+    assert (len(entered(*files, overlap="same")), len(entered(*files, overlap="different"))) == (1, 2)
 
 
 def test_a_round_is_known_again_in_a_crosstable_whose_date_is_far_out(shared, tmp_path):
     page, table = (shared / "samples/chess-results" / f"congress-{part}.html" for part in ("round1", "crosstable"))
-    assert "13 games" in refusal(ratingbook.rate, [page, table], "elo", date="2025-03-01")
+    assert refusal(ratingbook.rate, [page, table], "elo", date="2025-03-01").count("under another date") == 13
     book = ratingbook.Book.create(tmp_path / "congress.ratingbook", "elo")
     book.import_results(page)
-    assert "13 games" in refusal(book.import_results, table, date="2025-03-01")
+    assert refusal(book.import_results, table, date="2025-03-01").count("under another date") == 13
     book.import_results(table, date="2025-03-01", overlap="same")
     assert book.ratings().table["games"].sum() == 2 * 83
 

@@ -40,7 +40,7 @@ def test_a_report_sent_twice_counts_once(tmp_path):
 
 def test_one_person_under_two_names_is_merged(tmp_path):
     book = book_of(tmp_path, "uscf-classic", "Joanna Reed,1720,60\nBob,1500,40")
-    change = book.import_results(games("1996-04-06,Spring,1,Jo Reed,Bob,1/2-1/2"))
+    change = book.import_results(games("1996-04-06,Spring,1,Jo Reed,Bob,1/2-1/2"), accept_new=True)
     assert "Jo Reed is new." in change.notes
     assert with_games(book) == {"Joanna Reed": "1720/60", "Bob": "1500/41", "Jo Reed": "1500/1"}
     book.merge("Jo Reed", "Joanna Reed")

@@ -1,6 +1,6 @@
 """Things that happen to an officer in the course of a season."""
 
-from tiny import GAMES, column, file
+from tiny import GAMES, column, file, refusal
 
 import ratingbook
 
@@ -24,9 +24,9 @@ def test_dates_first_read_the_wrong_way_round_are_not_counted_twice(tmp_path):
     sheet.write_text(f"{GAMES}\n03/04/2025,League,1,Ann,Bob,1-0\n")
     book.import_results(sheet, month_first=True)
     sheet.write_text(sheet.read_text() + "13/04/2025,League,2,Cy,Di,1-0\n")
-    book.import_results(sheet)
+    assert "under another date" in refusal(book.import_results, sheet)
+    book.import_results(sheet, overlap="same", update=True)
     assert column(book.ratings())["Ann"] == 1516
-    book.import_results(sheet, update=True)
     assert book.games()["date"].to_list() == ["2025-04-03", "2025-04-13"]
 
 

@@ -46,7 +46,7 @@ def test_three_points_for_a_win():
 
 def test_a_grid_that_lacks_games_needs_partial():
     grid = "Name,1,2,3,Pts\nAnn,x,1,,2\nBob,0,x,½,0.5\nCy,,½,x,0.5"
-    assert "games are missing; mend the file\n    Take the games that are shown: partial=True" in refusal(games, grid)
+    assert "games are missing; mend the file\n    Take the games that are shown: --partial" in refusal(games, grid)
     assert games(grid, partial=True) == ["Ann 1-0 Bob", "Bob 1/2-1/2 Cy"]
 
 
@@ -118,9 +118,13 @@ def test_the_same_games_on_another_day_are_asked_about():
     assert len(games([quad(day="2026-03-07"), quad(day="2026-03-14")], overlap="different")) == 12
 
 
-def test_a_copy_with_another_result_is_refused():
-    other = quad(section="").read().replace(b"W2|", b"D2|").replace(b"L1|W4", b"D1|W4").decode()
-    assert "another result" in refusal(games, [quad(), saved(other)])
+def test_a_copy_with_another_result_is_a_later_version_and_waits_for_update():
+    def both():
+        return [quad(), saved(quad(section="").read().replace(b"W2|", b"D2|").replace(b"L1|W4", b"D1|W4").decode())]
+
+    assert "Ann 1/2-1/2 Bob" in " ".join(ratingbook.read(both()).notes)
+    assert (games(both())[0], games(both(), update=True)[0]) == ("1 Ann 1-0 Bob", "1 Ann 1/2-1/2 Bob")
+    assert len(games(both())) == len(games(both(), update=True)) == 6
 
 
 def test_a_copy_with_no_dates_takes_them_from_the_other():
@@ -130,13 +134,13 @@ def test_a_copy_with_no_dates_takes_them_from_the_other():
 
 def test_another_event_with_no_dates_needs_them():
     other = saved(HEADER + "1,Ed,2w1,,1\n2,Flo,1b0,,0")
-    assert "give --date" in refusal(ratingbook.rate, [quad(), other], "uschess")
+    assert "--date DATE" in refusal(ratingbook.rate, [quad(), other], "uschess")
 
 
 def test_a_new_name_that_completes_a_known_one_is_asked_about():
     roster = file('player,rating\n"Ashworth, Annabel Ro",1800\nBob,1700')
     table = file("white,black,result\nAnnabel Rosemary Ashworth,Bob,1-0")
-    assert "may be that name cut off" in refusal(ratingbook.rate, table, "elo", roster=roster)
+    assert "close to 'Ashworth, Annabel Ro'" in refusal(ratingbook.rate, table, "elo", roster=roster)
 
 
 WEEK = "Tuesday Blitz\n" + HEADER + "1,Ann,2w1,3w1\n2,Bob,1b0,\n3,{},,1b0"
@@ -146,13 +150,16 @@ def test_a_name_spelt_in_two_ways_does_not_double_a_game():
     def both():
         return [saved(WEEK.format(name)) for name in ("Cy", "Cyril")]
 
-    assert "another opponent in round 2" in refusal(games, both())
+    assert games(both()) == ["1 Ann 1-0 Bob", "2 Ann 1-0 Cy"]
     assert games(both(), same={"Cy": "Cyril"}) == ["1 Ann 1-0 Bob", "2 Ann 1-0 Cyril"]
 
 
-def test_two_undated_events_of_one_name():
-    table = ratingbook.read([saved(WEEK.format(name)) for name in ("Cy", "Di")], overlap="different").table
-    assert table.group_by("section").len()["len"].to_list() == [2, 2]
+def test_a_second_opponent_in_one_round_is_asked_about():
+    def both():
+        return [saved(WEEK.format("Cy")), file("event,round,white,black,result\nTuesday Blitz,2,Ann,Di,1-0")]
+
+    assert "another opponent in this round" in refusal(games, both(), date="2025-03-04")
+    assert len(games(both(), date="2025-03-04", overlap="different")) == 3
 
 
 def test_a_table_past_the_limit_is_refused():

@@ -13,8 +13,7 @@ from tiny import column, file, rate, refusal
 import ratingbook
 from ratingbook import formats
 from ratingbook.intake.options import Reading
-from ratingbook.office import export
-from ratingbook.office.rating import record_of
+from ratingbook.office import export, rating
 from ratingbook.rulebooks import open_rulebook
 
 NAMES = ["Ann Ash", "Birch, Bob", "Zoë Müller", "=1+1 Cy", "D'Elm, Di", "Ed Fir", "Gil Hazel-Ivy", "Jo Oak"]
@@ -28,7 +27,7 @@ ROSTER = "player,rating\nAnn Ash,1800\nBob Birch,1700\nCy Cedar,1600"
 
 def record_of(games, rules="elo", roster=None):
     rosters = [file(roster, "roster.csv")] if roster else []
-    return record_of([games], open_rulebook(rules), Reading(), rosters)[0]
+    return rating.record_of([games], open_rulebook(rules), Reading(), rosters)[0]
 
 
 def played(table, *others):

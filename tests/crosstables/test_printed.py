@@ -35,7 +35,7 @@ def test_a_newcomer_is_not_started_from_the_rating_that_their_first_event_gave()
     events = [meeting("R: Unrated->2100P1"), meeting("R: 2100P1->2100P2", day="1996-07-01")]
     ratings = ratingbook.rate(events, "uscf-classic")
     assert column(ratings, "games")["Ann"] == 2
-    assert not any("--use-printed" in note for note in ratings.notes)
+    assert not any("were not used" in note for note in ratings.notes)
 
 
 def test_earlier_games_are_already_in_a_printed_rating():
@@ -52,7 +52,7 @@ def test_the_roster_outranks_it_and_the_difference_is_shown():
 def test_another_bodys_ratings_need_asking_for():
     ratings = ratingbook.rate(fide_meeting(), "elo", start=1500, settings={"k": 20})
     assert column(ratings) == {"Ann": 1510, "Bob": 1490}
-    assert "--use-printed" in ratings.notes[0]
+    assert ratings.notes[0].choices[0].answer == {"use_printed": True}
     assert column(ratingbook.rate(fide_meeting(), "elo", settings={"k": 20}, use_printed=True)) == {
         "Ann": 1807,
         "Bob": 1693,
@@ -66,7 +66,7 @@ def test_a_trfs_ratings_are_on_the_list_of_its_time_control(control, on):
 
 
 def test_a_trf_with_a_rating_that_fide_never_gave_is_a_national_bodys():
-    assert "--use-printed" in ratingbook.rate(fide_meeting(bob=900), "fide").notes[0]
+    assert "were not used" in ratingbook.rate(fide_meeting(bob=900), "fide").notes[0]
 
 
 def test_a_quick_event_with_no_time_control_stays_off_the_regular_list():

@@ -15,7 +15,7 @@ from ratingbook import formats
 REFUSED = {
     "swisssys/entries-only.sjson": "no results",
     "wintd/pairing-sheet.txt": "no results",
-    "grid/swiss-master.html": "partial=True",
+    "grid/swiss-master.html": "--partial",
     "club-sheet/ladder/ved.csv": "FIDE TRF",
     "club-sheet/ladder/savof.csv": "FIDE TRF",
 }

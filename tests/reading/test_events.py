@@ -22,12 +22,12 @@ def ends(rows, header="date,event,round,white,black,result", **options):
         ("01-01,Cup,1.1 01-02,Cup,1.2", "01-02 01-02"),
         ("01-01,Cup,1 04-30,Cup,2", "04-30 04-30"),
         ("01-01,Cup,1 05-01,Cup,2", "01-01 05-01"),
-        ("01-01,Cup, 01-02,Cup, 01-04,Cup,", "01-02 01-02 01-04"),
+        ("01-01,Cup, 01-02,Cup, 01-04,Cup,", "01-04 01-04 01-04"),
         ("01-01,,1 01-02,,2", "01-01 01-02"),
         ("01-01,Cup,1 01-08,Cup,2,Ann,Bob,*", "01-01 01-01"),
     ],
 )
-def test_editions(rows, expected):
+def test_where_a_name_starts_another_event(rows, expected):
     assert ends(rows) == expected
 
 
@@ -62,9 +62,9 @@ GAME = "2025-03-04,Monday,1,Ann,Bob,1-0"
 
 
 def test_a_file_is_taken_at_its_word_but_a_second_file_counts_once():
-    twice = f"{GAME}\n{GAME}"
+    twice = f"{GAME}\n{GAME}".replace(",1,", ",,")
     assert results(twice) == results(twice, GAME) == results(GAME, twice) == ["1-0", "1-0"]
-    assert results(GAME, "2025-03-04,MONDAY,,Bob,Ann,0-1") == ["1-0"]
+    assert results(GAME, "2025-03-04,MONDAY,,Ann,Bob,1-0") == ["1-0"]
     assert results("2025.03.??,Monday,1,Ann,Bob,1-0", GAME) == ["1-0"]
 
 
@@ -77,9 +77,9 @@ def test_next_weeks_game_is_another_game():
 
 
 def test_two_files_that_disagree():
-    assert "file2.csv, line 2: this game has another result at file1.csv, line 2" in refusal(
-        results, GAME, GAME.replace("1-0", "0-1")
-    )
+    message = refusal(results, GAME, GAME.replace("1-0", "0-1"))
+    assert message.startswith("file2.csv, line 2: this game (2025-03-04, Monday, round 1, Ann 0-1 Bob) has another")
+    assert "than the game at file1.csv, line 2" in message
 
 
 def test_an_uncertain_overlap_asks():

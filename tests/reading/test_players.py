@@ -73,7 +73,7 @@ def test_an_id_decides():
         ("Sam Hale", "7", 1968),
         ("Sam Hale", "8", 1032),
     ]
-    assert "could be Sam Hale (id 7) or Sam Hale (id 8)" in refusal(
+    assert 'Sam Hale (id 8), rated 1000: --same "Sam Hale=8"' in refusal(
         with_ids, roster + "2025-01-01,Club,1,Sam Hale,Bob,1-0"
     )
     assert ("Sam Hale", "8", 1030) in with_ids(roster + "2025-01-01,Club,1,Sam Hale,Bob,1-0", same={"Sam Hale": "8"})

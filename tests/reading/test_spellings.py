@@ -65,7 +65,7 @@ def test_day_and_month_order_is_settled_by_the_file_or_the_officer():
     assert read("date", ["05/06/2025", "06/13/2025"])[0] == "2025-05-06"
     assert read("date", ["06/06/2025"]) == ["2025-06-06"]
     assert read("date", ["05/06/2025"], month_first=True) == ["2025-05-06"]
-    assert "--day-first or --month-first" in refusal(read, "date", ["05/06/2025"])
+    assert "Day first: --day-first\n    Month first: --month-first" in refusal(read, "date", ["05/06/2025"])
     assert "both day first" in refusal(read, "date", ["13/06/2025", "06/13/2025"])
 
 

@@ -257,7 +257,7 @@ def test_a_club_can_begin_with_no_rated_players():
     game = "2025-06-07,Club,1,Ann,Bob,1-0"
     assert column(rate(game, start=1600)) == {"Ann": 1620, "Bob": 1580}
     assert {"start": "RATING"} in [choice.answer for choice in rate(game).notes[0].choices]
-    assert "settings={'floor': 'RATING'}" in refusal(rate, game, start=1200)
+    assert "--set floor=RATING" in refusal(rate, game, start=1200)
     assert column(rate(game, start=1200, settings={"floor": 0})) == {"Ann": 1220, "Bob": 1180}
 
 

@@ -10,7 +10,8 @@ import typer
 from ratingbook.model.problems import Blank, Choice, Problem, Refused
 
 _MOST_SHOWN = 20
-_ONE_BY_ONE = Choice("answer one by one", {})
+_FEW = 5  # questions with choices of their own, which are simply asked in turn
+_ONE_BY_ONE = Choice("Answer one by one", {})
 
 
 def with_questions(call: Callable[[dict[str, Any]], None], answers: dict[str, Any], keywords: Collection[str]) -> None:
@@ -38,7 +39,7 @@ def _asked(problems: list[Problem], answers: dict[str, Any]) -> dict[str, Any] |
         group = list(alike)
         shared = [choice for choice in group[0].choices if all(choice in each.choices for each in group)]
         chosen: Choice | None = _ONE_BY_ONE
-        if len(group) > 1 or not group[0].subject:
+        if not group[0].subject or len(group) > (1 if len(shared) == len(group[0].choices) else _FEW):
             chosen = _prompt(group, [*shared, *[_ONE_BY_ONE] * bool(group[0].subject)]) if shared else chosen
         if chosen is None:
             return None
@@ -53,7 +54,7 @@ def _asked(problems: list[Problem], answers: dict[str, Any]) -> dict[str, Any] |
 
 
 def _prompt(problems: list[Problem], choices: Sequence[Choice]) -> Choice | None:
-    numbered = {str(at): choice for at, choice in enumerate(choices, 1)}
+    numbered = {"n" if choice.alone is None else str(at): choice for at, choice in enumerate(choices, 1)}
     rest = [f"and {len(problems) - _MOST_SHOWN:,} more"] * (len(problems) > _MOST_SHOWN)
     lines = [*problems[:_MOST_SHOWN], *rest, *(f"  {at}  {choice.label}" for at, choice in numbered.items())]
     print(*lines, "  q  stop, and change nothing", sep="\n", file=sys.stderr)

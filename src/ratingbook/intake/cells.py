@@ -22,7 +22,7 @@ from ratingbook.model.wording import quoted
 
 LONGEST_TEXT = 1000
 _CLOCK = r"(?i)^\s*(?:[?:-]*|time|0\.\d+|(?:\S+[t\s])?\d{1,2}:\d\d(?::\d\d)?[.\d]*\s*(?:[ap]\.?m\.?)?\s*(?:[a-z]{1,4}\s*)?(?:[+-]\d\d:?\d\d)?)\s*$"
-_DATE_ORDERS = (Choice("day first", {"day_first": True}), Choice("month first", {"month_first": True}))
+_DATE_ORDERS = (Choice("Day first", {"day_first": True}), Choice("Month first", {"month_first": True}))
 _YES = ("yes", "y", "true", "t", "1", "1.0", "x", "✓", "rated")
 _NO = ("no", "n", "false", "f", "0", "0.0", "unrated")
 _NO_NUMBER = ("", "-", "–", "—", "?", "n/a", "na", "nan", "none", "null", "new", "unr", "unr.", "unrated", "ur")

@@ -4,12 +4,12 @@ docs/reading.md has the table. Its first row that fits decides.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from enum import Enum
 from typing import NamedTuple
 
 from ratingbook.intake.known_games import Candidates, GameRow, KnownGame
-from ratingbook.model.dates import NO_DAY, Precision
+from ratingbook.model.dates import NO_DAY, Precision, date_of
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.titles import may_be_one_title
 
@@ -77,6 +77,12 @@ def _repeats(row: GameRow, other: GameRow) -> bool:
     """Whether a played row is like another in all but its event and date."""
     is_alike = row.is_played and same_result(row, other)
     return is_alike and not told_apart(row, other) and not _differ(row.control, other.control)
+
+
+def _is_turned(first: int, second: int) -> bool:
+    """Whether two dates are one with its day and month read the other way round."""
+    one, other = date_of(first), date_of(second)
+    return (one.year, one.month, one.day) == (other.year, other.day, other.month)
 
 
 def _within_stated_dates(row: GameRow, other: GameRow) -> bool:
@@ -152,26 +158,36 @@ class Comparison:
         self._match(Finding.LIKE_RECENT_GAME, is_like)
 
     def find_under_other_dates(
-        self, played: Callable[[], Counter[Hashable]], source_size: Callable[[int], int]
+        self, played: Callable[[], Counter[Hashable]], source_size: Callable[[int], int], same_name: Collection[int]
     ) -> None:
         """Match the rows that repeat known games in all but the date, where they are half or more of an event's.
 
-        At least two must have moved together, by one number of days or from one source, as one like game is chance.
-        `played` counts this report's played rows by heading, and by heading and day.
+        One like game is chance, so two must have moved together: by one number of days or, if they have no days
+        of their own, from one source. One is enough if its day and month have changed places, or if it is all
+        that a source of the `same_name` had. `played` counts the report's played rows by heading, and by day too.
         """
         groups: defaultdict[tuple[Hashable, int | None, int], dict[int, KnownGame]] = defaultdict(dict)
+        enough: set[Hashable] = set()
         for row in self.unmatched.values():
             for game in self._candidates.of(row):
                 for source, other in game.said.items() if not game.void and row.about.title in game.titles else ():
-                    if _repeats(row, other):
-                        shift = row.day - other.day if row.precision == other.precision == Precision.DAY else None
-                        for event in (row.heading, (row.heading, row.day)):
-                            groups[event, shift, source if shift is None else 0].setdefault(row.row, game)
-        groups_of_several = {key: games for key, games in groups.items() if len(set(games.values())) >= 2}
-        sizes = played() if groups_of_several else Counter()
-        for (rows, _, source), games in groups_of_several.items():
-            if 2 * len(games) >= (min(sizes[rows], source_size(source)) if source else sizes[rows]):
-                self._match(Finding.UNDER_OTHER_DATE, lambda row, game, games=games: games.get(row.row) is game, games)  # type: ignore[misc]
+                    if not _repeats(row, other):
+                        continue
+                    is_dated = row.precision == other.precision == Precision.DAY
+                    for rows in (row.heading, (row.heading, row.day)):
+                        key = (rows, row.day - other.day, 0) if is_dated else (rows, None, source)
+                        groups[key].setdefault(row.row, game)
+                        if (
+                            _is_turned(row.day, other.day)
+                            if is_dated
+                            else source in same_name and source_size(source) == 1
+                        ):
+                            enough.add(key)
+        for key, games in groups.items():
+            if key in enough or len(set(games.values())) >= 2:
+                event, _, source = key
+                if 2 * len(games) >= (min(played()[event], source_size(source)) if source else played()[event]):
+                    self._match(Finding.UNDER_OTHER_DATE, lambda row, game, games=games: games[row.row] is game, games)  # type: ignore[misc]
 
     # What the rows of the table rest on.
 

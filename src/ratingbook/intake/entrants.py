@@ -214,7 +214,7 @@ def _report(proposal: Proposal, entrants: pl.DataFrame, ours: pl.DataFrame, held
     unused = set(entrants.drop_nulls("rating")["player"]) - set(ours["player"]) - set(starts["person"])
     if unused and not proposal.reading.use_printed:
         note = f"The printed ratings of {count(len(unused), 'player')} are not known to be on this rulebook's lists, and were not used."
-        notes.append(Advice(note, Choice("start players from them", {"use_printed": True})))
+        notes.append(Advice(note, Choice("Start players from them", {"use_printed": True})))
 
 
 def _shown(rating: float | None) -> str:

@@ -10,7 +10,7 @@ from ratingbook.model import dates
 from ratingbook.model.problems import MOST_LISTED, Blank, Choice, Locate, Misused, Problem
 from ratingbook.model.wording import count, quoted
 
-_RULES = {"named": "it is one event", **{rule: f"each {rule} is an event" for rule in EVENT_RULES[1:]}}
+_RULES = {"named": "It is one event", **{rule: f"Each {rule} is an event" for rule in EVENT_RULES[1:]}}
 
 
 def _called(event: KnownEvent) -> str:
@@ -64,8 +64,8 @@ class EventQuestions:
         if self._reading.answers.get(subject, self._reading.overlap) == "different":
             return True
         choices = (
-            Choice("these are other games", {"overlap": "different"}, "different"),
-            Choice("a name is spelt in two ways", {"same": {Blank("NAME"): Blank("PLAYER")}}),
+            Choice("These are other games", {"overlap": "different"}, "different"),
+            Choice("A name is spelt in two ways", {"same": {Blank("NAME"): Blank("PLAYER")}}),
         )
         message = f"a player has another opponent in this round of {_called(event)}, {_days(event)}"
         self._ask(row, message, "two-opponents", choices, subject)
@@ -78,8 +78,8 @@ class EventQuestions:
         if answer not in ("update", "same"):
             new, old = (_shown(column, each) for each in (value, event.row[column]))
             choices = (
-                Choice(f"it is {old}", {"overlap": "same"}, "same"),
-                Choice(f"it is {new}", {"update": True}, "update"),
+                Choice(f"It is {old}", {"overlap": "same"}, "same"),
+                Choice(f"It is {new}", {"update": True}, "update"),
             )
             self._ask(
                 row,

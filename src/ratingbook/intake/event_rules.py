@@ -34,6 +34,7 @@ class Placing:
     locate: Locate
     stored: int  # the number of stored games
     known: Ints | None = None  # by row: the known game that it is, or 0
+    held: Collection[int] = ()  # the rows whose changes wait for the officer, and so say nothing yet
     completed: Collection[int] = ()  # the rows that give a pairing its result
     redated: Collection[int] = ()  # those that give a known game another date
     retitled: Collection[int] = ()  # those that give it another event
@@ -135,7 +136,7 @@ class Placer:
                 new.append(row)
                 continue
             event = self._event_of(game)
-            if event is None:  # it repeats an earlier row of these
+            if event is None or row in placing.held:  # with no event, it repeats an earlier row of these
                 continue
             event.open_pairings -= row in placing.completed
             is_by_day = is_unnamed(event.row["title"]) and not event.is_fixed

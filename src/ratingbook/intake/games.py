@@ -88,6 +88,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         rows.locate,
         matcher.known.stored,
         known,
+        updates.held,
         updates.completed,
         updates.redated,
         updates.retitled,

@@ -89,7 +89,9 @@ class Matcher:
             comparison.find_second_results()
             comparison.find_like_recent_games()
             comparison.find_under_other_dates(
-                cache(partial(self._played, report)), lambda each: len(self._sources.games(each))
+                cache(partial(self._played, report)),
+                lambda each: len(self._sources.games(each)),
+                self._sources.called(name),
             )
         for at, row in sorted(by_row.items()):
             if at in first_of:

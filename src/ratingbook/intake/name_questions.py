@@ -13,8 +13,8 @@ from ratingbook.model.record import IS_PLAYED, whole
 
 CONTRADICTED = "contradicted-player"
 _MOST_CANDIDATES = 12
-_SOMEBODY_NEW = Choice("somebody new", {"accept_new": True}, None)
-_ALL_THE_SAME = Choice("every such name is the known player", {"accept_same": True})
+_SOMEBODY_NEW = Choice("Somebody new", {"accept_new": True}, None)
+_ALL_THE_SAME = Choice("Every such name is the known player", {"accept_same": True})
 
 
 class NameQuestion(NamedTuple):

@@ -17,7 +17,7 @@ from ratingbook.model.register import Register
 from ratingbook.model.wording import count, quoted, some
 
 _FEW_NAMES = 10_000  # among more, short forms of names meet by chance
-_JOIN_TWO = Choice("if two are one person", {"same": {Blank("NAME"): Blank("PLAYER")}})
+_JOIN_TWO = Choice("If two are one person", {"same": {Blank("NAME"): Blank("PLAYER")}})
 
 
 def close_players(register: Register, short_forms: bool = False) -> list[tuple[int, int]]:

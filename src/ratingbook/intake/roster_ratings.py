@@ -11,8 +11,8 @@ from ratingbook.model.problems import Advice, Choice, Place
 from ratingbook.model.record import IS_PLAYED, STARTS
 from ratingbook.model.wording import count, number, some
 
-_STARTING = Choice("they are the ratings from before the book's games", {"roster_ratings": "starting"})
-_CURRENT = Choice("they are today's, and the book's own ratings stand", {"roster_ratings": "current"})
+_STARTING = Choice("They are the ratings from before the book's games", {"roster_ratings": "starting"})
+_CURRENT = Choice("They are today's, and the book's own ratings stand", {"roster_ratings": "current"})
 _MOST_SHOWN = 20
 
 

@@ -28,7 +28,7 @@ from ratingbook.model.titles import title_keys
 from ratingbook.model.wording import count, quoted, some
 
 MOST_SPELLINGS = 30_000  # of time controls, and of terminations
-GIVE_A_DATE = Choice("give one date to all such games", {"date": Blank("DATE")})
+GIVE_A_DATE = Choice("Give one date to all such games", {"date": Blank("DATE")})
 _PAST_LIMITS = f"is past the limit of 200 characters, or of {MOST_SPELLINGS:,} different ones"
 _LARGE = 100_000  # rows
 _PLAYED = Result.WHITE_WINS.value
@@ -307,7 +307,7 @@ class _Reader:
                     f"time control {quoted(cells.column('time_control').text(row))} cannot be read, and it "
                     "decides the list; write it like G/90;d5 or 90+30 (minutes)"
                 ),
-                Choice("give every game one time control", {"time_control": Blank("TEXT")}),
+                Choice("Give every game one time control", {"time_control": Blank("TEXT")}),
                 code="bad-time-control",
             )
         return codes
@@ -316,7 +316,7 @@ class _Reader:
 def given_control(text: str) -> str:
     """Return the usual spelling of a time control that the officer gives for every game."""
     if (control := time_controls.read_time_control(text)) is None:
-        advice = Choice("write it like G/90;d5 or 90+30", {"time_control": Blank("TEXT")})
+        advice = Choice("Write it like G/90;d5 or 90+30", {"time_control": Blank("TEXT")})
         raise Misused(f"the time control {quoted(text)} cannot be read", advice)
     return str(control)
 

@@ -11,9 +11,10 @@ from ratingbook.model.dates import Precision
 from ratingbook.model.game_words import described
 from ratingbook.model.problems import MOST_LISTED, Choice, Locate, Misused, Problem
 
-_SAME = Choice("it is the same game, as it stands", {"overlap": "same"}, "same")
-_DIFFERENT = Choice("it is another game", {"overlap": "different"}, "different")
-_UPDATE = Choice("it is the same game, and this row is right", {"update": True}, "update")
+_SAME = Choice("It is the same game, as it stands", {"overlap": "same"}, "same")
+_DIFFERENT = Choice("It is another game", {"overlap": "different"}, "different")
+_UPDATE = Choice("It is the same game, and this row is right", {"update": True}, "update")
+_SAME_AND_UPDATE = _UPDATE._replace(answer={"overlap": "same", "update": True})
 _WHY = {
     Finding.KNOWN: "has another {details} than",
     Finding.OTHER_RESULT: "has another result or other colours than",
@@ -119,9 +120,10 @@ class Updates:
         if self._reading.update and subject(row.row) not in self._reading.answers and (contradicts or answer == "same"):
             answer = "update"
         if answer is None:
-            can_update = contradicts and not (game.corrected and changes & self._officers(game))
+            can_update = bool(changes) and not (game.corrected and changes & self._officers(game))
+            update = _UPDATE if contradicts else _SAME_AND_UPDATE
             why = _WHY[finding].format(details=" and ".join(sorted(changes)))
-            self._questions.append((row, game, game.now, why, finding, (_SAME, _DIFFERENT, *[_UPDATE] * can_update)))
+            self._questions.append((row, game, game.now, why, finding, (_SAME, _DIFFERENT, *[update] * can_update)))
         self._proposal.worth_keeping = True  # so that the answer is remembered
         return answer or "same"
 

@@ -167,6 +167,6 @@ def option_day(value: str | date, keyword: str) -> int:
     readings = {read_date(str(value), day_first) for day_first in (True, False)} - {None, UNDATED}
     if len(readings) != 1 or (dated := readings.pop()) is None:
         raise Misused(
-            f"{quoted(str(value))} is not a clear date", Choice("write it in full", {keyword: Blank("YYYY-MM-DD")})
+            f"{quoted(str(value))} is not a clear date", Choice("Write it in full", {keyword: Blank("YYYY-MM-DD")})
         )
     return dated.day

@@ -27,7 +27,7 @@ def adjust(
     player = int(before.player_ids[before.number(who)])
     if not transaction.reason.strip():
         raise Misused(
-            "an adjustment needs a reason", Choice("for the log and the player's working", {"reason": Blank("TEXT")})
+            "an adjustment needs a reason", Choice("For the log and the player's working", {"reason": Blank("TEXT")})
         )
     if len(transaction.reason.encode(errors="replace")) > LONGEST_TEXT:
         raise Refused(f"the reason is longer than {LONGEST_TEXT:,} bytes")

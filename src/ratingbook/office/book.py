@@ -184,7 +184,7 @@ class Book(Changes):
         if since is None:
             if every_change:
                 raise Misused(
-                    "a line for every change needs a list to start from", Choice("name it", {"since": Blank("DATE")})
+                    "a line for every change needs a list to start from", Choice("Name it", {"since": Blank("DATE")})
                 )
             return queries.explain(self._held(to_rate=True).snapshot, player, event, _scope(as_of))
         if event is not None or as_of is not None:

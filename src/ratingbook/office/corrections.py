@@ -84,7 +84,7 @@ def correct(
     if not (game["white"] and game["black"]):
         game["result"] = AS_FORFEIT[game["result"]]
     if game["day"] == dates.NO_DAY and game["result"] <= Result.WHITE_WINS and game["rated"]:
-        raise Refused("a game with a result needs a date", Choice("give it", {"date": Blank("DATE")}), code="no-date")
+        raise Refused("a game with a result needs a date", Choice("Give it", {"date": Blank("DATE")}), code="no-date")
     game["event"] = _event_after(
         transaction,
         game,
@@ -125,8 +125,8 @@ def _event_after(transaction: Transaction, game: Row, was: Row, given: Row) -> i
     if not moves and "end" not in given and event["end"] is not None and was["day"] != game["day"] > event["end"]:
         raise Refused(
             f"that is after the event's end, {dates.written(event['end'])}",
-            Choice("correct the dates of the whole event", {"whole_event": f"#{event['public_id']}"}),
-            Choice("move the game to another event", {"event": Blank("NAME")}),
+            Choice("Correct the dates of the whole event", {"whole_event": f"#{event['public_id']}"}),
+            Choice("Move the game to another event", {"event": Blank("NAME")}),
             code="after-the-event",
         )
     if not (moves or given):
@@ -161,8 +161,8 @@ def _stays_alone(transaction: Transaction, event: Row, day: int) -> bool:
 def void(transaction: Transaction, games: Sequence[int], event: str | int | None, adjustment: int | None) -> None:
     if sum([bool(games), event is not None, adjustment is not None]) != 1:
         others = (
-            Choice("or an event", {"event": Blank("EVENT")}),
-            Choice("or an adjustment", {"adjustment": Blank("ID")}),
+            Choice("Or an event", {"event": Blank("EVENT")}),
+            Choice("Or an adjustment", {"adjustment": Blank("ID")}),
         )
         raise Misused("give the ids of games to withdraw", *others)
     state, people = transaction.draft.state, transaction.people()

@@ -59,7 +59,7 @@ def import_files(
     replaced_event: str | int | None,
 ) -> None:
     if not (games or rosters or adjustments):
-        others = (Choice(f"or {what}", {what.split()[-1]: Blank("FILE")}) for what in ("a roster", "adjustments"))
+        others = (Choice(f"Or {what}", {what.split()[-1]: Blank("FILE")}) for what in ("a roster", "adjustments"))
         raise Misused("give a file of results", *others)
     replaced: set[int] = set()
     if replaced_event is not None:
@@ -104,7 +104,7 @@ def add_games(
     rows = [_typed_row(*game, fields) for game in games]
     if "date" not in fields and any("date" in row for row in rows):
         transaction.findings.notes.append(
-            Advice(f"Dated today, {date.today()}.", Choice("for another day", {"date": Blank("DATE")}))
+            Advice(f"Dated today, {date.today()}.", Choice("For another day", {"date": Blank("DATE")}))
         )
     if "time_control" in fields:
         transaction.reading = replace(transaction.reading, time_control=None)
@@ -115,7 +115,7 @@ def add_games(
     written = transaction.draft.written("games").to_dicts()
     if transaction.is_idle():
         transaction.summary = "that is in the book already"
-        again = Choice("if it was played a second time", {"overlap": "different"})
+        again = Choice("If it was played a second time", {"overlap": "different"})
         transaction.findings.notes.append(
             Advice("The book has a game with this date, event, round, players and result.", again)
         )
@@ -191,13 +191,13 @@ def _add_notes(transaction: Transaction) -> None:
     if counts["held"]:
         note = f"{count(counts['held'], 'row')} changed or removed since this file last came, and left as the book has them."
         choices = (
-            Choice("apply that", {"update": True}),
-            Choice("a row that is listed as changed is a new game", {"overlap": "different"}),
+            Choice("Apply that", {"update": True}),
+            Choice("A row that is listed as changed is a new game", {"overlap": "different"}),
         )
         notes.append(Advice(note, *choices))
     if counts["overruled"]:
         note = f"{count(counts['overruled'], 'row')} voided or corrected in the book, and left so."
-        notes.append(Advice(note, Choice("enter an event afresh", {"replace": Blank("EVENT")})))
+        notes.append(Advice(note, Choice("Enter an event afresh", {"replace": Blank("EVENT")})))
     if transaction.is_idle():
         return
     if counts["known"]:

@@ -21,7 +21,7 @@ from ratingbook.model.wording import quoted
 from ratingbook.office.transaction import Transaction
 
 _FIGURES = ("rating", "games", "as_of", "peak", "floor")
-_ANOTHER_PERSON = Choice("this is another person", {"accept_new": True}, None)
+_ANOTHER_PERSON = Choice("This is another person", {"accept_new": True}, None)
 
 
 def new_player(transaction: Transaction, name: str, ids: str = "") -> int:
@@ -45,7 +45,7 @@ def enrol(
     elif namesakes and not (player_id or is_new):
         message = f"{quoted(before.people.name(namesakes[0]))} is in the book already, and `edit` changes their details"
         raise Refused(
-            message, _ANOTHER_PERSON, Choice("another person, with an id", {"id": Blank("ID")}), code="known-player"
+            message, _ANOTHER_PERSON, Choice("Another person, with an id", {"id": Blank("ID")}), code="known-player"
         )
     else:
         alias = new_player(transaction, name, _read_id(transaction, player_id, None) if player_id else "")

@@ -98,6 +98,7 @@ def record_of(
         raise Misused("no results were given")
     pipeline.propose(proposal, reports, rosters, adjustments)
     record, notes = pipeline.placed_record(proposal), [*proposal.findings.notes, *_notes_on_repeats(proposal)]
+    record.events = record.events.with_columns(cleared=False)
     if published:
         from ratingbook.intake.published import read_published
 
@@ -112,7 +113,7 @@ def _notes_on_repeats(proposal: Proposal) -> Iterator[str]:
     if counts["held"]:
         rows = some([f"{each.was} → {each.now}" for each in proposal.differences], 20, "; ")
         note = f"{count(counts['held'], 'row')} changed or removed in a later version of a file, and rated as first given: {rows}."
-        yield Advice(note, Choice("rate the later version", {"update": True}))
+        yield Advice(note, Choice("Rate the later version", {"update": True}))
 
 
 def _bytes_in(inputs: "list[Input]") -> int:

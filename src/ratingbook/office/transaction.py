@@ -145,7 +145,7 @@ def _keep_prizes_with_their_games(transaction: Transaction) -> None:
             draft.put("adjustments", pl.DataFrame([prize | {"event": events[0]}], prizes.schema))
         else:
             message = f"{now.people.name(prize['person'])} would have no game in the event of this prize"
-            withdraw = Choice("first withdraw the prize, with `void`", {"adjustment": prize["id"]})
+            withdraw = Choice("First withdraw the prize, with `void`", {"adjustment": prize["id"]})
             transaction.findings.problem(
                 message, Place("", prize["id"], "adjustment"), withdraw, code="prize-without-games"
             )
