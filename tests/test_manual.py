@@ -11,9 +11,12 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/python.md", "docs/record.md"])
 def test_examples(page, run, tmp_path, monkeypatch):
-    """A `csv NAME` block is saved as that file. In a `console` block, ... stands for any lines."""
+    """A `csv NAME` block is saved as that file. In a `console` block, ... stands for any lines.
+
+    A `console refused` block shows a refusal.
+    """
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("RATINGBOOK_BOOK", raising=False)
@@ -27,7 +30,8 @@ def test_examples(page, run, tmp_path, monkeypatch):
         for example in re.split(r"^\$ ratingbook ", text, flags=re.M)[1:]:
             command, _, shown = example.partition("\n")
             code, out, err = run(*shlex.split(command))
-            assert code == 0, err
+            assert code == (name == "refused"), err
+            out = err if code else out
             assert re.fullmatch(re.escape(shown or "...\n").replace("\\.\\.\\.\\\n", ".*"), out, re.S), out
 
 

@@ -1,6 +1,6 @@
 """The same game twice: the table that says which known game, if any, an incoming row is.
 
-docs/reading.md has the table. Its first row that fits decides.
+docs/record.md has the table. Its first row that fits decides.
 """
 
 from collections import Counter, defaultdict

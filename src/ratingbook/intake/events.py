@@ -1,4 +1,4 @@
-"""Which event each new game belongs to. docs/reading.md states the rules.
+"""Which event each new game belongs to. docs/record.md states the rules.
 
 A title that nothing else has, and whose rows cannot be two events, is one new event. Those are found for all rows
 at once. The rest are taken a day at a time by `Placer`.
