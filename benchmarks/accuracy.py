@@ -52,7 +52,7 @@ def masters() -> None:
     )
     for first, since, last in SPANS:
         span = games.filter(pl.col("date").str.head(4).cast(int).is_between(first, last))
-        table = ratingbook.backtest(span, since=f"{since}-01-01", tune=True).table
+        table = ratingbook.backtest(span, since=f"{since}-01-01", tune=True, accept_new=True, overlap="same").table
         loss = dict(table.select("model", "log_loss").rows())
         fit, glicko, elo = loss["strength"], loss["glicko2-tuned"], loss["elo-tuned"]
         figures = f"{table['games'][0]:,} | {fit:.4f} | {glicko:.4f} | {elo:.4f} | {1 - fit / elo:.1%}"

@@ -184,10 +184,10 @@ def whole_process():
 
 
 def dbf_zip(players):
-    return event_files(record_of(players), 0, "dbf").as_one()
+    return event_files(as_record(players), 0, "dbf").as_one()
 
 
-def record_of(players):
+def as_record(players):
     return record_of([saved("source", trf(players))], open_rulebook("fide"), Reading())[0]
 
 
@@ -263,7 +263,7 @@ def audits():
 
 def exports():
     def of_event(form, size):
-        return partial(event_files, record_of(event(size)), 0, form, rulebook=open_rulebook("fide"))
+        return partial(event_files, as_record(event(size)), 0, form, rulebook=open_rulebook("fide"))
 
     def of_list(form, size):
         return partial(list_files, ratingbook.rate(season(20 * size), "elo").table, form)

@@ -54,7 +54,13 @@ def test_official_sections_are_rated_as_input(shared, rules):
 @pytest.mark.parametrize("rules", FOUNDING)
 def test_the_history_of_master_games(shared, rules):
     ratings = ratingbook.rate(
-        shared / "history/masters-1970-2016.parquet", rules, start=2200, compiled=False, accept_new=True
+        shared / "history/masters-1970-2016.parquet",
+        rules,
+        start=2200,
+        compiled=False,
+        accept_new=True,
+        overlap="different",
+        events="named",
     )
     assert ratings.table["games"].sum() == 2 * 227_665
 

@@ -129,7 +129,7 @@ def test_the_fit_is_calibrated_on_a_simulated_pool(pools):
 
 def test_the_fit_beats_tuned_elo_and_glicko_on_master_games(shared):
     masters = pl.read_parquet(shared / "history" / "masters-1970-2016.parquet").filter(pl.col("date") >= "2009")
-    found = ratingbook.backtest(masters, since="2015-01-01", tune=True)
+    found = ratingbook.backtest(masters, since="2015-01-01", tune=True, accept_new=True, overlap="same")
     assert found.table["model"][0] == "strength"
     assert row(found, "strength")["log_loss"] < 0.98 * min(
         row(found, name)["log_loss"] for name in ("elo", "elo-tuned")
@@ -145,7 +145,7 @@ def test_the_fit_beats_tuned_elo_and_glicko_on_master_games(shared):
         ("2025-01-10,Ann,Bob,1-0", {"since": "2026-01-01"}, "the last is of 2025-01-10"),
         ("2025-01-10,Ann,Bob,1-0\n2025-02-10,Ann,Bob,1-0", {"tune": True}, "tuning needs"),
         ("2025-01-10,Ann,Bob,1-0", {"since": "soon"}, "not a clear date"),
-        ("2025-01-10,Ann,Bob,1-0", {"settings": {"k": 9}}, "rules=NAME"),
+        ("2025-01-10,Ann,Bob,1-0", {"settings": {"k": 9}}, "--rules NAME"),
     ],
 )
 def test_refusals(text, options, words):

@@ -72,7 +72,7 @@ def test_a_rating_far_from_results_comes_first_and_nobody_is_accused(club):
 
 
 def test_health_needs_a_rulebook(club):
-    assert "rules=NAME" in refusal(ratingbook.health, club)
+    assert "--rules NAME" in refusal(ratingbook.health, club)
     assert "choose from main" in refusal(ratingbook.health, club, "elo", list_name="blitz")
 
 

@@ -156,7 +156,7 @@ def test_a_wrong_request_is_refused_in_words(book, call, message):
 def test_an_event_name_used_twice_asks_which(book):
     book.add("Ann", "Bob", "1-0", event="Post", round=1, date="2026-01-10")
     assert "#1 (2025-02-10), #2 (2026-01-10)" in refusal(book.void, event="Post")
-    book.void(event="#3")
+    book.void(event="#2")
     assert (len(book.games()), book.games(void=True)["id"].to_list()) == (2, [3])
 
 

@@ -28,12 +28,12 @@ def test_the_game_count_is_used():
 
 def test_the_earliest_event_gives_the_start():
     later, earlier = meeting("R: 2000->2000", day="1996-07-01"), meeting("R: 1500->1524")
-    assert ratingbook.rate([later, earlier], "uscf-classic").history["before"].min() == 1500
+    assert ratingbook.rate([later, earlier], "uscf-classic", overlap="different").history["before"].min() == 1500
 
 
 def test_a_newcomer_is_not_started_from_the_rating_that_their_first_event_gave():
     events = [meeting("R: Unrated->2100P1"), meeting("R: 2100P1->2100P2", day="1996-07-01")]
-    ratings = ratingbook.rate(events, "uscf-classic")
+    ratings = ratingbook.rate(events, "uscf-classic", overlap="different")
     assert column(ratings, "games")["Ann"] == 2
     assert not any("were not used" in note for note in ratings.notes)
 

@@ -130,7 +130,7 @@ def test_each_player_without_a_first_rating_is_named_once():
     assert [line.split(" has ")[0] for line in message.splitlines()] == [
         "games.csv, line 2: 'Bob'",
         "games.csv, line 3: 'Cy'",
-        "    Take ratings from a roster: roster=FILE",
+        "    Take ratings from a roster: --roster FILE",
         "    Set the starting rating: --start RATING",
     ]
 

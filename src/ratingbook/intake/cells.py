@@ -21,7 +21,8 @@ from ratingbook.model.results import read_result
 from ratingbook.model.wording import quoted
 
 LONGEST_TEXT = 1000
-_CLOCK = r"(?i)^\s*(?:[?:-]*|time|0\.\d+|(?:\S+[t\s])?\d{1,2}:\d\d(?::\d\d)?[.\d]*\s*(?:[ap]\.?m\.?)?\s*(?:[a-z]{1,4}\s*)?(?:[+-]\d\d:?\d\d)?)\s*$"
+_ZONE = r"(?:[a-z]{1,4}\s*)?(?:[+-]\d\d:?\d\d)?"
+_CLOCK = rf"(?i)^\s*(?:[?:-]*|time|0\.\d+|(?:\S+[t\s])?\d\d?:\d\d(?::\d\d)?[.\d]*\s*(?:[ap]\.?m\.?)?\s*{_ZONE})\s*$"
 _DATE_ORDERS = (Choice("Day first", {"day_first": True}), Choice("Month first", {"month_first": True}))
 _YES = ("yes", "y", "true", "t", "1", "1.0", "x", "✓", "rated")
 _NO = ("no", "n", "false", "f", "0", "0.0", "unrated")

@@ -125,13 +125,14 @@ class Comparison:
             is_in_time = pairing.day == NO_DAY or pairing.day - row.day < PAUSE
             return game.is_open and not row.is_pending and is_in_time and self._fits_pairing(row, game)
 
+        def passes_for_return_game(row: GameRow, game: KnownGame) -> bool:
+            """Where two players meet twice, a second report of their first game also fits their open pairing."""
+            if not self._is_second_result(row, game) or not same_colours(row, game.now) or is_different(row):
+                return False
+            return any(completes(row, other) and not same_round(row, other.now) for other in self._candidates.of(row))
+
         self._match(Finding.RESULT_OF_PAIRING, lambda row, game: completes(row, game) and same_colours(row, game.now))
-        # Where two players meet twice, a second report of their first game must not pass for the return game.
-        self._match(
-            Finding.SECOND_RESULT,
-            lambda row, game: self._is_second_result(row, game) and same_colours(row, game.now) and not is_different(row)
-            and any(completes(row, other) and not same_round(row, other.now) for other in self._candidates.of(row)),
-        )  # fmt: skip
+        self._match(Finding.SECOND_RESULT, passes_for_return_game)
         self._match(Finding.RESULT_OF_PAIRING, completes)
 
     def find_other_results(self) -> None:
@@ -183,9 +184,9 @@ class Comparison:
                             else source in same_name and source_size(source) == 1
                         ):
                             enough.add(key)
-        for key, games in groups.items():
-            if key in enough or len(set(games.values())) >= 2:
-                event, _, source = key
+        for group, games in groups.items():
+            if group in enough or len(set(games.values())) >= 2:
+                event, _, source = group
                 if 2 * len(games) >= (min(played()[event], source_size(source)) if source else played()[event]):
                     self._match(Finding.UNDER_OTHER_DATE, lambda row, game, games=games: games[row.row] is game, games)  # type: ignore[misc]
 

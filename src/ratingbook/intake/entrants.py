@@ -81,7 +81,7 @@ def _seated(
 
 
 def _write(proposal: Proposal, entrants: pl.DataFrame) -> None:
-    """Add the entrants that the record lacks. New figures for the others wait for the officer, unless they are fuller."""
+    """Add the entrants that the record lacks. The others' new figures wait for the officer, unless they are fuller."""
     draft, update = proposal.draft, proposal.reading.update
     known = draft.state.live("entrants").filter(pl.col("event").is_in(entrants["event"].unique().implode()))
     if len(known):
@@ -206,14 +206,16 @@ def _report(proposal: Proposal, entrants: pl.DataFrame, ours: pl.DataFrame, held
         if whole(own := held.get((player, on), begun.get((player, on), printed))) != whole(printed)
     ]
     if differences:
-        notes.append(
-            f"{count(len(differences), 'printed rating')} differed from ours, and ours stand: {some(differences, 8, '; ')}."
-        )
+        shown = some(differences, 8, "; ")
+        notes.append(f"{count(len(differences), 'printed rating')} differed from ours, and ours stand: {shown}.")
     if players := started.drop_nulls("rating")["person"].n_unique():
         notes.append(f"{count(players, 'player')} started from a printed rating.")
     unused = set(entrants.drop_nulls("rating")["player"]) - set(ours["player"]) - set(starts["person"])
     if unused and not proposal.reading.use_printed:
-        note = f"The printed ratings of {count(len(unused), 'player')} are not known to be on this rulebook's lists, and were not used."
+        note = (
+            f"The printed ratings of {count(len(unused), 'player')} are not known to be on this rulebook's lists, "
+            "and were not used."
+        )
         notes.append(Advice(note, Choice("Start players from them", {"use_printed": True})))
 
 

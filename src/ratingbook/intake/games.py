@@ -17,7 +17,7 @@ from ratingbook.intake.rows import GIVE_A_DATE, Rows, read_rows
 from ratingbook.intake.versions import Sources
 from ratingbook.model.arrays import Flags, Ints, look_up
 from ratingbook.model.dates import NO_DAY, Precision, today
-from ratingbook.model.problems import Locate, Place, through
+from ratingbook.model.problems import Locate, Place, Problem, through
 from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.report import Report
 from ratingbook.model.results import Result
@@ -105,7 +105,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
 
 
 def with_chosen_event(proposal: Proposal, headings: pl.DataFrame, given: str | None) -> pl.DataFrame:
-    """Where the officer has given `#12` as the event, return the headings with that event's title, and its id as `into`."""
+    """Where the officer has given `#12` as the event, give the headings that event's title, and its id as `into`."""
     if not given or not re.fullmatch(r"#[0-9]{1,9}", given := given.strip()):
         return headings
     event = proposal.before.events.row(proposal.before.event_number(int(given[1:])), named=True)
@@ -291,8 +291,5 @@ def _check_dates(proposal: Proposal, rows: Rows, game: Ints, all_are_new: bool) 
         (IS_PLAYED & (day > today() + 1) & (pl.col("precision") == Precision.DAY.value)).arg_true()
     ).to_series()
     if len(ahead):
-        proposal.findings.notes.append(
-            f"{rows.locate([ahead[0]])[0]}: {count(len(ahead), 'result')} dated in the future; check the year.".removeprefix(
-                ": "
-            )
-        )
+        note = f"{count(len(ahead), 'result')} dated in the future; check the year."
+        proposal.findings.notes.append(str(Problem(note, rows.locate([ahead[0]])[0])))

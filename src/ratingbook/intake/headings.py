@@ -21,8 +21,8 @@ _KINDS = (None, "tournament", "match")
 _MATCH = r"(?:(?:individual|rated|private|two player|challenge|postal) )?match(?:es| ?play)?"
 _TOURNAMENT = (
     r"(?:(?:individual|team|rated|open|club|double|swiss|round robin|knock ?out) )*"
-    r"(?:tournament|tourney|tourn|swiss|round robin|rr|all play all|knock ?out|ko|open|quads?|league|ladder|arena|section"
-    r"|night|scheveningen)|team match"
+    r"(?:tournament|tourney|tourn|swiss|round robin|rr|all play all|knock ?out|ko|open|quads?|league|ladder|arena"
+    r"|section|night|scheveningen)|team match"
 )
 
 

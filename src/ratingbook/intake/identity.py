@@ -123,6 +123,8 @@ def _answers(
     )
     for name, answer in answers.items():
         rows = [by_subject[name]] if name in by_subject else among_new.matches(names.one_line(name))
+        if answer is not None and len(rows) > 1:  # namesakes who come with their ids are told apart by those
+            rows = [row for row in rows if not distinct["id"][row]]
         if answer is None:
             is_new[rows] = True
             continue

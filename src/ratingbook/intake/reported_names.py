@@ -58,7 +58,7 @@ class ReportedNames:
         return found
 
     def in_use(self, white: Ints, black: Ints) -> pl.DataFrame:
-        """Return the code, name, keys, id, birth_year, grade and first `row` of each one that is in a game, in order."""
+        """Return the code, name, keys, id, birth_year, grade and first `row` of each name in a game, in order."""
         first = np.full(self._size + 1, NEVER)  # the last is for NOBODY
         for start in range(0, len(white), PIECE):
             seats = 2 * np.arange(start, min(start + PIECE, len(white)))

@@ -48,12 +48,16 @@ def enter_starts(proposal: Proposal, starts: pl.DataFrame, roster: Place) -> Non
     doubtful = rows.filter("differs", start.is_null())
     is_first_roster = before.state.live("starts").filter(~pl.col("typed"), pl.col("printed").is_null()).is_empty()
     if len(doubtful) and is_first_roster and not answer:
-        message = f"the roster has ratings for {count(len(doubtful), 'player')} whose games are in the book already: {_shown(proposal, doubtful)}"
+        message = (
+            f"the roster has ratings for {count(len(doubtful), 'player')} whose games are in the book already: "
+            f"{_shown(proposal, doubtful)}"
+        )
         proposal.findings.problem(message, roster, _STARTING, _CURRENT, code="starting-or-current")
     elif len(differing := rows.filter("differs")):
         note = (
             f"{count(len(differing), 'rating')} in the roster differed from the book's, and the book's stand: "
-            f"{_shown(proposal, differing)}. `adjust` changes a rating from a date, and `edit` the one that a player started with."
+            f"{_shown(proposal, differing)}. `adjust` changes a rating from a date, "
+            "and `edit` the one that a player started with."
         )
         proposal.findings.notes.append(Advice(note, *[_STARTING] * bool(len(doubtful))))
         if is_first_roster and answer:  # a row with no rating records that the question has been answered

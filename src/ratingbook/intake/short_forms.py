@@ -4,8 +4,9 @@ from functools import cache
 from itertools import permutations
 
 _FAMILIES = """
-abigail abby; albert bert bertie; alexander alex sasha sandy xander; alexandra alex sasha sandra lexi; alfred alfie fred;
-andrew andy drew; anthony tony; antonio toni tony; barbara babs; benjamin benny benji; catherine cathy kate katie kit;
+abigail abby; albert bert bertie; alexander alex sasha sandy xander; alexandra alex sasha sandra lexi;
+alfred alfie fred; andrew andy drew; anthony tony; antonio toni tony; barbara babs; benjamin benny benji;
+catherine cathy kate katie kit;
 charles charlie chuck chas; charlotte charlie lottie; christopher kit; daniel danny; david dave davy; deborah debbie;
 dmitri dima; dmitry dima; dorothy dot; edward ted teddy ned eddie; eleanor ellie nora; elizabeth liz lizzie beth betty;
 francis frank; francisco paco; frederick freddie; gerald gerry jerry; giuseppe beppe; harold harry hal;

@@ -85,7 +85,8 @@ def _check_under_new_rules(transaction: Transaction) -> None:
             sorted(controls),
             after.record.locate,
             lambda row: (
-                f"time control {quoted(after.controls[controls[row]])} cannot be read, and it decides the list; correct it first"
+                f"time control {quoted(after.controls[controls[row]])} cannot be read, and it decides the list; "
+                "correct it first"
             ),
             code="bad-time-control",
         )
@@ -95,6 +96,6 @@ def _check_under_new_rules(transaction: Transaction) -> None:
     ):
         if len(was) > len(now):
             transaction.findings.notes.append(
-                f"{count(len(was) - len(now), noun)} will not count under {after.rulebook.name}, which has no such list "
-                "or kind or does not use that body's ratings. The book keeps them."
+                f"{count(len(was) - len(now), noun)} will not count under {after.rulebook.name}, which has no such "
+                "list or kind or does not use that body's ratings. The book keeps them."
             )

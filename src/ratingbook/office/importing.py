@@ -189,7 +189,7 @@ def _add_notes(transaction: Transaction) -> None:
     counts, notes, first_new = transaction.counts, transaction.findings.notes, transaction.counts.pop("enrolled")
     counts.pop("rosters", None)
     if counts["held"]:
-        note = f"{count(counts['held'], 'row')} changed or removed since this file last came, and left as the book has them."
+        note = f"{count(counts['held'], 'row')} changed or removed since this file last came, and left as they were."
         choices = (
             Choice("Apply that", {"update": True}),
             Choice("A row that is listed as changed is a new game", {"overlap": "different"}),

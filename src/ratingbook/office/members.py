@@ -141,7 +141,7 @@ def _set_id(transaction: Transaction, player: int, text: str) -> None:
 
 
 def _supersede_titles(transaction: Transaction, player: int) -> None:
-    """An adjustment's title would hide the one that is typed now, so a further adjustment of its date gives this one."""
+    """An adjustment's title would hide the one typed now, so a further adjustment of its date gives this one."""
     before, title = transaction.before, transaction.people().players["title"][player - 1] or ""
     given = before.adjustments.filter(before.people.kept[before.adjustments["player"].to_numpy()] == player)
     last = given.filter(pl.col("kind") == "title", pl.col("day") <= today()).sort("day", "id").tail(1)

@@ -112,7 +112,8 @@ def _notes_on_repeats(proposal: Proposal) -> Iterator[str]:
         yield f"{count(repeated, 'row')} repeated from another file counted once."
     if counts["held"]:
         rows = some([f"{each.was} → {each.now}" for each in proposal.differences], 20, "; ")
-        note = f"{count(counts['held'], 'row')} changed or removed in a later version of a file, and rated as first given: {rows}."
+        held = count(counts["held"], "row")
+        note = f"{held} changed or removed in a later version of a file, and rated as first given: {rows}."
         yield Advice(note, Choice("Rate the later version", {"update": True}))
 
 
