@@ -99,10 +99,13 @@ def test_typed_games_are_taken_at_their_word_as_one_change(desk):
     night = {"date": "2025-01-01", "white": ["Ann", "Bob"], "black": ["Bob", "Ann"], "result": ["=", "1"]}
     olive.change("/desk/enter", **night)
     assert book.games()["result"].to_list() == ["1/2-1/2", "1-0"] and book.version == 3
-    assert "These players also have game" in olive.submit("/desk/enter", **night).text
-    olive.change("/desk/enter", **night)
-    assert len(book.games()) == 4
-    night |= {"white": ["Ann", "Joana Reed", "Newt"], "black": ["Bob", "Ann", "Newt"], "result": ["2", "1", "0"]}
+    assert "in the book already" in olive.submit("/desk/enter", **night).text
+    night |= {
+        "date": "2025-02-01",
+        "white": ["Ann", "Joana Reed", "Newt"],
+        "black": ["Bob", "Ann", "Newt"],
+        "result": ["2", "1", "0"],
+    }
     refused = text(olive.submit("/desk/enter", **night))
     assert "Row 1: result '2'" in refused and "This is Joanna Reed" in refused
     night |= {"result": ["1", "1", "0"], "who:Joana Reed": "new"}
@@ -123,7 +126,8 @@ def test_namesakes(desk):
 
 
 def test_merge_adjust_publish_enrol_edit_and_settings(desk):
-    book, olive = desk("uscf-classic", "Joanna Reed,1720,60\nBob,1500,40\n1996-04-06,Spring,1,Jo Reed,Bob,1/2-1/2")
+    book, olive = desk("uscf-classic", "Joanna Reed,1720,60\nBob,1500,40")
+    book.add("Jo Reed", "Bob", "1/2-1/2", date="1996-04-06", event="Spring", accept_new=True)
     assert "Merge #3" in olive.get("/desk/check").text
     olive.change("/desk/players/3", do="merge", into="Joanna Reed")
     assert ratings(book) == {"Joanna Reed": 1711, "Bob": 1509}
