@@ -16,7 +16,9 @@ NAMES = pl.col("white", "black")
 SHAPES: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
     "20-player sections": lambda games: games,
     "an event for each game": lambda games: games.with_columns(event="Game " + ROW.cast(pl.String)),
-    "one huge event": lambda games: games.with_columns(event=pl.lit("Open"), date=pl.col("date").max()),
+    "one huge event": lambda games: games.with_columns(
+        event=pl.lit("Open"), date=pl.col("date").max(), round=ROW // 10 + 1
+    ),
     "one name for all events": lambda games: games.with_columns(event=pl.lit("Club night")),
     "one player in every game": lambda games: games.with_columns(white=pl.lit("Busy Player")),
     "unsorted rows": lambda games: games.sample(fraction=1, shuffle=True, seed=1),

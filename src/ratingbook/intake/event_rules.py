@@ -107,9 +107,7 @@ class Placer:
         if event is None and not heading["crosstable"]:
             event = self._fitting(heading, games, rule, int(new[0]))
         if event and (event.row["crosstable"] or heading["crosstable"]) and len(new):
-            clashing = [
-                row for row, clashes in zip(new.tolist(), _has_other_opponent(event, games), strict=True) if clashes
-            ]
+            clashing = new[_has_other_opponent(event, games)].tolist()
             if clashing and self._questions.is_other_event(clashing[0], event) and heading["crosstable"]:
                 event = None
         if event is None:
@@ -242,7 +240,7 @@ class Placer:
             else:
                 event.note("other_titles", heading["title"])
         event.set(crosstable=event.row["crosstable"] or heading["crosstable"])
-        brings_dates |= heading["end"] == event.last or any(row in self._placing.redated for row in rows.tolist())
+        brings_dates |= heading["end"] == event.last or not set(rows.tolist()).isdisjoint(self._placing.redated)
         for name in EVENT_DETAILS:
             ours, theirs = event.row[name], heading[name]
             if theirs is None or theirs == ours or name in corrected:
@@ -302,19 +300,17 @@ def _has_round_again(event: KnownEvent, games: SomeGames) -> bool:
     """Whether a player has one of these rounds on another day of the event. An earlier pairing does not count."""
     if games.round.max() < max(event.lowest_round, 1) or games.round.min() > event.highest_round:
         return False
-    seats, is_played = event.seats(), len(games.played().day) > 0
+    days, is_played = event.days(), len(games.played().day) > 0
     return any(
-        seat[0] and (day > seats[seat][0] or (is_played and day < seats[seat][0]))
-        for seat, (day, _) in games.seats().items()
-        if seat in seats
+        day > days[seat] or (is_played and day < days[seat])
+        for seat, day in zip(games.seats(), games.day.tolist() * 2, strict=True)
+        if seat in days
     )
 
 
-def _has_other_opponent(event: KnownEvent, games: SomeGames) -> list[bool]:
+def _has_other_opponent(event: KnownEvent, games: SomeGames) -> Flags:
     """Flag each played game in which a player meets somebody else than in that round of the event."""
-    seats = event.seats()
-    return [
-        result <= Result.WHITE_WINS
-        and any(seats.get((one, round_), (0, other))[1] != other for one, other in ((white, black), (black, white)))
-        for white, black, result, _, round_ in zip(*(column.tolist() for column in games), strict=True)
-    ]
+    known, opponents = event.opponents(), np.r_[games.black, games.white].tolist()
+    differs = [known.get(seat, other) != other for seat, other in zip(games.seats(), opponents, strict=True)]
+    clashes: Flags = np.reshape(differs, (2, -1)).any(axis=0) & (games.result <= Result.WHITE_WINS)
+    return clashes

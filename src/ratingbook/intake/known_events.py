@@ -33,11 +33,13 @@ class SomeGames(NamedTuple):
         is_played = self.result <= Result.WHITE_WINS.value
         return self if is_played.all() else self.at(np.flatnonzero(is_played))
 
-    def seats(self) -> dict[tuple[int, int], tuple[int, int]]:
-        """Return the day and the opponent for each player and numbered round."""
-        white, black, _, day, round_ = (column.tolist() for column in self.at(np.flatnonzero(self.round)))
-        seats = dict(zip(zip(white, round_, strict=True), zip(day, black, strict=True), strict=True))
-        return seats | dict(zip(zip(black, round_, strict=True), zip(day, white, strict=True), strict=True))
+    def seats(self) -> list[int]:
+        """Return a number for each player and round: White's in each game, and then Black's."""
+        seats: list[int] = ((np.r_[self.white, self.black].astype(np.int64) << 32) + np.tile(self.round, 2)).tolist()
+        return seats
+
+    def numbered(self) -> "SomeGames":
+        return self if self.round.all() else self.at(np.flatnonzero(self.round))
 
 
 @dataclass(eq=False)
@@ -57,7 +59,7 @@ class KnownEvent:
     changed: bool = False
     filed: dict[str, int] = field(default_factory=dict)  # by title: the start under which it is sorted
     _games: list[SomeGames] = field(default_factory=list)
-    _seats: dict[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    _days: dict[int, int] = field(default_factory=dict)
     _seated: int = 0
 
     @property
@@ -97,12 +99,20 @@ class KnownEvent:
             self.open_pairings += int(np.count_nonzero(games.result == Result.PENDING.value))
         self._games.append(played)
 
-    def seats(self) -> dict[tuple[int, int], tuple[int, int]]:
-        """As `SomeGames.seats`, for its played games."""
-        for games in self._games[self._seated :]:
-            self._seats |= games.seats()
+    def days(self) -> dict[int, int]:
+        """Return the day of each seat in its played games that have a round."""
+        for games in map(SomeGames.numbered, self._games[self._seated :]):
+            self._days.update(zip(games.seats(), games.day.tolist() * 2, strict=True))
         self._seated = len(self._games)
-        return self._seats
+        return self._days
+
+    def opponents(self) -> dict[int, int]:
+        """Return the opponent of each seat in its played games that have a round."""
+        return {
+            seat: opponent
+            for games in map(SomeGames.numbered, self._games)
+            for seat, opponent in zip(games.seats(), np.r_[games.black, games.white].tolist(), strict=True)
+        }
 
     def has_a_player_of(self, games: SomeGames) -> bool:
         return any(np.isin(np.r_[own.white, own.black], np.r_[games.white, games.black]).any() for own in self._games)
