@@ -75,11 +75,10 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     matcher.match(names, identical, compared, stored, twice)
 
     known, updates = _known_games(identical, matcher, len(heading)), matcher.updates
-    has_news = (
-        np.ones(len(rows.headings), dtype=np.bool_)
-        if is_open is None
-        else np.bincount(heading[is_open], minlength=len(rows.headings)) > 0
-    )
+    has_news = np.ones(len(rows.headings), dtype=np.bool_)
+    if is_open is not None:
+        is_open[list(updates.in_place)] = False
+        has_news = np.bincount(heading[is_open], minlength=len(rows.headings)) > 0
     placing = Placing(
         rows.games,
         rows.headings,

@@ -13,7 +13,7 @@ from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.reported import reported_rows
 from ratingbook.intake.rows import Rows
 from ratingbook.model import names
-from ratingbook.model.arrays import Ints, look_up
+from ratingbook.model.arrays import Ints, distinct, look_up
 from ratingbook.model.dates import NO_DAY, Precision
 from ratingbook.model.record import IS_PLAYED, NOBODY
 from ratingbook.model.tables import GAME_COLUMNS
@@ -108,15 +108,16 @@ def _paired(old: pl.DataFrame, new: pl.DataFrame, keys: list[str]) -> pl.DataFra
     """Pair rows that have the same keys: in each report the first with the first game, the second with the second."""
     old, new = (side.with_columns(match=side.select(keys).hash_rows()) for side in (old, new))
     games = old.select("match", "game", "repeat", "void")
-    if games["match"].is_duplicated().any():
+    if len(distinct(games["match"].to_numpy().view(np.int64))) < len(games):
         games = games.unique().sort("void", "game", "repeat").with_columns(nth=pl.int_range(pl.len()).over("match"))
         new = new.with_columns(nth=pl.int_range(pl.len()).over("report", "match"))
         pairs = new.join(games, on=["match", "nth"], maintain_order="left")
         found = pairs.join(old, on=["match", "game", "repeat"], suffix="_old", maintain_order="left")
     else:
-        found = new.join(old, on="match", suffix="_old", maintain_order="left")
+        pairs = new.select("match", "row", "report", "details", "day")
+        found = pairs.join(old.drop("key", "precision", "result"), on="match", suffix="_old", maintain_order="left")
     # A game that was corrected is known in two ways, and only one row of a report can be it.
-    if found["game"].is_duplicated().any():
+    if len(distinct(found["game"].to_numpy())) < len(found):
         found = found.filter(pl.col("row") == pl.min("row").over("report", "game", "repeat"))
     unchanged = (pl.col("details") == pl.col("details_old")) & (pl.col("day") == pl.col("day_old"))
     return found.select(*IDENTICAL.names()[:-1], unchanged=unchanged)

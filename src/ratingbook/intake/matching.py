@@ -14,7 +14,7 @@ from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.rows import Rows
 from ratingbook.intake.updates import Updates
 from ratingbook.intake.versions import BY_HAND, Sources, edited_rows
-from ratingbook.model.arrays import Ints
+from ratingbook.model.arrays import Ints, distinct
 from ratingbook.model.dates import Precision
 from ratingbook.model.record import IS_PLAYED
 
@@ -49,7 +49,7 @@ class Matcher:
                 *identical.filter(pl.col("row").is_in(twice["first"].implode()))["game"],
             }
         )
-        at = np.unique(
+        at = distinct(
             np.concatenate(
                 [compared, changed["row"], twice["row"], twice.filter(~pl.col("first").is_in(settled))["first"]]
             ).astype(np.int64)
@@ -110,7 +110,7 @@ class Matcher:
         )
         if not self._by_hand:
             self._sources.record_version(
-                source, name, cache(lambda: np.unique(np.r_[found.games(), still_missing]).astype(np.int32))
+                source, name, cache(lambda: distinct(np.r_[found.games(), still_missing]).astype(np.int32))
             )
 
     def _compare_surely(self, comparison: Comparison, identical: pl.DataFrame | None) -> None:
@@ -183,7 +183,8 @@ class Matcher:
 
     def _missing(self, source: int, games: Ints) -> list[KnownGame]:
         """Return the games of the source's last version that are not among these."""
-        ids = [each for each in np.setdiff1d(self._sources.games(source), games).tolist() if each not in self._left_out]
+        last = self._sources.games(source)
+        ids = [each for each in last[~np.isin(last, games)].tolist() if each not in self._left_out]
         self.known.load(ids)
         unread = (
             np.array([each for each in ids if each not in self.known.by_id], dtype=np.int64) - self.known.stored - 1

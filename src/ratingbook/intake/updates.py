@@ -41,6 +41,8 @@ class Updates:
         self.redated: set[int] = set()
         self.retitled: set[int] = set()
         """The rows that have given their game its result, another date, and another event."""
+        self.in_place: set[int] = set()
+        """The rows that their source has edited, and left under the same heading and date."""
         self.dropped: list[tuple[int, int]] = []
         """Each game that a source no longer has, with that source."""
         self._questions: list[tuple[GameRow, KnownGame, GameRow, str, Finding, tuple[Choice, ...]]] = []
@@ -72,6 +74,8 @@ class Updates:
                 return False
             cleared = supplied(last, row) & supplied(now, row) - {"date", "colours"}
             edits = contradicted(row, last) | supplied(row, last) | cleared
+            if (row.heading, row.day, row.is_pending) == (last.heading, last.day, last.is_pending):
+                self.in_place.add(row.row)
             changes, blanks, takes = (changes | cleared) & edits, blanks & edits, self._reading.update
         else:
             changes = self._unheard(row, game, changes)

@@ -71,6 +71,12 @@ def run_starts(*keys: Ints) -> Ints:
     return np.flatnonzero(differs)
 
 
+def distinct(values: Ints) -> Ints:
+    """The values in order, each once. `np.unique` takes many times as long on a large array."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
 def group(*keys: Ints) -> tuple[Ints, Ints]:
     """Each row's group, numbered by first appearance, and each group's first row."""
     starts = run_starts(*keys)

@@ -13,8 +13,10 @@ from ratingbook.model.wording import count
 
 
 def games_table(record: Record) -> pl.DataFrame:
-    games, events = record.games, record.events[record.games["event"]]
+    games, events = record.games, record.events
     ids = record.aliases.filter(pl.col("id") != "").unique("player", keep="first")
+    id_of = pl.repeat(None, len(record.players), dtype=pl.String, eager=True)
+    id_of = id_of.scatter(ids["player"], ids["id"].str.strip_prefix("local:"))
 
     def spelt(numbers: pl.Series, write: Callable[[int], str]) -> pl.Series:
         distinct = numbers.drop_nulls().unique()
@@ -23,24 +25,12 @@ def games_table(record: Record) -> pl.DataFrame:
     def said(flag: pl.Series, word: str) -> pl.Expr:
         return pl.when(flag).then(pl.lit(word))
 
-    sides = {side: games[side].replace(NOBODY, None) for side in ("white", "black")}
-    table = games.select(
-        date=spelt(games["day"] * 8 + games["precision"], lambda both: dates.written(*divmod(both, 8))),
-        **({"time": spelt(games["time"], dates.written_time)} if record.games["time"].max() else {}),
-        event=events["name"],
-        section=events["section"],
-        round=spelt(games["round"], rounds.written),
-        **{side: record.players["name"].gather(players).fill_null("BYE") for side, players in sides.items()},
-        result=pl.Series(results.WRITTEN).gather(games["result"]),
-        time_control=pl.Series(record.controls, dtype=pl.String).gather(games["control"]),
-        **{
-            f"{side}_id": players.replace_strict(
-                ids["player"], ids["id"].str.strip_prefix("local:"), default="", return_dtype=pl.String
-            )
-            for side, players in sides.items()
-        },
-        termination=pl.Series(record.terminations, dtype=pl.String).gather(games["termination"]),
-        rated=said(~games["rated"], "no"),
+    def blank_as_null(table: pl.DataFrame) -> pl.DataFrame:
+        return table.select(pl.all().replace("", None))
+
+    of_event = events.select(
+        "section",
+        event="name",
         event_start=spelt(events["start"], dates.written),
         event_end=spelt(events["end"], dates.written),
         kind=said(events["match"], "match"),
@@ -49,7 +39,22 @@ def games_table(record: Record) -> pl.DataFrame:
         online=said(events["online"], "yes"),
         list_month=spelt(events["list_month"], lambda day: dates.written(day)[:7]),
     )
-    return table.select(pl.all().replace("", None))
+    of_event = blank_as_null(of_event)[games["event"]]
+    sides = {side: games[side].replace(NOBODY, None) for side in ("white", "black")}
+    table = games.select(
+        date=spelt(games["day"] * 8 + games["precision"], lambda both: dates.written(*divmod(both, 8))),
+        **({"time": spelt(games["time"], dates.written_time)} if record.games["time"].max() else {}),
+        event=of_event["event"],
+        section=of_event["section"],
+        round=spelt(games["round"], rounds.written),
+        **{side: record.players["name"].gather(players).fill_null("BYE") for side, players in sides.items()},
+        result=pl.Series(results.WRITTEN).gather(games["result"]),
+        time_control=pl.Series(record.controls, dtype=pl.String).gather(games["control"]),
+        **{f"{side}_id": id_of.gather(players) for side, players in sides.items()},
+        termination=pl.Series(record.terminations, dtype=pl.String).gather(games["termination"]),
+        rated=said(~games["rated"], "no"),
+    )
+    return blank_as_null(table).hstack(of_event.drop("event", "section"))
 
 
 def _unplayed(record: Record) -> tuple[int, list[tuple[int, str]]]:
