@@ -62,7 +62,7 @@ def days_apart(first: GameRow, second: GameRow) -> int:
 
 
 def _differ(first: int, second: int) -> bool:
-    return bool(first and second and first != second)
+    return first > 0 and second > 0 and first != second
 
 
 def told_apart(first: GameRow, second: GameRow) -> bool:

@@ -4,7 +4,8 @@ They are found before any name is looked up, so that a file which comes again ra
 and for all rows at once, as a returning file is mostly such rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,7 @@ from ratingbook.model import names
 from ratingbook.model.arrays import Ints, distinct, look_up
 from ratingbook.model.dates import NO_DAY, Precision
 from ratingbook.model.record import IS_PLAYED, NOBODY
-from ratingbook.model.tables import GAME_COLUMNS
+from ratingbook.model.tables import GAME_COLUMNS, NOT_KEPT
 
 IDENTICAL = pl.Schema(
     {
@@ -54,10 +55,13 @@ def identical_rows(
     titles = pl.concat([pl.Series([""]), state["headings"]["title"]]).hash()
     report = np.repeat(np.arange(len(rows.ends), dtype=np.int32), np.diff(rows.ends, prepend=0))
     new = rows.games.with_columns(heading=look_up(heading_ids, rows.games["heading"].to_numpy()))
-    new = _keyed(new, of_code, titles).select(
+    new, old = _keyed(new, of_code, titles), _keyed(old, of_alias, titles)
+    if (old["moves"] == NOT_KEPT).any():
+        new, old = _as_format_1_kept_them(proposal, new, old, partial(_keyed, spelling=of_code, titles=titles))
+    new = new.select(
         "key", "day", "details", "precision", "result", row=pl.int_range(pl.len(), dtype=pl.Int32), report=report
     )
-    old = _keyed(old, of_alias, titles).select(
+    old = old.select(
         "key",
         "day",
         "details",
@@ -102,6 +106,37 @@ def _keyed(games: pl.DataFrame, spelling: Ints, titles: pl.Series) -> pl.DataFra
     sides = [pl.Series(side, look_up(spelling, games[side].to_numpy())) for side in ("white", "black")]
     known_by = games.select(*sides, titles.gather(games["heading"]), "round", "result", "time", "site_id", "moves")
     return games.with_columns(key=known_by.hash_rows(), details=games.select(_DETAILS).hash_rows())
+
+
+def _as_format_1_kept_them(
+    proposal: Proposal, new: pl.DataFrame, old: pl.DataFrame, keyed: Callable[[pl.DataFrame], pl.DataFrame]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Compare a row from a format-1 book only in what that format kept. An update brings in its time of day."""
+    headings = proposal.draft.state["headings"]
+    about = headings.select(
+        "start", "list_month", "crosstable", pl.col("kind").eq_missing("match"),
+        pl.col("half_k", "online").fill_null(False), pl.col("validated").fill_null(True),
+    ).hash_rows()  # fmt: skip
+
+    def details(games: pl.DataFrame) -> pl.Series:
+        at, has_end = games["heading"] - 1, pl.col("precision") != Precision.ASSUMED.value
+        return games.select(
+            "precision", "control", "termination", "rated", pl.col("time") * proposal.reading.update,
+            about=about.gather(at), end=pl.when(has_end).then(headings["end"].gather(at)),
+        ).hash_rows()  # fmt: skip
+
+    def is_among(rows: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
+        ours, theirs = (
+            each.select("key", day=pl.when(~_HAS_NO_OWN_DAY).then("day")).hash_rows() for each in (rows, others)
+        )
+        return ours.is_in(theirs.implode())
+
+    blanks = {"time": 0, "site_id": 0, "moves": NOT_KEPT}
+    cut = keyed(new.with_columns(pl.lit(value, pl.Int32).alias(name) for name, value in blanks.items()))
+    is_old = old["moves"] == NOT_KEPT
+    takes = is_among(cut, old.filter(is_old)) & ~is_among(new, old.filter(~is_old))
+    new = new.with_columns(cut["key"].zip_with(takes, new["key"]), details=details(new).zip_with(takes, new["details"]))
+    return new, old.with_columns(details=details(old).zip_with(is_old, old["details"]))
 
 
 def _paired(old: pl.DataFrame, new: pl.DataFrame, keys: list[str]) -> pl.DataFrame:

@@ -7,6 +7,9 @@ import polars as pl
 
 _TEXT, _WHOLE, _FLAG, _FIGURE = pl.String(), pl.Int32(), pl.Boolean(), pl.Float64()
 
+NOT_KEPT = -1
+"""In `moves`, marks a row from a format-1 book, which kept no moves, time, site's id, `coloured` or `rated_stated`."""
+
 GAME_COLUMNS: dict[str, pl.DataType] = {
     "white": _WHOLE,  # an alias, or 0 for nobody
     "black": _WHOLE,
