@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date, timedelta
 from pathlib import Path, PureWindowsPath
 
 import polars as pl
@@ -28,7 +29,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resou
 
 def season(first, events):
     return "".join(
-        f"2025-01-{event:02},Open {event},{n // 10 + 1},P{n % 10},Q{(n + n // 10) % 10},"
+        f"{date(2025, 1, 1) + timedelta(weeks=event - 1)},Open {event},{n // 10 + 1},P{n % 10},Q{(n + n // 10) % 10},"
         f"{'0-1' if n * event % 3 else '1-0'}\n"
         for event in range(first, first + events)
         for n in range(50)
@@ -87,7 +88,7 @@ def test_a_full_disk_gives_a_clear_error(book, monkeypatch):
 @pytest.mark.parametrize("command", [("import", "more.csv"), ("backup", "copy"), ("export", "book", "copy")])
 def test_a_write_that_the_system_cuts_short_leaves_nothing(book, tmp_path, command):
     book.import_results(games(season(3, 25), "a.csv"))
-    (tmp_path / "more.csv").write_text(f"{GAMES}\n{season(3, 25).replace('2025', '2026')}")
+    (tmp_path / "more.csv").write_text(f"{GAMES}\n{season(28, 25)}")
     before = content(book.path)
     script = (
         f"import os, resource; from ratingbook.cli import main; os.chdir({str(tmp_path)!r});"
@@ -117,7 +118,7 @@ def test_a_reader_without_locks_is_told_if_the_owner_writes_meanwhile(book, monk
         return caught_up(*arguments)
 
     store_of.cache_clear()
-    monkeypatch.setattr(ledger.BookFile, "_writable", lambda self: False)
+    monkeypatch.setattr(ledger.BookFile, "writable", lambda self: False)
     monkeypatch.setattr(ledger, "caught_up", overtaken)
     for read in (book.ratings, book.check):
         with pytest.raises(Busy, match="changed while it was being read"):
@@ -166,12 +167,14 @@ def test_more_causes_than_a_book_can_number_are_refused(book):
 
 
 def test_writers_at_once_all_succeed(book):
-    script = "import sys, ratingbook; [ratingbook.Book(sys.argv[1]).add('P1', 'P2', '1-0') for _ in range(8)]"
+    script = (
+        "import sys, ratingbook\nfor n in range(8): ratingbook.Book(sys.argv[1]).add('P1', 'P2', '1-0', round=n + 1)"
+    )
     other = subprocess.Popen([sys.executable, "-c", script, book.path])
     while book.version == 2 and other.poll() is None:
         pass
     with ThreadPoolExecutor(3) as threads:
-        list(threads.map(lambda _: book.add("Q1", "Q2", "0-1"), range(8)))
+        list(threads.map(lambda n: book.add("Q1", "Q2", "0-1", round=n + 1), range(8)))
     assert other.wait() == 0
     assert Counter(results(book)[100:]) == {"P1 1-0 P2": 8, "Q1 0-1 Q2": 8}
 
@@ -212,17 +215,6 @@ def test_foreign_and_newer_files_are_refused_untouched(book, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_an_older_format_is_migrated(book, monkeypatch):
-    monkeypatch.setattr(schema, "FORMAT", 2)
-    monkeypatch.setattr(schema, "MIGRATIONS", {1: ("CREATE TABLE later (id)",)})
-    assert len(Book.open(book.path).games()) == 100
-    with closing(sqlite3.connect(book.path)) as db:
-        assert db.execute("SELECT user_version, (SELECT count(*) FROM later) FROM pragma_user_version").fetchone() == (
-            2,
-            0,
-        )
-
-
 def test_check_finds_damage(book):
     data = bytearray(book.path.read_bytes())
     book.path.write_bytes(data.replace(b"1-0", b"9-9"))
@@ -248,7 +240,7 @@ def answers(book):
 def test_the_cache_is_used(cached, monkeypatch):
     wanted = str(cached.ratings())
     store_of.cache_clear()
-    monkeypatch.setattr("ratingbook.ledger.snapshot.Replay", None)
+    monkeypatch.setattr("ratingbook.engine.prepared.Replay", None)
     assert str(cached.ratings()) == wanted
     assert cached._held().uncached < 5
 
@@ -314,7 +306,7 @@ def test_an_export_rebuilds_the_book(tmp_path):
     )
     assert plain.table.drop("id", "change").equals(book.ratings().table.drop("id", "change"))
     assert "never overwritten" in refusal(book.export_book, folder)
-    listings = folder / "ledger-1" / "listings.csv"
+    listings = folder / "ledger-2" / "listings.csv"
     listings.write_text(listings.read_text().splitlines()[0])
     assert "altered or cut short" in refusal(Book.rebuild, tmp_path / "third", folder)
     assert not (tmp_path / "third").exists()

@@ -19,6 +19,7 @@ from ratingbook.model.state import Draft, State
 from ratingbook.model.tables import TABLES
 
 PATIENCE = 15.0  # seconds that a writer waits for another
+_PATIENCE_WITH_MIGRATION = 600  # seconds, as the other may be migrating a large book
 _LEAST_SQLITE = (3, 37, 0)  # for strict tables
 # Transactions are begun and ended here by hand, whatever a later Python's default.
 _BY_HAND: dict[str, Any] = {"autocommit": True} if sys.version_info >= (3, 12) else {"isolation_level": None}
@@ -69,17 +70,19 @@ class BookFile:
                 db.execute("PRAGMA writable_schema = ON")  # a checkpoint in progress is not damage
                 if _pragma(db, "application_id") != schema.APPLICATION_ID:
                     raise self.refusal("this file is not a ratingbook book")
-                found = self._format(db)
+                found = self._format(db, any_format=True)
         if found < schema.FORMAT:
-            raise self.refusal(f"the book is of format {found}")
+            from ratingbook.ledger.migration.upgrade import upgrade
+
+            upgrade(self)
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self, any_format: bool = False) -> Iterator[Connection]:
         """One unchanging view of the book, whoever writes meanwhile."""
         with self.errors():
             # Opened in the usual way, a read-only book would be left with read-only side files.
             stamp = self._stamp()
-            unlocked = not self._writable() and not Path(f"{self.path}-wal").exists()
+            unlocked = not self.writable() and not Path(f"{self.path}-wal").exists()
 
             def confirm() -> None:
                 """What we may only read, its owner may still write."""
@@ -90,22 +93,24 @@ class BookFile:
                 db.confirm = confirm  # type: ignore[method-assign]
                 try:
                     db.execute("BEGIN")
-                    self._format(db)
+                    self._format(db, any_format)
                     yield db
                 finally:
                     confirm()
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, migrating: bool = False) -> Iterator[Connection]:
         """All of it reaches the disk, or none."""
         with self.errors():
-            if not self._writable():
+            if not self.writable():
                 raise self.refusal("the book or its folder is read-only, so nothing was changed; allow writing to both")
             with closing(self._connect("mode=rw")) as db:
                 for setting in ("foreign_keys = ON", "journal_size_limit = 16000000"):
                     db.execute(f"PRAGMA {setting}")
+                if migrating:
+                    db.execute(f"PRAGMA busy_timeout = {_PATIENCE_WITH_MIGRATION * 1000}")
                 db.execute("BEGIN IMMEDIATE")
-                self._format(db)
+                self._format(db, any_format=migrating)
                 yield db
                 db.execute("COMMIT")
 
@@ -178,12 +183,14 @@ class BookFile:
         found = self.path.stat()
         return found.st_mtime_ns, found.st_size
 
-    def _writable(self) -> bool:
+    def writable(self) -> bool:
         marked = self.path.stat().st_mode & 0o222  # the mark is honoured even for root
         return bool(marked) and os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
 
-    def _format(self, db: sqlite3.Connection) -> int:
-        found = _pragma(db, "user_version")
+    def _format(self, db: sqlite3.Connection, any_format: bool) -> int:
+        found = format_of(db)
+        if found < schema.FORMAT and not any_format:
+            raise self.refusal("the book has been replaced by one of an older format; open it again")
         if found > schema.FORMAT:
             raise self.refusal(
                 f"the book is of format {found}, newer than this version reads ({schema.FORMAT}); upgrade ratingbook"
@@ -209,6 +216,10 @@ def _sync_folder(folder: Path) -> None:
 
 def _pragma(db: sqlite3.Connection, name: str) -> int:
     return int(db.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return _pragma(db, "user_version")
 
 
 def lay_out(db: sqlite3.Connection) -> None:

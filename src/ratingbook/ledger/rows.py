@@ -73,6 +73,11 @@ def _parsed(names: list[str], texts: list[bytes]) -> pl.DataFrame:
     return pl.DataFrame(dict(zip(names, cells["cell"].to_numpy().reshape(len(names), -1), strict=True)))
 
 
+def insert_history(db: sqlite3.Connection, table: str, frame: pl.DataFrame) -> None:
+    """Fill an empty table with rows that are sorted by id and change."""
+    insert(db, table, frame.with_columns(revised=pl.col("id") == pl.col("id").shift(1, fill_value=0)))
+
+
 def insert(db: sqlite3.Connection, table: str, frame: pl.DataFrame) -> None:
     """Binding is most of the cost, so a statement takes many rows, and a number that they all share is written in."""
     for chunk in frame.iter_slices(_CHUNK):

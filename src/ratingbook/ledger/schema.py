@@ -41,20 +41,30 @@ LISTINGS = pl.Schema(
 def statements() -> Iterator[str]:
     yield f"CREATE TABLE changes ({_declared(CHANGES)}, PRIMARY KEY (id)) STRICT"
     yield f"CREATE TABLE listings ({_declared(LISTINGS)}, PRIMARY KEY (publication, place)) STRICT, WITHOUT ROWID"
+    for name in ("changes", "listings"):
+        yield from _triggers(name)
+    yield f"PRAGMA application_id = {APPLICATION_ID}"
+    yield from record_statements()
+
+
+def record_statements() -> Iterator[str]:
+    """The part of `statements` that a migration runs too."""
     for name, schema in TABLES.items():
         yield (
             f"CREATE TABLE {name} ({_declared(schema)}, revised INTEGER NOT NULL, PRIMARY KEY (id, change), "
             "FOREIGN KEY (change) REFERENCES changes) STRICT, WITHOUT ROWID"
         )
         yield f"CREATE INDEX {name}_revised ON {name} (change) WHERE revised"
-    for name in ("changes", "listings", *TABLES):
-        for verb in ("UPDATE", "DELETE"):
-            yield (
-                f"CREATE TRIGGER {name}_no_{verb.lower()} BEFORE {verb} ON {name} "
-                "BEGIN SELECT RAISE(ABORT, 'rows of a book are never altered'); END"
-            )
-    yield f"PRAGMA application_id = {APPLICATION_ID}"
+        yield from _triggers(name)
     yield f"PRAGMA user_version = {FORMAT}"
+
+
+def _triggers(table: str) -> Iterator[str]:
+    for verb in ("UPDATE", "DELETE"):
+        yield (
+            f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} "
+            "BEGIN SELECT RAISE(ABORT, 'rows of a book are never altered'); END"
+        )
 
 
 def _declared(schema: pl.Schema) -> str:

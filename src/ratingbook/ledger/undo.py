@@ -34,8 +34,11 @@ def reverse(draft: Draft, change: int) -> None:
             _reverse_details(draft, table, before, left.filter(~is_new), resting)
             continue
         current = now.rows(table, left["id"])
+        restored = before.rows(table, left["id"].filter(~is_new))
+        if "event" in left.columns:
+            left, restored = _in_present_events(left, restored, current)
         resting.update(current["change"].filter(_differ(left, current)))
-        draft.put(table, before.rows(table, left["id"].filter(~is_new)))
+        draft.put(table, restored)
         draft.put(table, left.filter(is_new).with_columns(gone=True))
     resting.update(_reports_of_lost_games(draft), _later_lists(draft), _entered_again(draft, change))
     resting.update(_tidy_people(draft, before, after))
@@ -46,6 +49,21 @@ def reverse(draft: Draft, change: int) -> None:
             else f"changes {some(later)} rest on it; undo those"
         )
         raise Refused(f"change {change} cannot be undone, as {which} first")
+
+
+def _in_present_events(
+    left: pl.DataFrame, restored: pl.DataFrame, current: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A row that has since moved to another event stays there, unless the change to be undone moved it too.
+
+    `restored` has the earlier forms of the first rows of `left`. The rest of those are new.
+    """
+    size = len(restored)
+    was_moved = (restored["event"] != left["event"].head(size)).extend_constant(False, len(left) - size)
+    return (
+        left.with_columns(left["event"].zip_with(was_moved, current["event"])),
+        restored.with_columns(restored["event"].zip_with(was_moved.head(size), current["event"].head(size))),
+    )
 
 
 def _differ(first: pl.DataFrame, second: pl.DataFrame) -> pl.Series:

@@ -12,6 +12,9 @@ from ratingbook.formats.writing import write_csv
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger import published, rows, schema
 from ratingbook.ledger.file import BookFile
+from ratingbook.ledger.migration import format_1
+from ratingbook.ledger.migration.conversion import converted
+from ratingbook.ledger.migration.format_1 import Tables
 from ratingbook.ledger.schema import CHANGES, LISTINGS, SPELT
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import store_of
@@ -22,7 +25,7 @@ from ratingbook.views import checkup, queries
 from ratingbook.views.games import games_table
 
 _LEDGER = f"ledger-{schema.FORMAT}"
-_EVERY_TABLE = {"changes": CHANGES, **TABLES, "listings": LISTINGS}
+_OLD_LEDGER = "ledger-1"
 
 
 def backup(book: BookFile, path: str | os.PathLike[str]) -> None:
@@ -110,42 +113,50 @@ def _for_people(snapshot: Snapshot) -> dict[str, pl.DataFrame]:
 
 
 def rebuild(folder: Path, path: str | os.PathLike[str]) -> None:
-    if not (folder / _LEDGER).is_dir():
-        raise Refused(Problem(f"this is not what `export book` writes: it has no folder {_LEDGER}", Place(str(folder))))
+    def altered(how: object) -> Refused:
+        return Refused(Problem(f"the export has been altered or cut short: {how}", Place(str(folder))))
 
     def sound(book: BookFile) -> None:
         found = checkup.check(book).table.filter(pl.col("kind") == "damage")["found"]
         if len(found):
-            raise Refused(Problem(f"the export has been altered or cut short: {found[0]}", Place(str(folder))))
+            raise altered(found[0])
 
+    is_old = not (folder / _LEDGER).is_dir()
+    source = folder / (_OLD_LEDGER if is_old else _LEDGER)
+    if not source.is_dir():
+        raise Refused(Problem(f"this is not what `export book` writes: it has no folder {_LEDGER}", Place(str(folder))))
+    log, listings = _read(source / "changes.csv", CHANGES), _read(source / "listings.csv", LISTINGS)
+    # This is another history from here on, which no cache of the old book may be taken for.
+    log = log.with_columns(token=pl.Series([os.urandom(12).hex() for _ in range(len(log))], dtype=pl.String))
+    layouts = format_1.TABLES if is_old else TABLES
+    tables: Tables = {name: _read(source / f"{name}.csv", columns) for name, columns in layouts.items()}
+    try:
+        tables = converted(tables, log) if is_old else tables
+    except sqlite3.DatabaseError as error:
+        raise altered(error) from None
     with BookFile(path).creating(check=sound) as db:
         db.execute("BEGIN")
         ledger.lay_out(db)
-        for name, columns in _EVERY_TABLE.items():
-            file = folder / _LEDGER / f"{name}.csv"
-            try:
-                table = _read(file, columns)
-                if name == "changes":  # another history from here on, which no cache of the old book may be taken for
-                    table = table.with_columns(
-                        token=pl.Series([os.urandom(12).hex() for _ in range(len(table))], dtype=pl.String)
-                    )
-                revised = {"revised": pl.col("id") == pl.col("id").shift(1, fill_value=0)} if name in TABLES else {}
-                rows.insert(db, name, table.with_columns(**revised))
-            except (OSError, pl.exceptions.PolarsError, sqlite3.IntegrityError) as error:
-                why = str(error).splitlines()[0]
-                raise Refused(Problem(f"the file is not as `export book` wrote it: {why}", Place(str(file)))) from None
+        try:
+            rows.insert(db, "changes", log)
+            rows.insert(db, "listings", listings)
+            for name, table in tables.items():
+                rows.insert_history(db, name, table)
+        except sqlite3.IntegrityError as error:
+            raise altered(error) from None
         db.execute("COMMIT")
 
 
 def _read(file: Path, columns: pl.Schema) -> pl.DataFrame:
-    table = pl.read_csv(
-        file.read_bytes(),
-        schema={name: pl.String() if name in SPELT else kind for name, kind in columns.items()},
-        glob=False,
-    )
+    as_written = {name: pl.String() if name in SPELT else kind for name, kind in columns.items()}
     codes = [
         pl.col(name).replace_strict(list(words.values()), list(map(int, words)), return_dtype=pl.Int8)
         for name, words in SPELT.items()
         if name in columns
     ]
-    return table.with_columns(codes).with_columns(pl.col(pl.String).str.strip_prefix("'"))
+    try:
+        table = pl.read_csv(file.read_bytes(), schema=as_written, glob=False).with_columns(codes)
+    except (OSError, pl.exceptions.PolarsError) as error:
+        why = str(error).splitlines()[0]
+        raise Refused(Problem(f"the file is not as `export book` wrote it: {why}", Place(str(file)))) from None
+    return table.with_columns(pl.col(pl.String).str.strip_prefix("'"))

@@ -193,7 +193,7 @@ def like_games(snapshot: Snapshot, of: int | None = None) -> list[tuple[str, int
     alike &= (rounds[a] == rounds[b]) | unnumbered
     for column in ("time", "site_id", "moves"):
         first, second = (snapshot.state["games"][column].gather(ids[side] - 1).to_numpy() for side in (a, b))
-        alike &= (first == second) | (first == 0) | (second == 0)
+        alike &= (first == second) | (first <= 0) | (second <= 0)
     pairs = {*zip(ids[a[alike]].tolist(), ids[b[alike]].tolist(), strict=True)}
     return _in_words(snapshot, "game", pairs | _second_results(snapshot, games) | _second_opponents(games))
 
