@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from ratingbook.engine import runners
+from ratingbook.engine.needed_games import needed_spans
 from ratingbook.engine.rating_table import rating_table
 from ratingbook.model.arrays import Flags, Floats, Ints, in_order, look_up, stable_order
 from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number, written
@@ -37,6 +38,8 @@ class Watch(NamedTuple):
     working: bool = True
     visits: Mapping[int, Callable[[Pool], None]] = {}
     """Called at the close of each of these days, to look at the ratings on the way."""
+    alone: bool = False
+    """Nobody else's rating is wanted, and the rules are known to accept the record, so other games may be skipped."""
 
 
 class Replay:
@@ -56,6 +59,8 @@ class Replay:
         self.as_of = max(last_days, default=today) if scope.as_of is None else scope.as_of
         watched = np.zeros(max(len(record.players), 1), dtype=np.bool_)
         watched[slice(None) if isinstance(watch.players, str) else list(watch.players)] = True
+        self.is_partial = watch.alone and self.compiled and rulebook.rates_events_apart
+        """Only the watched players' ratings are right, and no ranks."""
         room = _likely_notes(games, watched, watch.working) + len(record.adjustments)
         while True:
             trace = Trace(
@@ -84,7 +89,8 @@ class Replay:
             season.findings.notes.append(
                 f"Not applied yet: {count(len(ahead), 'adjustment')} dated {written(min(ahead))} or later."
             )
-        pauses, done = set(pool.pauses()), 0
+        pauses, done, spans = set(pool.pauses()), 0, self._spans()
+        firsts, stops = np.ascontiguousarray(spans.T)
         days = sorted(day for day in {*dated, *pauses, *self.watch.visits, self.as_of} if day <= self.as_of)
         for day, stop in zip(
             days,
@@ -92,7 +98,8 @@ class Replay:
             strict=True,
         ):
             if stop > done:
-                pool.rate(done, stop)
+                for first, last in spans[stops.searchsorted(done, "right") : firsts.searchsorted(stop)].tolist():
+                    pool.rate(max(first, done), min(last, stop))
                 done = stop
             for number in dated.get(day, ()):
                 self._adjust(number)
@@ -102,6 +109,14 @@ class Replay:
                 self.watch.visits[day](pool)
         pool.finish()
         season.findings.refuse_if_any()
+
+    def _spans(self) -> Ints:
+        """Return the first and the stop of each run of games that is to be rated."""
+        if not self.is_partial:
+            return np.array([[0, len(self.season.due)]])
+        needed = self.season.trace.watched.copy()
+        needed[[each.player for each in self.record.adjustments]] = True  # the rules check these against their games
+        return needed_spans(self.season.games, needed, self.season.run)
 
     def _adjust(self, number: int) -> None:
         adjustment, held = self.record.adjustments[number], self.pool.held

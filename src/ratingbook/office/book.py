@@ -160,7 +160,7 @@ class Book(Changes):
         )
 
     def player(self, player: Player) -> PlayerProfile:
-        return queries.player(self._held(to_rate=True).snapshot, player)
+        return queries.player(self._held(to_rate=True), player)
 
     @overload
     def explain(self, player: Player, *, event: Event | None = None, as_of: Day | None = None) -> Explanation: ...

@@ -56,6 +56,8 @@ class Declarations:
     needs_end_dates: ClassVar[bool] = False
     slow_games: ClassVar[bool] = False
     """The games of one event may end months apart, as in correspondence chess."""
+    rates_events_apart: ClassVar[bool] = False
+    """Each event is rated in one piece, and reads and changes only its own players' figures."""
     compile_from: ClassVar[int] = 200_000
     """The number of games from which starting the compiler pays."""
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from ratingbook.engine.replay import Scope, Watch
 from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.ledger.store import Held
 from ratingbook.model import names
 from ratingbook.model.dates import NO_DAY, date_of
 from ratingbook.model.people import DETAILS
@@ -19,6 +20,7 @@ from ratingbook.views.explainer import Explainer
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.games import games_table
 from ratingbook.views.player import Member, PlayerProfile, opponents_of, steps_of
+from ratingbook.views.rating_lists import live_ratings
 
 
 def games(
@@ -114,13 +116,17 @@ def member(snapshot: Snapshot, who: str | int) -> Member:
     )
 
 
-def player(snapshot: Snapshot, who: str | int) -> PlayerProfile:
+def player(held: Held, who: str | int) -> PlayerProfile:
+    snapshot = held.snapshot
     number, known = snapshot.number(who), member(snapshot, who)
-    replay = snapshot.replay(watch=Watch([number], working=False))
-    ratings = replay.watched_table.filter(pl.col("number") == number).drop("number")
+    replay = snapshot.replay(watch=Watch([number], working=False, alone=True))
+    if replay.is_partial:
+        ratings = live_ratings(held).frames["table"].filter(player_id=known.id)
+    else:
+        ratings = replay.watched_table.drop("number").with_columns(player_id=pl.lit(known.id, pl.Int32))
     return PlayerProfile(
         **vars(known),
-        ratings=ratings.with_columns(player_id=pl.lit(known.id, pl.Int32)),
+        ratings=ratings,
         history=steps_of(replay, snapshot.event_ids),
         opponents=opponents_of(replay, number, snapshot.player_ids),
     )
@@ -129,7 +135,7 @@ def player(snapshot: Snapshot, who: str | int) -> PlayerProfile:
 def explain(snapshot: Snapshot, who: str | int, event: str | int | None, scope: Scope) -> Explanation:
     """Return the working of a player's ratings, or only that of the steps which include `event`."""
     number = snapshot.number(who)
-    replay = snapshot.replay(scope, Watch([number]))
+    replay = snapshot.replay(scope, Watch([number], alone=True))
     whole = Explainer(replay).explain(number)
     if event is None:
         return whole

@@ -36,6 +36,7 @@ class UscfClassic(Rulebook):
     in_force = (date.min, date(2000, 12, 31))
     whole_numbers = True
     adjustment_kinds = ADJUSTMENT_KINDS
+    rates_events_apart = True
     compile_from = 70_000
     classes = norms.CLASSES
     known_settings = (
