@@ -25,6 +25,10 @@ def test_the_promised_columns(run, games):
     assert "\nstrength,240," in scores
 
 
+def test_an_unclear_first_day_is_asked_for_by_the_backtests_own_option(run, games):
+    assert "Write it in full: --from YYYY-MM-DD" in run("backtest", games, "--from", "05/06/2021").err
+
+
 def test_predict_shows_both_sides(run, games):
     code, out, err = run("predict", "Player 1", "Player 2", games, "--rules", "elo")
     assert code == 0

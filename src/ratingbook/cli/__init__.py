@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from functools import partial
 from importlib import import_module
 from typing import Annotated
 
@@ -61,11 +62,12 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    words = sys.argv[1:] if arguments is None else arguments
+    command = words[0] if words else ""
     try:
-        words = sys.argv[1:] if arguments is None else arguments
-        application(words[0] if words else "")(words, prog_name="ratingbook")
+        application(command)(words, prog_name="ratingbook")
     except Refused as refusal:
-        print(*problem_lines(refusal.problems, as_option), sep="\n", file=sys.stderr)
+        print(*problem_lines(refusal.problems, partial(as_option, command=command)), sep="\n", file=sys.stderr)
         if len(refusal.problems) > 1:
             print(f"{len(refusal.problems):,} problems in all.", file=sys.stderr)
         sys.exit(2 if isinstance(refusal, Misused) else 1)

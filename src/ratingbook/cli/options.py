@@ -89,16 +89,17 @@ def reads_results(command: Callable[..., None], only: Collection[str] = _READING
     return with_reading
 
 
-_OPTION_NAMES = {"settings": "set", "answers": "answer", "list_name": "list"}
+_OPTION_NAMES = {"settings": "set", "answers": "answer", "list_name": "list", "from_date": "from"}
+_OWN_OPTION_NAMES = {("backtest", "since"): "from"}
 
 
 def _option_name(keyword: str) -> str:
     return "--" + _OPTION_NAMES.get(keyword, keyword).replace("_", "-")
 
 
-def as_option(keyword: str, value: object) -> str:
+def as_option(keyword: str, value: object, command: str = "") -> str:
     """Write a keyword of the library, with its value, as it is typed on the command line."""
-    name = _option_name(keyword)
+    name = _option_name(_OWN_OPTION_NAMES.get((command, keyword), keyword))
     if isinstance(value, Mapping):
         return " ".join(as_option(keyword, f"{left}={right}") for left, right in value.items())
     if value is True:

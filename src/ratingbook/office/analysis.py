@@ -159,7 +159,7 @@ class Analysis:
     def backtest(self, since: Day | None = None, tune: bool = False) -> Backtest:
         from ratingbook.analysis.trial import trial
 
-        day = None if since is None else option_day(since, "from")
+        day = None if since is None else option_day(since, "since")
         return Backtest(
             self.record, trial(self._on_list, self.rulebook, self.list_name, day, tune, self._progress), self._notes
         )

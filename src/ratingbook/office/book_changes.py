@@ -93,7 +93,7 @@ class Changes:
 
     def split_event(self, event: Event, from_date: Day, **how: Unpack[How]) -> Change:
         """Make an event's games from this date on an event of their own, whose id is in `counts["event_id"]`."""
-        day = option_day(from_date, "from")
+        day = option_day(from_date, "from_date")
         return change(self._file, "split", how, lambda each: event_changes.split(each, event, day))
 
     def join_events(self, event: Event, *others: Event, **how: Unpack[How]) -> Change:
