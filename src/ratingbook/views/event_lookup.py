@@ -48,6 +48,13 @@ def one_event(snapshot: Snapshot, event: str | int, with_sections: bool = True) 
     return found
 
 
+def event_of_game(snapshot: Snapshot, game_id: int) -> int:
+    """Return the id of the event that a game is in. A void game is in none."""
+    for number in snapshot.record.games["event"].filter(pl.Series(snapshot.game_ids) == min(game_id, 2**31 - 1)):
+        return int(snapshot.event_ids[number])
+    raise Refused(f"the book has no game {game_id}", code="no-game")
+
+
 def event_words(snapshot: Snapshot, sections: list[int]) -> str:
     record = snapshot.record
     title = record.event_title(sections[0]) if len(sections) == 1 else record.events["name"][sections[0]]
