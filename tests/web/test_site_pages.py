@@ -4,6 +4,8 @@ import csv
 import io
 import re
 import time
+from contextlib import ExitStack
+from datetime import date, timedelta
 
 import polars as pl
 import pytest
@@ -308,3 +310,47 @@ def test_a_long_career_comes_in_pages_from_the_latest(tmp_path, run, monkeypatch
         assert [row[0] for row in rows(olive.get("/players/1?opponents=all"), ".why")] == ["Bob", "Cy"]
     run("site", tmp_path / "out", "--book", book.path)
     assert cups((tmp_path / "out/players/1.html").read_text(encoding="utf-8")) == ["3", "2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), list(zip(RULEBOOKS, [*list(RULEBOOKS)[1:], next(iter(RULEBOOKS))], strict=True))
+)
+def test_a_published_list_keeps_its_rules_when_the_book_takes_others(tmp_path, run, old, new):
+    games = "".join(f"\n2025-0{n}-01,Cup {n},1,Ann,{name},1-0" for n, name in enumerate(["Bob", "Cy", "Bob"], 1))
+    book = make_book(tmp_path, old, "Ann,1800,40\nBob,1700,40\nCy,2100,40" + games)
+    book.publish("2025-04-30")
+    title, first = book.rulebook.title, book.rulebook.lists[0]
+    paths = ["/published/2025-04-30", "/api/ratings?published=2025-04-30", f"/csv/published/2025-04-30/{first}.csv"]
+    with serving(book.path) as site:
+        visitor = Visitor(site)
+        issued = [visitor.get(path).text for path in paths]
+        book.configure(rules=new)
+        book.publish("2025-05-31")
+        book.add("Ann", "Cy", "0-1", date="2025-06-01")
+        assert book.rulebook.title in text(visitor.get("/"))
+        assert [visitor.get(path).text for path in paths] == issued and title in text(visitor.get(paths[0]))
+        assert book.rulebook.title in text(visitor.get("/published/2025-05-31"))
+        book.undo(5)
+        for path in ("/", "/players/1", "/api/players/1", "/events/1", "/rules", "/api/ratings"):
+            assert visitor.get(path).status_code == 200
+        listed, *parts, now = (row[1] for row in rows(visitor.get("/players/1"), ".why:has(td.strong)"))
+        assert int(listed) + sum(int(part.replace("−", "-")) for part in parts) == int(now)
+    assert run("site", tmp_path / "out", "--book", book.path).code == 0
+    assert (tmp_path / f"out/published/2025-04-30/{first}.csv").read_bytes().decode() == issued[2]
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the day is moved on by changing the time zone")
+def test_a_running_site_takes_up_an_adjustment_on_its_day(tmp_path):
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
+        stack.callback(time.tzset)
+        stack.callback(patch.undo)
+        patch.setenv("TZ", "WEST+12")
+        time.tzset()
+        book = make_book(tmp_path, "elo", "Ann,1500,40")
+        book.adjust("Ann", "delta", 100, date=date.today() + timedelta(1), reason="Appeal")
+        visitor = Visitor(stack.enter_context(serving(book.path)))
+        assert rows(visitor.get("/"))[0][2] == "1500"
+        patch.setenv("TZ", "EAST-12")
+        time.tzset()
+        time.sleep(1.1)  # the site looks at the book once a second
+        assert rows(visitor.get("/"))[0][2] == "1600" and visitor.get("/api/ratings").json()[0]["rating"] == 1600

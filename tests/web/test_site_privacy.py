@@ -188,6 +188,24 @@ def test_a_start_by_age_on_an_old_list_stays_withheld_once_the_rating_has_moved(
         assert kid["rating"] > 411 and kid["change"] is None
 
 
+@pytest.mark.parametrize("rules", ["elo", "uscf-classic"])
+def test_a_start_by_age_on_an_old_list_stays_withheld_under_another_rulebook(tmp_path, rules):
+    block = "Kid Losing,,,,,2017-01-01\nAnn,1500,40\nBob,1600,40\n"
+    block += "".join(f"2025-03-20,Quad,{n},Kid Losing,{name},0-1\n" for n, name in enumerate(["Ann", "Bob"] * 2, 1))
+    book = make_book(tmp_path, "uschess", block)
+    book.publish("2026-03-31")
+    book.configure(rules=rules)
+    for published in ("", "2026-04-30"):
+        if published:
+            book.publish(published)
+        with serving(book.path) as site:
+            visitor = Visitor(site)
+            pages = {path: re.sub(r"<svg.*?</svg>", "", page, flags=re.S) for path, page in crawl(visitor).items()}
+            kid = visitor.get("/api/ratings", params={"q": "kid", "published": published}).json()[0]
+        assert [path for path, page in pages.items() if re.search(r"\b411\b", page)] == []
+        assert kid["rating"] and kid["change"] is None
+
+
 def test_the_parts_of_a_change_do_not_stop_at_a_start_by_age(tmp_path):
     block = "Kid Losing,,,,,2017-01-01\nAnn,1500,40\nBob,1600,40\n2025-03-20,Quad,1,Kid Losing,Ann,1-0\n"
     block += "".join(f"2025-03-20,Quad,{n},Kid Losing,{name},0-1\n" for n, name in enumerate(["Bob", "Ann", "Bob"], 2))

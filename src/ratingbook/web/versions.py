@@ -153,10 +153,11 @@ class ServedVersions:
     def _build(self, stamp: object) -> ServedVersion:
         with self._lock:
             # The book gives the same snapshot until it is changed, or a backup is put in its place.
-            snapshot = Book.open(self._path).snapshot()
-            if self._served is None or self._built_from != (snapshot, date.today()):
+            # A new day needs a new view too, as an adjustment may have been waiting for it.
+            snapshot, day = Book.open(self._path).snapshot(), date.today()
+            if self._served is None or self._built_from != (snapshot, day):
                 self._served = ServedVersion(PublicBook(snapshot), self._served)
-                self._built_from = snapshot, date.today()
+                self._built_from = snapshot, day
             self._made_for = stamp
             return self._served
 

@@ -71,9 +71,8 @@ class PublicBook:
         self.lists = {name: rows for (name,), rows in self.table.partition_by("list", as_dict=True).items()}
         self.table_rows = Index(self.table["number"].to_numpy())
         """By player's number, their rows of `table`."""
-        self.choices = {name: self.table[name].drop_nulls().unique().sort().to_list() for name in ("club", "grade")} | {
-            "class": [name for name, _ in self.rulebook.classes if name in self.table["class"]]
-        }
+        self._choices: dict[date | None, dict[str, list[str]]] = {}
+        self.choices(None)
 
     def player_number(self, player_id: int) -> int:
         """Return the record's number for a player's id, or for that of a duplicate who was merged into them."""
@@ -96,12 +95,25 @@ class PublicBook:
         if day not in self._issued:
             published = self.published[day]
             table = published.rows()
-            if self.coarse:
+            if coarse := self._may_show_starts(published):
                 table = _without_starts(table, published.by_age, published.rulebook.lists)
-                if published.since in self.published:
-                    table = blanked(table, self.published[published.since].by_age, "change")
-            self._issued[day] = self._shown(table)
+            if published.since in self.published and self._may_show_starts(earlier := self.published[published.since]):
+                table = blanked(table, earlier.by_age_as(published.rulebook), "change")
+            self._issued[day] = self._shown(table, coarse)
         return self._issued[day]
+
+    def choices(self, day: date | None) -> dict[str, list[str]]:
+        """Return the classes, clubs and grades by which today's list, or the one published on a day, is filtered."""
+        if day not in self._choices:
+            table = self.published_table(day) if day else self.table
+            classes = (self.published[day].rulebook if day else self.rulebook).classes
+            found = {name: table[name].drop_nulls().unique().sort().to_list() for name in ("club", "grade")}
+            self._choices[day] = found | {"class": [name for name, _ in classes if name in table["class"]]}
+        return self._choices[day]
+
+    def _may_show_starts(self, published: PublicList) -> bool:
+        """Today's rules tell nothing of the starts by age on a list that was issued under others."""
+        return self.coarse or (published.rulebook.name != self.rulebook.name and published.has_starts_by_age)
 
     def _withhold_from_steps(self) -> None:
         """Blank the ratings in the replay's notes that are still a start set by age."""
@@ -156,12 +168,12 @@ class PublicBook:
             has_birthday=pl.col("born").is_not_null(),
         )
 
-    def _shown(self, table: pl.DataFrame) -> pl.DataFrame:
+    def _shown(self, table: pl.DataFrame, coarse: bool) -> pl.DataFrame:
         about = self._about.select(pl.all().gather(table["number"]))
         table = table.select(*(name for name in PUBLIC_COLUMNS if name in table.columns), "number").hstack(about)
         # The fraction of a rating that began at a multiple of the age would tell the birthday.
         young = pl.col("has_birthday").fill_null(True) & (pl.col("status") != "established")
-        exact = pl.when(young | self.coarse).then("rating").otherwise("exact")
+        exact = pl.when(young | coarse).then("rating").otherwise("exact")
         return searchable(table.with_columns(exact=exact).drop("has_birthday"), table["player"])
 
     def _live(self) -> pl.DataFrame:
@@ -169,11 +181,11 @@ class PublicBook:
         table = self.replay.table
         if self.coarse:
             table = _without_starts(table, at_start_by_age(self.replay), self.rulebook.lists)
-        table = self._shown(table)
+        table = self._shown(table, self.coarse)
         if self.last_published is None:
             return table.with_columns(listed=None)
         published = self.published[self.last_published]
-        last = published.ratings(self.coarse)
+        last = published.ratings(self._may_show_starts(published))
         table = table.join(
             last.select("number", "list", listed="rating"), on=["number", "list"], how="left", maintain_order="left"
         )

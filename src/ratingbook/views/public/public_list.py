@@ -3,6 +3,7 @@
 from datetime import date
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from ratingbook.engine.replay import Scope
@@ -46,15 +47,30 @@ class PublicList:
     def ratings(self, withhold_starts: bool) -> pl.DataFrame:
         """Return just the ratings, under the lists' present names. Two players who have since been merged have one."""
         rows = self._snapshot.listed(self._publication).select("list", "rating", player_id="player")
-        rows = blanked(rows, self.by_age, "rating") if withhold_starts else rows
+        rows = blanked(rows, self.by_age_as(self._snapshot.rulebook), "rating") if withhold_starts else rows
         return self._numbered(under_present_names(self._snapshot, self._publication, rows))
 
-    @cached_property
+    @property
+    def has_starts_by_age(self) -> bool:
+        return self._starts[0]
+
+    @property
     def by_age(self) -> pl.DataFrame:
-        """The rows whose rating was a start set by age. A late result can move a start, so the old book is rated."""
+        """The rows whose rating was a start set by age."""
+        return self._starts[1]
+
+    def by_age_as(self, rulebook: Rulebook) -> pl.DataFrame:
+        """Return `by_age` with the first list called what a later rulebook calls its first."""
+        return self.by_age.with_columns(pl.col("list").replace(self.rulebook.lists[0], rulebook.lists[0]))
+
+    @cached_property
+    def _starts(self) -> tuple[bool, pl.DataFrame]:
+        """A late result can move a start, so the old book is rated."""
         then = Snapshot(self._snapshot.file, self._snapshot.state.at(self._publication.change))
-        rows = at_start_by_age(then.replay(Scope(self._publication.day)))
-        return rows.select("list", player_id=self._snapshot.people.kept[then.player_ids[rows["number"].to_numpy()]])
+        replay = then.replay(Scope(self._publication.day))
+        rows = at_start_by_age(replay)
+        player_ids = self._snapshot.people.kept[then.player_ids[rows["number"].to_numpy()]]
+        return bool(np.isfinite(replay.pool.private_ratings()).any()), rows.select("list", player_id=player_ids)
 
     def _numbered(self, table: pl.DataFrame) -> pl.DataFrame:
         return table.with_columns(
