@@ -53,6 +53,20 @@ def rows(response, selector="table"):
     return [[" ".join(cell.text().split()) for cell in row] for row in cells]
 
 
+def _click(form, words, typed=None):
+    """Of several labels that begin with these words the last is clicked, which is the one for a whole group."""
+    labels = [each for each in form.css("label") if each.text().strip().startswith(words)]
+    assert labels, f"{words!r} is not among {[each.text() for each in form.css('label')]}"
+    unanswered = [each for each in labels if not each.css_first('[name="answer:0"]')]
+    box = (unanswered or labels)[-1].css_first("input").attrs
+    if typed is not None:
+        box["value"] = typed
+    elif "checked" in box and box["type"] == "checkbox":
+        del box["checked"]
+    else:
+        box["checked"] = ""
+
+
 class Visitor(httpx.Client):
     def __init__(self, site):
         base = f"http://127.0.0.1:{site.address.port}"
@@ -64,14 +78,29 @@ class Visitor(httpx.Client):
     def submit(self, path, files=None, **fields):
         return self.post(path, data={"token": self.token(), **fields}, files=files)
 
+    def press(self, page, button, choose=(), **fields):
+        """Send the form of this button as a browser would, after clicking the labels in `choose`.
+
+        A label is given by how it begins, or as a pair of that and the text to type in its box.
+        """
+        buttons = [each for each in LexborHTMLParser(page.text).css("main button") if each.text() == button]
+        assert buttons, text(page)
+        form = buttons[0].parent
+        while form.tag != "form":
+            form = form.parent
+        for each in choose:
+            _click(form, *([each] if isinstance(each, str) else each))
+        sent = {}
+        for box in [*form.css("input, textarea, select"), buttons[0]]:
+            given = box.attributes
+            if "name" in given and (given.get("type") not in ("radio", "checkbox") or "checked" in given):
+                chosen = box.css_first("[selected]") or box.css_first("option") or box
+                value = box.text() if box.tag == "textarea" else chosen.attributes.get("value")
+                sent.setdefault(given["name"], []).append(value or "")
+        return self.post(form.attributes["action"], data=sent | fields)
+
     def confirm(self, preview):
-        """Press the Confirm button of this page."""
-        form = LexborHTMLParser(preview.text).css_first("form:has([name=expect])")
-        assert form, text(preview)
-        fields = {}
-        for each in form.css("input, [name=expect]"):
-            fields.setdefault(each.attributes["name"], []).append(each.attributes["value"] or "")
-        return self.post(form.attributes["action"], data=fields)
+        return self.press(preview, "Mark as approved" if "Mark as approved" in preview.text else "Confirm")
 
     def change(self, path, **fields):
         done = self.confirm(self.submit(path, **fields))

@@ -1,7 +1,5 @@
 """The desk's changes. Expected ratings are those of shared/pitfalls.md."""
 
-from contextlib import ExitStack
-
 import pytest
 from sites import invited, make_book, officer, ratings, rows, serving, text
 
@@ -17,18 +15,6 @@ POST = """
     2025-01-10,Post,1,Ann,Bob,1-0
     2025-02-10,Post,2,Bob,Cy,1/2-1/2
 """
-
-
-@pytest.fixture
-def desk(tmp_path):
-    with ExitStack() as stack:
-
-        def open_desk(rules, block, **options):
-            book = make_book(tmp_path, rules, block, **options)
-            open_desk.site = stack.enter_context(serving(book.path))
-            return book, officer(open_desk.site)
-
-        yield open_desk
 
 
 def test_a_correction_is_previewed_with_its_knock_on_then_logged_and_undone(desk):
@@ -60,9 +46,9 @@ def test_an_import_lists_every_problem_and_asks_about_each_doubtful_name(desk):
     assert "line 2" in text(bad) and "line 3" in text(bad)
     sent = HEADER + "2025-01-01,A,1,Joana Reed,Martin Hall,1-0"
     review = olive.submit("/desk/import", files={"games": ("../night.csv", sent.encode())})
-    assert "This is Joanna Reed" in review.text and "This is Martin Hale" in review.text
-    assert "This is Joanna Reed" in olive.submit(review.url.path, **{"who:Martin Hall": "new"}).text
-    olive.change(review.url.path, **{"who:Martin Hall": "new", "who:Joana Reed": "same:Joanna Reed"})
+    assert "'Joana Reed' is new" in text(review) and "'Martin Hall' is new" in text(review)
+    review = olive.press(review, "Go on", ["Joanna Reed, rated 1720"])
+    olive.confirm(olive.press(review, "Go on", ["Somebody new"]))
     assert book.games().select("white", "black").rows() == [("Joanna Reed", "Martin Hall")]
     assert "no longer waiting" in olive.get(review.url.path).text
 
@@ -77,8 +63,8 @@ def test_a_changed_spreadsheet_is_applied_only_when_asked(desk):
     olive.confirm(upload("1-0"))
     assert "already in the book" in upload("1-0").text
     review = upload("0-1")
-    assert 'name="update"' in review.text and 'name="expect"' not in review.text
-    olive.change(review.url.path, update="yes")
+    assert 'name="expect"' not in review.text
+    olive.confirm(olive.press(review, "Preview again", ["Apply that"]))
     assert ratings(book) == {"Ann": 1516, "Bob": 1484}
 
 
@@ -106,11 +92,11 @@ def test_typed_games_are_taken_at_their_word_as_one_change(desk):
         "black": ["Bob", "Ann", "Newt"],
         "result": ["2", "1", "0"],
     }
-    refused = text(olive.submit("/desk/enter", **night))
-    assert "Row 1: result '2'" in refused and "This is Joanna Reed" in refused
-    night |= {"result": ["1", "1", "0"], "who:Joana Reed": "new"}
+    assert "Row 1: result '2'" in text(olive.submit("/desk/enter", **night))
+    night |= {"result": ["1", "1", "0"]}
     assert "on both sides" in olive.submit("/desk/enter", **night).text
-    olive.change("/desk/enter", **night | {"black": ["Newt", "Ann", "Bob"]})
+    asked = olive.submit("/desk/enter", **night | {"black": ["Newt", "Ann", "Bob"]})
+    olive.confirm(olive.press(asked, "Go on", ["Somebody new"]))
     assert sorted(ratings(book)) == ["Ann", "Bob", "Joana Reed", "Joanna Reed", "Newt"]
 
 
@@ -208,7 +194,54 @@ def test_the_desk_says_when_it_takes_changes_together_and_can_tell_them_apart(de
     assert [row[2:4] for row in rows(olive.get(f"{page}&every=yes"))[:2]] == [["−16", "1500"], ["−16", "1484"]]
 
 
-def test_a_newcomer_with_no_starting_rating_leads_to_the_settings(desk):
-    _, olive = desk("ccla", "Ann,1500,30")
-    page = olive.submit("/desk/enter", white="Ann", black="Newman", result="1-0", date="2025-01-10")
-    assert 'The starting rating is in the <a href="/desk/settings">' in page.text
+def test_a_game_is_found_whatever_its_events_id(desk):
+    book, olive = desk("elo", POST + "2025-03-01,Blitz,1,Cy,Ann,0-1")
+    book.void(1)
+    assert "Bob against Cy" in text(olive.get("/desk/games/2")) and "Cy against Ann" in text(olive.get("/desk/games/3"))
+    assert [olive.get(f"/desk/games/{number}").status_code for number in (1, 4, 10**20)] == [404] * 3
+    assert [row[-3] for row in rows(olive.get("/desk/events/1"))] == ["Bob"]
+
+
+def test_an_event_is_split_and_joined_again(desk):
+    book, olive = desk("uscf-classic", POST)
+    whole, page = ratings(book), olive.get("/desk/events/1")
+    refused = olive.press(page, "Preview the split", from_date="2025-03-01")
+    assert "nothing to split" in refused.text and 'value="2025-03-01"' in refused.text
+    preview = olive.press(refused, "Preview the split", from_date="2025-02-01")
+    assert "1 game from 2025-02-01 on" in preview.text and len(book.events()) == 1
+    olive.confirm(preview)
+    first, second = book.events()["id"]
+    assert [row[-3] for row in rows(olive.get(f"/desk/events/{second}"))] == ["Bob"] and ratings(book) != whole
+    page = olive.get(f"/desk/events/{first}")
+    assert f"Post, 2025-02-10 (#{second})" in page.text
+    olive.confirm(olive.press(page, "Preview the join", other=second))
+    assert book.events()["id"].to_list() == [first] and ratings(book) == whole
+    assert len(rows(olive.get(f"/desk/events/{second}"))) == 2
+
+
+def test_check_leads_to_the_join_of_a_postal_section_in_two_parts(desk):
+    book, olive = desk("elo", POST.replace("2025-02-10", "2025-09-10"))
+    book.configure(rules="ccla")
+    page = olive.get("/desk/check")
+    assert "Post, 2025-01-10 (#1) and Post, 2025-09-10 (#2)" in text(page) and 'events/1?other=2">Join' in page.text
+    olive.confirm(olive.press(olive.get("/desk/events/1?other=2"), "Preview the join"))
+    assert "No likely duplicates" in olive.get("/desk/check").text
+
+
+def test_untitled_results_are_given_an_events_name(desk):
+    book, olive = desk("elo", "Ann,1500,30\nBob,1500,30")
+    review = olive.submit("/desk/import", text="date,white,black,result\n2025-01-01,Ann,Bob,1-0")
+    olive.confirm(olive.press(review, "Preview again", [("Name of the event", "New Year")]))
+    assert book.events()["event"].to_list() == ["New Year"]
+
+
+def test_the_rulebook_is_changed_with_a_preview_and_undone(desk):
+    book, olive = desk("elo", POST + "2025-03-01,Blitz,1,Newt,Ann,0-1", settings={"k": 10})
+    before = ratings(book)
+    asked = olive.press(olive.get("/desk/settings"), "Preview the new ratings", rules="ccla")
+    preview = olive.press(asked, "Go on", [("Set the starting rating", "1200")])
+    assert ["Bob", "1497", "1490", "−7"] in rows(preview) and book.settings.rules == "elo"
+    olive.confirm(preview)
+    assert (book.settings.rules, book.settings.start, ratings(book)["Bob"]) == ("ccla", 1200, 1490)
+    olive.change("/desk/undo/3")
+    assert ratings(book) == before

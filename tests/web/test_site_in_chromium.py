@@ -96,7 +96,7 @@ def test_an_officer_from_an_empty_folder_to_a_backup(page, tmp_path):
         )
         page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
         press(page, "Read it")
-        page.get_by_label("This is Annabel Ash").check()
+        page.get_by_label("Annabel Ash, rated 1500").check()
         press(page, "Go on")
         expect(page.get_by_role("group", name="Who moves")).to_contain_text("1524")
         expect(page.get_by_role("group", name="What was understood")).to_contain_text("June")
@@ -154,6 +154,67 @@ def test_an_officer_from_an_empty_folder_to_a_backup(page, tmp_path):
         page.get_by_label("Password").fill(PASSWORD)
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name="The desk")).to_be_visible()
+
+
+def test_questions_of_several_kinds_on_a_phone(page, tmp_path):
+    page.set_viewport_size({"width": 360, "height": 740})
+    block = "Ann Ash,1500,30\nBob Birch,1500,30\nJoanna Reed,1700,30\nZoë <b>Müller,1400,30\n"
+    book = make_book(tmp_path, "elo", block + "2025-03-01,Open,1,Ann Ash,Bob Birch,1-0")
+    with serving(book.path) as site:
+        page.goto(site.setup_link)
+        become_officer(page, "Create the officer")
+        follow(page, "Import")
+        page.get_by_label("Or paste").fill(
+            "date,event,round,white,black,result\n2025-03-01,Open,1,Ann Ash,Bob Birch,0-1\n"
+            ",Cup,1,Jo Reed,Ann Ash,1-0\n,Cup,1,Zoe <b>Muller,Bob Birsh,1-0"
+        )
+        press(page, "Read it")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.get_by_label("Zoë <b>Müller, rated 1400").check()
+        page.get_by_role("group", name="One answer for all").get_by_label("Somebody new").check()
+        press(page, "Go on")
+        page.get_by_label("and this row is right").check()
+        press(page, "Go on")
+        page.get_by_label("Give one date").fill("2025-04-01")
+        press(page, "Go on")
+        expect(page.get_by_text("Jo Reed, Bob Birsh are new")).to_be_visible()
+        page.get_by_text("give a reason").click()
+        page.get_by_label("Reason").fill("April's sheet")
+        press(page, "Confirm")
+        expect(page.get_by_role("alert")).to_contain_text("This is the new preview")
+        confirm(page)
+    assert book.games().select("white", "result").rows() == [
+        ("Ann Ash", "0-1"),
+        ("Jo Reed", "1-0"),
+        ("Zoë <b>Müller", "1-0"),
+    ]
+    assert book.log()["reason"][-1] == "April's sheet"
+
+
+def test_an_event_is_split_and_joined_and_the_rulebook_changed(page, tmp_path):
+    block = "Ann,1500,30\nBob,1500,30\n2025-01-10,Post,1,Ann,Bob,1-0\n2025-02-10,Post,2,Bob,Newt,1-0"
+    book = make_book(tmp_path, "elo", block)
+    with serving(book.path) as site:
+        page.goto(site.setup_link)
+        become_officer(page, "Create the officer")
+        page.goto(f"{site.address.url}/desk/events/1")
+        page.get_by_text("Split it in two").click()
+        page.get_by_label("First day of the second event").fill("2025-02-01")
+        press(page, "Preview the split")
+        confirm(page)
+        assert len(book.events()) == 2
+        page.goto(f"{site.address.url}/desk/events/1")
+        page.get_by_text("Join another event").click()
+        page.get_by_label("The other event").select_option(index=1)
+        press(page, "Preview the join")
+        confirm(page)
+        follow(page, "Settings")
+        page.get_by_label("Rate by").select_option("ccla")
+        press(page, "Preview the new ratings")
+        page.get_by_label("Set the starting rating").fill("1200")
+        page.keyboard.press("Enter")
+        confirm(page)
+    assert (len(book.events()), book.settings.rules, ratings(book)["Ann"]) == (1, "ccla", 1516)
 
 
 def test_the_demo_on_a_phone(page, tmp_path):

@@ -1,7 +1,7 @@
 """Templates, and the addresses in them: absolute on the server, relative in the static site."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import polars as pl
 from jinja2 import Environment, FileSystemLoader
 
-from ratingbook.model.problems import Problem
 from ratingbook.model.record import whole
 from ratingbook.model.wording import count, points
 from ratingbook.web import fragments
@@ -63,11 +62,6 @@ def _sentence(problem: object) -> str:
     return text if text.endswith((".", "?")) else text + "."
 
 
-def _offer(problems: Iterable[Problem | str] | None, keyword: str) -> bool:
-    """Return whether any of the problems has a choice that sets this keyword."""
-    return any(keyword in choice.answer for each in problems or () for choice in getattr(each, "choices", ()))
-
-
 def _cells(table: pl.DataFrame) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return a frame's headings and rows as text, without its empty columns."""
     text = table.with_columns(pl.col(pl.Float64).round(1)).select(pl.all().cast(pl.String).fill_null(""))
@@ -90,7 +84,6 @@ _TEMPLATES.filters.update(
     sentence=_sentence,
     counted=count,
     points=points,
-    offer=_offer,
 )
 _TEMPLATES.globals.update(
     cells=_cells,

@@ -5,10 +5,13 @@ from typing import Any
 
 from ratingbook.model.problems import Refused
 from ratingbook.office.analysis import Analysis
+from ratingbook.web.desk.changes import ADDRESSES
 from ratingbook.web.desk.routes import Call, desk_page, shows
+from ratingbook.web.questions import Asker
 from ratingbook.web.render import Page
 
 _PATIENCE = 4
+_ASKER = Asker((), ADDRESSES)
 
 
 def _analysed(call: Call, template: str, title: str, variant: str, work: Callable[[Analysis], Any]) -> Page:
@@ -19,11 +22,13 @@ def _analysed(call: Call, template: str, title: str, variant: str, work: Callabl
     page = desk_page(template, title, lists=lists, name=name)
     try:
         job = analyses.job(f"{template} {name} {variant}", lambda: work(analyses.on_list(name)))
-        page.values["found"] = job.result(_PATIENCE)
+        found = job.result(_PATIENCE)
+        page.values.update(found=found, notes=_ASKER.notes(found.notes))
     except TimeoutError:
         page.values["working"] = True
     except Refused as refusal:
-        page.values.update(problems=refusal.problems, status=200)
+        problems, questions = _ASKER.questions(refusal.problems)
+        page.values.update(problems=problems, questions=questions, status=200)
     return page
 
 

@@ -1,90 +1,86 @@
-"""Every change goes the same way: a form, any questions about names, a preview, and a confirmation."""
+"""Every change goes the same way: a form, any questions, a preview, and a confirmation."""
 
+import hashlib
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from ratingbook.model.problems import Doubt, Refused, Stale
+from ratingbook.model.problems import Refused, Stale
 from ratingbook.views.changes import Change
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect
 from ratingbook.web.forms import WebForm
+from ratingbook.web.questions import ANSWER, BLANK, Asker, answers_in, with_answers
 from ratingbook.web.render import Page
 
 MOST_SHOWN = 200
-_SAME = "same:"
-_ANSWER = "who:"
-_STEERING = ("token", "expect", "back")
+ADDRESSES = {
+    **dict.fromkeys(("start", "rules", "settings"), "/desk/settings"),
+    "roster": "/desk/import",
+    "whole_event": "/desk/events/{}?do=correct",
+    "adjustment": "/desk/players",
+}
+"""Where the officer makes a choice that is a change of its own, by the choice's keyword."""
+_STEERING = ("token", "expect", "previewed", "back")
 
 
 def decide(
     call: Call,
     act: Callable[..., Change],
     form_page: Callable[[], Page] | None = None,
+    keywords: Collection[str] = (),
+    options: Mapping[str, Any] = {},
     done: Callable[[Change], None] | None = None,
+    template: str = "preview",
     **shown: Any,
 ) -> Answer:
-    """`act` takes the keywords that all changes share. `form_page` is shown with the problems, if there are any."""
-    form, stale = call.form if call.posted else WebForm(), False
+    """Take a change one step on, and return the page for that step.
+
+    `act` is called with the keywords that all changes share, the `options`, and the answers that set its `keywords`.
+    `form_page` is shown with the problems that no answer can settle.
+    """
+    form, asker = call.form if call.posted else WebForm(), Asker(keywords, ADDRESSES)
+    answers = answers_in(form)
     if form["back"] and form_page:
+        # Answers go by row numbers, which editing may change. Only what was typed for a box of the form is kept.
+        typed = [(name, text) for name, text in with_answers({}, answers, keywords).items() if isinstance(text, str)]
+        call.form = WebForm([*form.fields, *typed])
         return form_page()
-    how = {"who": call.who, "reason": form["reason"][:500]}
-    kept = [(name, value) for name, value in form.fields if name not in _STEERING]
+    given = with_answers({"who": call.who, "reason": form["reason"][:500], **options}, answers, keywords)
+    previewed = hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()
+    kept = [field for field in form.fields if field[0] not in _STEERING and not field[0].startswith((ANSWER, BLANK))]
+    shown |= {"kept": kept, "answers": answers, "can_go_back": form_page is not None}
     try:
         if (expect := form.number("expect")) is not None:
-            try:
-                change = act(expect=expect, **how)
-            except Stale:
-                stale = True
-            else:
-                if done:
-                    done(change)
-                return redirect("/desk", done=change.id or "")
-        change = act(dry_run=True, **how)
+            shown["altered"] = form["previewed"] != previewed
+            if not shown["altered"]:
+                try:
+                    change = act(expect=expect, **given)
+                except Stale:
+                    shown["stale"] = True
+                else:
+                    if done:
+                        done(change)
+                    return redirect("/desk", done=change.id or "")
+        change = act(dry_run=True, **given)
     except Refused as refusal:
-        doubts = list(dict.fromkeys(each.doubt for each in refusal.problems if each.doubt))
-        problems = [each for each in refusal.problems if not each.doubt]
-        page = form_page() if form_page else desk_page("refused", "Nothing was changed")
-        page.values.update(problems=problems, doubts=doubts, answers=_answers(form), stale=stale, **shown)
-        return page
-    template = shown.pop("template", "preview")
+        problems, questions = asker.questions(refusal.problems)
+        if problems and form_page:
+            page = form_page()
+            page.values.update(problems=problems, stale=shown.get("stale"))
+            return page
+        title = "Nothing was changed" if problems else "Something to settle"
+        return desk_page(template, title, problems=problems, questions=questions, **shown)
     return desk_page(
         template,
         "Check and confirm",
         change=change,
-        kept=kept,
-        stale=stale,
-        can_go_back=form_page is not None,
-        answers=_answers(form),
+        notes=asker.notes(change.notes),
+        previewed=previewed,
         most=MOST_SHOWN,
         several_lists=len(call.book.rulebook.lists) > 1,
         **shown,
     )
-
-
-def _answers(form: WebForm) -> dict[str, str]:
-    return {name.removeprefix(_ANSWER): value for name, value in form.fields if name.startswith(_ANSWER)}
-
-
-def with_names(form: WebForm, act: Callable[..., Change], same: dict[str, str] | None = None) -> Callable[..., Change]:
-    """`act` with the officer's answers about names. Calling one name new does not wave the others through."""
-    answers = _answers(form)
-    meant = {name: answer.removeprefix(_SAME) for name, answer in answers.items() if answer.startswith(_SAME)}
-    pairs = (line.partition("=") for line in form["same"].splitlines())
-    meant |= {name.strip(): player.strip() for name, _, player in pairs if name.strip()} | (same or {})
-
-    def is_settled(doubt: Doubt | None) -> bool:
-        return doubt is not None and answers.get(doubt.name) == "new"
-
-    def answered(**how: Any) -> Change:
-        try:
-            return act(same=meant, **how)
-        except Refused as refusal:
-            doubtful = [each for each in refusal.problems if each.doubt]
-            if not doubtful or not all(is_settled(each.doubt) for each in doubtful):
-                raise
-        return act(same=meant, accept_new=True, **how)
-
-    return answered
 
 
 def split_name(text: str) -> tuple[str, str]:

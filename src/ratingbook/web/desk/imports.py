@@ -8,16 +8,18 @@ from typing import Any
 import polars as pl
 
 from ratingbook.model.problems import Problem, Refused
-from ratingbook.office.rating import GamesRead, read
+from ratingbook.office.rating import read
 from ratingbook.office.uploads import LARGEST_UPLOAD, Upload
-from ratingbook.web.desk.changes import MOST_SHOWN, decide, player_meant, split_name, with_names
+from ratingbook.web.desk.changes import MOST_SHOWN, decide, player_meant, split_name
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.forms import WebForm, pasted
 from ratingbook.web.inbox import APPROVED, DECLINED, DRAFT, WAITING, Enclosure
+from ratingbook.web.questions import OF_FILES, OF_GAMES, answers_in, with_answers
 from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page
 
 KINDS = ("games", "roster", "adjustments")
+_LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
 # The book takes input of such a name for a new report each time, and not for a file that has come back changed.
 PASTED, TYPED = "the pasted table", "the typed table"
 
@@ -58,7 +60,11 @@ def without_numbers(games: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, str]]:
     return games.with_columns(pl.col("white", "black").replace(spelt)), {spelt[text]: typed[text][1] for text in spelt}
 
 
-def understood(found: GamesRead) -> dict[str, Any]:
+def understood(games: list[Any], reading: dict[str, Any]) -> dict[str, Any]:
+    """Return the games as the files give them. They are read without the book, so answers about it are left out."""
+    own = {name: value for name, value in reading.items() if name not in ("same", "answers", "replace", "roster")}
+    own.update(accept_new=True, overlap="different")
+    found = read(games, **own)
     table = found.table.select("date", "event", "section", "round", "white", "black", "result", "time_control")
     return {"understood": table.head(MOST_SHOWN), "understood_rows": len(table), "understood_notes": found.notes[-1:]}
 
@@ -76,7 +82,7 @@ def upload(call: Call) -> Answer:
 
 
 @shows("/desk/import/{number:int}")
-@takes("/desk/import/{number:int}")
+@takes("/desk/import/{number:int}", largest=_LARGEST_ANSWERS)
 def review(call: Call, number: int) -> Answer:
     form, inbox = call.form if call.posted else WebForm(), call.site.inbox
     parcel, enclosures = inbox.open(number)
@@ -84,41 +90,35 @@ def review(call: Call, number: int) -> Answer:
         inbox.settle(number, DECLINED, form["reply"])
         return redirect("/desk/queue" if parcel.status == WAITING else "/desk/import")
 
-    same: dict[str, str] = {}
-
-    def opened(each: Enclosure) -> Any:
+    options: dict[str, Any] = reading_options(form) | form.given(["replace"])
+    typed: dict[Enclosure, pl.DataFrame] = {}
+    for each in enclosures:
         if each.name == TYPED:
-            games, meant = without_numbers(pl.read_json(each.content))
-            same.update(meant)
-            return games
+            typed[each], meant = without_numbers(pl.read_json(each.content))
+            options["same"] = meant | options["same"]
+
+    def name_of(each: Enclosure) -> str:
         # Two reporters' files of one name are not one file.
-        theirs = f"{parcel.sender}'s " if parcel.status == WAITING and each.name != PASTED else ""
-        return Upload(theirs + each.name, each.content)
+        return f"{parcel.sender}'s {each.name}" if parcel.status == WAITING and each.name != PASTED else each.name
 
     @cache
-    def files(kind: str) -> list[Any]:
-        return [opened(each) for each in enclosures if each.kind == kind]
+    def files(kind: str, roster: str = "") -> list[Any]:
+        """`roster` is the name of a file that was sent as results, and is to be read as a roster."""
+        chosen = (each for each in enclosures if kind == ("roster" if name_of(each) == roster else each.kind))
+        return [typed[each] if each in typed else Upload(name_of(each), each.content) for each in chosen]
 
-    options = reading_options(form)
+    def act(roster: str = "", **how: Any) -> Any:
+        games, rosters, adjustments = (files(kind, roster) for kind in KINDS)
+        return call.book.import_results(games, roster=rosters, adjustments=adjustments, **how)
 
-    def act(**how: Any) -> Any:
-        games, roster, adjustments = map(files, KINDS)
-        chosen = {"update": bool(form["update"]), "replace": form["replace"] or None, **options}
-        run = partial(call.book.import_results, games, roster=roster, adjustments=adjustments, **chosen)
-        return with_names(form, run, same)(**how)
-
-    shown: dict[str, Any] = {"parcel": parcel, "files": [each.name for each in enclosures], "form": form}
-    if not form["expect"] and any(each.kind == "games" for each in enclosures):
+    keywords = (*OF_FILES, "replace", "roster")
+    shown = {"parcel": parcel, "files": [each.name for each in enclosures], "form": form}
+    page = decide(call, act, None, keywords, options, lambda _: inbox.settle(number, APPROVED), "review", **shown)
+    if isinstance(page, Page):
+        reading = with_answers({**call.book.settings.reading, **options}, answers_in(form), keywords)
         with suppress(Refused):  # the import itself lists the problems
-            shown |= understood(read(files("games"), **{**call.book.settings.reading, **options}))
-    return decide(
-        call,
-        act,
-        lambda: desk_page("review", "Import: something to settle"),
-        lambda _: inbox.settle(number, APPROVED),
-        template="review",
-        **shown,
-    )
+            page.values.update(understood(files("games", reading.get("roster", "")), reading))
+    return page
 
 
 @shows("/desk/queue")
@@ -140,6 +140,6 @@ def enter(call: Call) -> Answer:
         games = [(player_meant(white), player_meant(black), result) for white, black, result, *_ in typed.rows()]
         shared = typed.drop("white", "black", "result")
         fields = {column.name: column[0] for column in shared}
-        return with_names(call.form, partial(call.book.add_games, games, **fields))(**how)
+        return call.book.add_games(games, **fields | how)
 
-    return decide(call, act, partial(entry_form, call), typed=rows)
+    return decide(call, act, partial(entry_form, call), OF_GAMES, typed=rows)

@@ -16,6 +16,7 @@ from ratingbook.web.desk.changes import decide, edited, player_meant
 from ratingbook.web.desk.paging import for_each_version, paged
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
 from ratingbook.web.pages.players import on_page, step_pages
+from ratingbook.web.questions import OF_DATES
 from ratingbook.web.render import Page
 
 _DETAILS = ("club", "grade", "title", "born", "joined")
@@ -48,15 +49,8 @@ def enrol_form(call: Call) -> Page:
 def enrol(call: Call) -> Answer:
     form = call.form
     fields: dict[str, Any] = form.given(("id", "list", *_DETAILS, *_START))
-
-    def act(**how: Any) -> Any:
-        try:
-            return call.book.enrol(form["name"], accept_new=bool(form["accept_new"]), **fields, **how)
-        except Refused as refusal:  # the form has a box to tick, and cannot make the new player an old one
-            refusal.problems = [each._replace(doubt=None) for each in refusal.problems]
-            raise
-
-    return decide(call, act, partial(enrol_form, call))
+    act = partial(call.book.enrol, form["name"], **fields)
+    return decide(call, act, partial(enrol_form, call), (*OF_DATES, "answers", "accept_new", "id"))
 
 
 @shows("/desk/players/{number:int}")
@@ -108,7 +102,7 @@ def change_player(call: Call, number: int) -> Answer:
             fields["initials_only"] = bool(fields["initials_only"])
         return book.edit(number, **fields, **how)
 
-    return decide(call, act, partial(player_form, call, number))
+    return decide(call, act, partial(player_form, call, number), (*OF_DATES, "reason"))
 
 
 @shows("/desk/players/{number:int}/working")

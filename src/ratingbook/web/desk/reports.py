@@ -33,8 +33,8 @@ def send_report(call: Call) -> Answer:
         try:
             read(inputs)
         except Refused as refusal:
-            # What an option would settle is for the officer, who has the options.
-            if own := [each for each in refusal.problems if "--" not in each.message]:
+            # Questions are for the officer, who can see the book.
+            if own := [each for each in refusal.problems if not each.choices]:
                 raise Refused(own) from None
         call.site.inbox.put(call.who, WAITING, enclosures, call.form["note"])
     except Refused as refusal:

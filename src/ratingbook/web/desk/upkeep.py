@@ -10,8 +10,10 @@ from typing import Any
 import polars as pl
 from litestar.response import Stream
 
+from ratingbook.views.rules import rulebook_classes
 from ratingbook.web.accounts import OFFICER
 from ratingbook.web.desk.changes import decide, edited
+from ratingbook.web.desk.games import event_labels
 from ratingbook.web.desk.paging import paged
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.render import Page
@@ -64,29 +66,34 @@ def settings_form(call: Call) -> Page:
         "public_ages": "yes" if settings.public_ages else "",
         **{f"set:{each.name}": settings.rule_settings.get(each.name, "") for each in rulebook.known_settings},
     }
-    return desk_page("settings", "Settings", was=was, rulebook=rulebook)
+    rulebooks = [(each.name, each.title) for each in rulebook_classes()]
+    return desk_page("settings", "Settings", was=was, rulebook=rulebook, rulebooks=rulebooks)
 
 
 @takes("/desk/settings")
 def configure(call: Call) -> Answer:
-    def act(**how: Any) -> Any:
-        own = (f"set:{each.name}" for each in call.book.rulebook.known_settings)
-        changed = edited(call.form, "name", "start", "public_ages", *own)
-        return call.book.configure(
-            name=changed.get("name") or None,
-            start=call.form.number("start", "the starting rating") if "start" in changed else None,
-            public_ages=True if changed.get("public_ages") else None,
-            settings={name[4:]: value for name, value in changed.items() if value and name.startswith("set:")},
-            unset=[name.removeprefix("set:") for name, value in changed.items() if not value],
-            **how,
-        )
+    own = (f"set:{each.name}" for each in call.book.rulebook.known_settings)
+    changed = edited(call.form, "name", "start", "public_ages", *own)
+    options = {
+        "rules": call.form["rules"] or None,
+        "name": changed.get("name") or None,
+        "public_ages": True if changed.get("public_ages") else None,
+        "settings": {name[4:]: value for name, value in changed.items() if value and name.startswith("set:")},
+        "unset": [name.removeprefix("set:") for name, value in changed.items() if not value],
+    }
 
-    return decide(call, act, partial(settings_form, call))
+    def act(**how: Any) -> Any:
+        start = call.form.number("start", "the starting rating") if "start" in changed else None
+        return call.book.configure(**{"start": start, **how})
+
+    return decide(call, act, partial(settings_form, call), ("rules", "start", "settings"), options)
 
 
 @shows("/desk/check")
 def check(call: Call) -> Page:
-    return desk_page("check", "Check the book", found=call.book.check())
+    found = call.book.check()
+    events = event_labels(call.book.events()) if "event" in found.table["kind"] else {}
+    return desk_page("check", "Check the book", found=found, events=events)
 
 
 @shows("/desk/backup")

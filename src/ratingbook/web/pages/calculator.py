@@ -9,6 +9,7 @@ from ratingbook.office.uploads import Upload
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.views.rules import rulebook_classes
 from ratingbook.web.forms import WebForm, pasted
+from ratingbook.web.questions import OF_FILES, Asker, answers_in, with_answers
 from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page, page
 
@@ -19,22 +20,28 @@ def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
     rules, rows = form["rules"] or own.name, [row for row in form.rows("opponent", "result") if any(row)]
     chosen = {"start": own.start, "settings": own.changed} if rules == own.name else {}
     extras = sorted({name for each, _ in rulebooks for name in extra_figures(each)})
+    keywords = (*OF_FILES, "start") if pasting else ()
     values: dict[str, Any] = {}
+    answers = []
     try:
         if form["start"]:
             chosen["start"] = form.number("start", "the starting rating")
         if pasting and form["text"]:
-            values = _from_crosstable(form, rules, chosen)
+            answers = answers_in(form)
+            options = reading_options(form) | chosen | {"use_printed": True, "accept_new": True}
+            values = _from_crosstable(form, rules, with_answers(options, answers, keywords))
         elif not pasting and (rows or form["rating"]):
             yours = {name: form[name] for name in ("rating", "games", "peak", "floor", "adult", *extra_figures(rules))}
             values = {"explanation": calculate(yours, rows, rules, **chosen)}
     except Refused as refusal:
-        values = {"problems": refusal.problems[:20]}
+        problems, questions = Asker(keywords).questions(refusal.problems)
+        values = {"problems": problems[:20], "questions": questions}
     return page(
         "calculator",
         "Calculator",
         "calculator",
         form=form,
+        answers=answers,
         pasting=pasting,
         rules=rules,
         rulebooks=rulebooks,
@@ -47,9 +54,8 @@ def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
     )
 
 
-def _from_crosstable(form: WebForm, rules: str, chosen: dict[str, Any]) -> dict[str, Any]:
-    options: dict[str, Any] = reading_options(form) | {"use_printed": True, "accept_new": True}
-    ratings = rate(Upload("the pasted text", pasted(form.raw("text"))), rules, compiled=False, **chosen, **options)
+def _from_crosstable(form: WebForm, rules: str, options: dict[str, Any]) -> dict[str, Any]:
+    ratings = rate(Upload("the pasted text", pasted(form.raw("text"))), rules, compiled=False, **options)
     values: dict[str, Any] = {
         "table": ratings.table.rows(named=True),
         "notes": ratings.notes,
