@@ -207,6 +207,13 @@ def test_other_forms_ask_in_the_same_way(desk, path, fields, choice, summary):
     assert book.version == 3 and summary in book.log()["summary"][-1]
 
 
+def test_an_answer_outranks_a_setting_that_the_form_cleared(desk):
+    book, olive = desk("ccla", "2025-03-01,Open,1,Ann,Bob,1-0", start=1200)
+    asked = olive.press(olive.get("/desk/settings"), "Preview", start="")
+    olive.confirm(olive.press(asked, "Go on", [("Set the starting rating", "1400")]))
+    assert ratings(book) == {"Ann": 1416, "Bob": 1384}
+
+
 def test_a_reporters_question_is_left_for_the_officer(desk):
     book, olive = desk("elo", CLUB)
     rita = invited(desk.site, olive, "Rita", "reporter")

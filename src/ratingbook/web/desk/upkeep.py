@@ -79,12 +79,14 @@ def configure(call: Call) -> Answer:
         "name": changed.get("name") or None,
         "public_ages": True if changed.get("public_ages") else None,
         "settings": {name[4:]: value for name, value in changed.items() if value and name.startswith("set:")},
-        "unset": [name.removeprefix("set:") for name, value in changed.items() if not value],
     }
+    cleared = [name.removeprefix("set:") for name, value in changed.items() if not value]
 
     def act(**how: Any) -> Any:
         start = call.form.number("start", "the starting rating") if "start" in changed else None
-        return call.book.configure(**{"start": start, **how})
+        # An answer can give a value to a setting that the form has cleared.
+        unset = [name for name in cleared if (how | how["settings"]).get(name) is None]
+        return call.book.configure(unset=unset, **{"start": start, **how})
 
     return decide(call, act, partial(settings_form, call), ("rules", "start", "settings"), options)
 
