@@ -85,7 +85,7 @@ def test_a_sheet_that_drops_old_rows_as_it_grows_still_adds_the_new(tmp_path):
 
 
 def test_next_weeks_games_under_last_weeks_file_name_are_new(book):
-    change = book.import_results(games("2025-03-10,Club,1,Ann,Bob,1-0"))
+    change = book.import_results(games("2025-03-10,Club,,Ann,Bob,1-0"))
     assert (change.counts["added"], len(book.games())) == (1, 3)
 
 

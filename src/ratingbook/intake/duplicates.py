@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ratingbook.intake.known_games import Candidates, GameRow, KnownGame
 from ratingbook.model.dates import NO_DAY, Precision, date_of
 from ratingbook.model.rounds import PARTS
-from ratingbook.model.titles import may_be_one_title
+from ratingbook.model.titles import is_unnamed, may_be_one_title
 
 FEW_DAYS = 6  # by which two reports of one game may differ; next week's meeting is never in doubt
 PAUSE = 120  # days without a game, after which a name means another event
@@ -27,6 +27,7 @@ class Finding(Enum):
     SECOND_RESULT = "second-result"
     LIKE_RECENT_GAME = "like-recent-game"
     UNDER_OTHER_DATE = "under-another-date"
+    POSTPONED = "round-on-another-date"
     TWICE_IN_REPORT = "twice-in-report"
     EDITED = "edited-row"
 
@@ -190,6 +191,29 @@ class Comparison:
                 if 2 * len(games) >= (min(played()[event], source_size(source)) if source else played()[event]):
                     self._match(Finding.UNDER_OTHER_DATE, lambda row, game, games=games: games[row.row] is game, games)  # type: ignore[misc]
 
+    def find_postponed_games(self, round_sizes: Callable[[list[GameRow]], list[int]]) -> None:
+        """Match a row that repeats one of a round's several games on another date, where it is all of that round.
+
+        A new event of that name would bring a whole round again. `round_sizes` counts the games of each row's round
+        that were reported under its heading and date.
+        """
+        alike = [
+            (row, game, other)
+            for row in self.unmatched.values()
+            if row.round and not is_unnamed(row.about.title)
+            for game in self._candidates.of(row)
+            if not game.void and row.about.title in game.titles
+            for other in game.said.values()
+            if same_round(row, other) and _repeats(row, other) and days_apart(row, other) < PAUSE
+        ]
+        sizes = round_sizes([each for row, _, other in alike for each in (row, other)]) if alike else []
+        found = {
+            (row.row, game.id)
+            for (row, game, _), ours, theirs in zip(alike, sizes[::2], sizes[1::2], strict=True)
+            if ours == 1 < theirs
+        }
+        self._match(Finding.POSTPONED, lambda row, game: (row.row, game.id) in found, sorted({at for at, _ in found}))
+
     # What the rows of the table rest on.
 
     def find_same_headings(self, sizes: Callable[[GameRow], int], is_same: Callable[[GameRow], bool]) -> None:
@@ -250,7 +274,7 @@ class Comparison:
         return row.day == NO_DAY or (row.day <= known.day + FEW_DAYS * same_round(row, known) and is_soon_after)
 
     def _is_second_result(self, row: GameRow, game: KnownGame) -> bool:
-        has_result = game.paired and not (game.void or game.now.is_pending or row.is_pending)
+        has_result = game.has_pairing and not (game.void or game.now.is_pending or row.is_pending)
         return has_result and bool(row.about.title) and not game.in_periodic_event and self._fits_pairing(row, game)
 
     def _statements(self, game: KnownGame) -> list[GameRow]:

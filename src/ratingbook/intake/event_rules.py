@@ -1,7 +1,7 @@
 """The rules by which one day's rows join a known event or start a new one."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ import polars as pl
 
 from ratingbook.intake.duplicates import PAUSE
 from ratingbook.intake.event_questions import EventQuestions
-from ratingbook.intake.known_events import KnownEvent, KnownEvents, SomeGames
+from ratingbook.intake.known_events import KnownEvent, KnownEvents, Revised, SomeGames
 from ratingbook.intake.known_games import PERIODS
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model.arrays import Flags, Ints, run_starts, stable_order
@@ -38,6 +38,7 @@ class Placing:
     completed: Collection[int] = ()  # the rows that give a pairing its result
     redated: Collection[int] = ()  # those that give a known game another date
     retitled: Collection[int] = ()  # those that give it another event
+    revised: Sequence[Revised] = ()  # by report: the known games that it has changed or removed
 
 
 class Placer:
@@ -60,6 +61,7 @@ class Placer:
         self._started: dict[KnownEvent, int] = {}  # each with its first row
         self.moves: dict[int, KnownEvent] = {}
         """By known game: the other event that it now belongs to."""
+        self._left: list[tuple[KnownEvent, int]] = []  # each event with a game that has just moved out of it
 
     def place_all(self) -> None:
         """Take the reports in turn: in each, the events that it fixes, and then its other rows by day."""
@@ -73,9 +75,27 @@ class Placer:
             heading,
         ]
         order = stable_order(*keys)
+        report = 0
         for together in np.split(rows[order], run_starts(*(key[order] for key in keys))[1:]):
-            self._place(self._headings[self._placing.heading[together[0]]], together)
+            own = self._headings[self._placing.heading[together[0]]]
+            for revised in self._placing.revised[report : own["report"]]:
+                self._catch_up(revised)
+            report = own["report"]
+            self._place(own, together)
         self._questions.ask(self._has_long_event)
+
+    def _catch_up(self, revised: Revised) -> None:
+        """Bring the events up to date after a report, so that the next finds them as it would in a book."""
+        by_event: dict[KnownEvent, Revised] = {}
+        for event, game in self._left:
+            by_event.setdefault(event, {})[game] = None
+        for game, now in revised.items():
+            if own := self._event_of(game):
+                by_event.setdefault(own, {})[game] = now
+        for event, games in by_event.items():
+            event.revise(games)
+            self._events.file(event)
+        self._left.clear()
 
     def _has_long_event(self) -> bool:
         """Whether the rows have a match, or an event with rounds, that runs over several days."""
@@ -115,7 +135,7 @@ class Placer:
         else:
             self._take_details(event, heading, rows, brings_dates=len(new) > 0)
         if len(new):
-            event.add(games)
+            event.add(games, self._ids(new))
             event.set(rule=rule or event.row["rule"], control=event.row["control"] or int(self._controls[new[0]]))
             self._assign(new, event)
         self._events.file(event)
@@ -149,7 +169,7 @@ class Placer:
 
     def _redate(self, event: KnownEvent, row: int) -> None:
         size, open_pairings = event.size, event.open_pairings
-        event.add(self._games(np.array([row])))
+        event.add(self._games(rows := np.array([row])), self._ids(rows))
         event.size, event.open_pairings = size, open_pairings
         self._events.file(event)
 
@@ -199,11 +219,16 @@ class Placer:
         day = int(games.day.min())
         if heading["end"] is not None:
             start = day if heading["start"] is None else heading["start"]
+            if heading["start"] is None and 0 < event.highest_round < games.round.min() and day - event.last < PAUSE:
+                start = min(start, event.first)  # these rows go on from its rounds
             return bool(
                 event.row["end"] == heading["end"]
                 or (not event.is_fixed and heading["name"] and start <= event.first <= event.last <= heading["end"])
             )
         if event.is_fixed:
+            has_no_start = event.row["start"] is None and not event.row["crosstable"]
+            if has_no_start and 0 < games.round.max() < event.lowest_round and 0 < event.first - day < PAUSE:
+                return True  # these rows are its earlier rounds
             return event.start <= day <= event.end or (day == NO_DAY and event.open_pairings > 0)
         if rule in PERIODS or not heading["title"] or (is_unnamed(heading["title"]) and rule != "named"):
             first, this = period_ends(np.array([event.first, day]), rule or "day")
@@ -263,7 +288,14 @@ class Placer:
     def _assign(self, rows: Ints, event: KnownEvent) -> None:
         self._event[rows] = event.id
         if (known := self._placing.known) is not None:
-            self.moves |= dict.fromkeys(known[rows][known[rows] > 0].tolist(), event)
+            games = known[rows][known[rows] > 0].tolist()
+            self._left += [(old, game) for game in games if (old := self._event_of(game)) and old is not event]
+            self.moves |= dict.fromkeys(games, event)
+
+    def _ids(self, rows: Ints) -> Ints:
+        """Return each row's game, numbered as KnownGame says."""
+        own, known = rows.astype(np.int32) + (self._placing.stored + 1), self._placing.known
+        return own if known is None else np.where(known[rows] > 0, known[rows], own)
 
     def _games(self, rows: Ints) -> SomeGames:
         games = self._columns.at(rows)

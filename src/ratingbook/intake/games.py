@@ -91,6 +91,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         updates.completed,
         updates.redated,
         updates.retitled,
+        updates.revised,
     )
     event, moves = place_games(proposal, placing)
     game = _write(proposal, rows, matcher, identical, known, event, moves)

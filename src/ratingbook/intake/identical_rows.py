@@ -70,7 +70,7 @@ def identical_rows(
         *IDENTICAL.names()[1:-1],
         void=state["games"]["void"].gather(old["game"] - 1),
     )
-    found = [_paired(old, new, ["key", "day"])]
+    found = [_paired_closest(old, new)]
     undated = (
         new.filter(_HAS_NO_OWN_DAY, pl.col("day") != NO_DAY, ~pl.col("row").is_in(found[0]["row"].implode()))
         if new.select(_HAS_NO_OWN_DAY.any()).item()
@@ -137,6 +137,18 @@ def _as_format_1_kept_them(
     takes = is_among(cut, old.filter(is_old)) & ~is_among(new, old.filter(~is_old))
     new = new.with_columns(cut["key"].zip_with(takes, new["key"]), details=details(new).zip_with(takes, new["details"]))
     return new, old.with_columns(details=details(old).zip_with(is_old, old["details"]))
+
+
+def _paired_closest(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """Pair rows by key and day. Where several games have those, a row is the one whose details it has too."""
+    exact = _paired(old, new, ["key", "day", "details"])
+    is_left = np.ones(len(new), dtype=np.bool_)
+    is_left[exact["row"].to_numpy()] = False
+    rest = new.filter(is_left)
+    if (old := old.filter(pl.col("key").is_in(rest["key"].implode()))).is_empty():
+        return exact
+    old = old.filter(~pl.col("game").is_in(exact["game"].implode()))
+    return pl.concat([exact, _paired(old, rest, ["key", "day"])])
 
 
 def _paired(old: pl.DataFrame, new: pl.DataFrame, keys: list[str]) -> pl.DataFrame:

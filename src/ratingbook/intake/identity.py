@@ -12,7 +12,7 @@ import polars as pl
 
 from ratingbook.intake import resemblance
 from ratingbook.intake.cut_names import completions
-from ratingbook.intake.name_questions import NameQuestion, ask_about_names, subjects
+from ratingbook.intake.name_questions import DETAILS_FOLLOW, NameQuestion, ask_about_names, subjects
 from ratingbook.intake.namesakes import Namesakes, comparable_ids
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model import names
@@ -25,7 +25,9 @@ from ratingbook.model.wording import quoted
 _NUMBER = pl.col("id").str.splitn(":", 2).struct[1].alias("number")
 
 
-def identify(proposal: Proposal, reported: pl.DataFrame, locate: Locate, cut_names: Collection[str] = ()) -> Ints:
+def identify(
+    proposal: Proposal, reported: pl.DataFrame, locate: Locate, cut_names: Collection[str] = (), of_roster: bool = False
+) -> Ints:
     """Return the alias for each row of `reported`, having added the new players and aliases to the proposal.
 
     `reported` has name, key, literal, id, birth_year, grade, and the number of the `report` that first has it.
@@ -37,7 +39,7 @@ def identify(proposal: Proposal, reported: pl.DataFrame, locate: Locate, cut_nam
     person, first_rows = group(text_codes(reported["key"]), *_details(reported))
     distinct = reported if len(first_rows) == len(reported) else reported[first_rows]
     same = completions(cut_names, distinct, known, proposal.findings) if cut_names else {}
-    meant, like_row, is_new = _answers(proposal, distinct, same)
+    meant, like_row, is_new = _answers(proposal, distinct, same, of_roster)
 
     # Until they are entered, newcomers go by the number of known players plus one more than their row.
     size = len(proposal.draft.state["players"])
@@ -66,7 +68,7 @@ def identify(proposal: Proposal, reported: pl.DataFrame, locate: Locate, cut_nam
         unasked = new[~is_new[new] & ~np.isin(new, [each.row for each in questions])]
         questions += resemblance.questions(proposal.people(), distinct, player, new, unasked)
     proposal.worth_keeping |= bool(meant) and len(proposal.new_ids("aliases")) > 0
-    ask_about_names(proposal, questions, distinct, size, lambda rows: locate(first_rows[list(rows)].tolist()))
+    ask_about_names(proposal, questions, distinct, new, lambda rows: locate(first_rows[list(rows)].tolist()))
     return aliases
 
 
@@ -109,7 +111,7 @@ def _in_known_word_order(reported: pl.DataFrame, known: pl.DataFrame) -> pl.Data
 
 
 def _answers(
-    proposal: Proposal, distinct: pl.DataFrame, completed: dict[str, str]
+    proposal: Proposal, distinct: pl.DataFrame, completed: dict[str, str], of_roster: bool
 ) -> tuple[dict[int, int], dict[int, int], Flags]:
     """Return, by row, the known player who is meant; the other row that is meant; and whether it is called new."""
     reading, people = proposal.reading, proposal.people()
@@ -128,8 +130,13 @@ def _answers(
         if answer is None:
             is_new[rows] = True
             continue
+        if of_roster and re.fullmatch(r"#[0-9]+", answer) and int(answer[1:]) >= len(people.kept):
+            continue  # it is about a name in the games, and means a player whom the roster is about to enter
         try:
-            others = [] if not rows or people.matches(answer) else among_new.matches(names.one_line(answer))
+            if DETAILS_FOLLOW in answer and answer in by_subject:
+                others = [by_subject[answer]]
+            else:
+                others = [] if not rows or people.matches(answer) else among_new.matches(names.one_line(answer))
             if others:
                 like_row |= {row: others[0] for row in rows if row != others[0]}
             elif rows:

@@ -16,6 +16,9 @@ from ratingbook.model.dates import LONG_AGO, NO_DAY
 from ratingbook.model.results import Result
 from ratingbook.model.titles import other_titles
 
+Revised = dict[int, tuple[int, int, int, int, int] | None]
+"""By game: its columns of SomeGames as they are now, or None if it is gone."""
+
 
 class SomeGames(NamedTuple):
     """Games as columns, with players' ids for White and Black."""
@@ -58,7 +61,8 @@ class KnownEvent:
     highest_round: int = 0
     changed: bool = False
     filed: dict[str, int] = field(default_factory=dict)  # by title: the start under which it is sorted
-    _games: list[SomeGames] = field(default_factory=list)
+    _members: list[tuple[Ints, SomeGames]] = field(default_factory=list)  # with the games' ids
+    _games: list[SomeGames] = field(default_factory=list)  # those that were played
     _days: dict[int, int] = field(default_factory=dict)
     _seated: int = 0
 
@@ -78,7 +82,8 @@ class KnownEvent:
     def titles(self) -> list[str]:
         return [self.row["title"], *other_titles(self.row["other_titles"])]
 
-    def add(self, games: SomeGames) -> None:
+    def add(self, games: SomeGames, ids: Ints) -> None:
+        self._members.append((ids, games))
         played = games.played()
         if len(played.day) and not self.played:
             self.first, self.last = NO_DAY, LONG_AGO
@@ -98,6 +103,20 @@ class KnownEvent:
         if played is not games:
             self.open_pairings += int(np.count_nonzero(games.result == Result.PENDING.value))
         self._games.append(played)
+
+    def revise(self, revised: Revised) -> None:
+        """Work out its days, rounds and counts afresh, as some of its games have changed or left it."""
+        if not self._members:
+            return
+        ids = np.concatenate([each for each, _ in self._members])
+        columns = np.concatenate([np.column_stack(games) for _, games in self._members])
+        ids, last = np.unique(ids[::-1], return_index=True)
+        columns, stays = columns[::-1][last], np.ones(len(ids), dtype=np.bool_)
+        for at in np.flatnonzero(np.isin(ids, list(revised))):
+            now = revised[ids[at]]
+            columns[at], stays[at] = now or 0, now is not None
+        vars(self).update(vars(KnownEvent(self.id, self.row, changed=self.changed, filed=self.filed)))
+        self.add(SomeGames(*columns[stays].T), ids[stays])
 
     def days(self) -> dict[int, int]:
         """Return the day of each seat in its played games that have a round."""
@@ -146,7 +165,7 @@ class KnownEvents:
         for row in self._stored.iter_rows(named=True):
             event = self.by_id[row["id"]] = KnownEvent(row["id"], row)
             if len(rows := self._rows[event.id]):
-                event.add(self._games(rows))
+                event.add(self._games(rows), record.standing["id"].to_numpy()[rows])
                 self.file(event)
                 self.rules |= dict.fromkeys(event.titles, row["rule"]) if row["rule"] else {}
 
@@ -165,15 +184,16 @@ class KnownEvents:
         return games._replace(white=of_alias[games.white], black=of_alias[games.black])
 
     def file(self, event: KnownEvent) -> None:
-        """Make the event findable under each of its titles. An untitled crosstable is found only by its games."""
+        """Make the event findable under its titles while it has games. Only they find an untitled crosstable."""
         self.by_id[event.id] = event
         for title in event.titles:
             if not title and event.row["crosstable"]:
                 continue
             events = self._by_title[title]
-            if event.filed.get(title) != event.start:
-                if title in event.filed:
-                    events.remove(event)
+            if title in event.filed and (event.filed[title] != event.start or not event.size):
+                events.remove(event)
+                del event.filed[title]
+            if title not in event.filed and event.size:
                 event.filed[title] = event.start
                 insort(events, event, key=lambda each: each.filed[title])
             self._longest[title] = max(self._longest[title], event.end - event.start)

@@ -1,18 +1,21 @@
 """The few games that have to be compared one by one, as Python objects."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.reported import reported_rows
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import LONG_AGO, NO_DAY, Precision
+from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.results import SIDES_SWAPPED, Result
+from ratingbook.model.rounds import PARTS
 from ratingbook.model.tables import GAME_COLUMNS
 from ratingbook.model.titles import other_titles
 
@@ -103,6 +106,11 @@ class KnownGame:
     def is_open(self) -> bool:
         return self.now.is_pending and not self.void
 
+    @property
+    def has_pairing(self) -> bool:
+        """Whether it was entered as a pairing, or a report of the pairings came after its result."""
+        return self.paired or any(each.is_pending for each in self.said.values())
+
     def statements(self) -> list[GameRow]:
         """Return the game as it stands, and as each source gave it. A void game is known only as it was given."""
         if self.void:
@@ -183,6 +191,20 @@ class KnownGames:
             self.state, pl.col(column).is_in(list(wanted)) & (pl.col("result") <= Result.WHITE_WINS.value)
         )
         return dict(rows.group_by(column).agg(pl.n_unique("game")).iter_rows())
+
+    def round_sizes(self, rows: list[GameRow], until: int) -> list[int]:
+        """Return how many pairs of players have a played game under each row's heading, day and round.
+
+        The stored games count, and the rows of this import before `until`.
+        """
+        columns = ("heading", "day", pl.col("round") // PARTS, "white", "black")
+        wanted = IS_PLAYED & pl.col("heading").is_in({row.heading for row in rows})
+        wanted &= pl.col("day").is_in({row.day for row in rows})
+        parts = reported_rows(self.state, wanted), self._rows.head(until).filter(wanted)
+        games = pl.concat([each.select(columns) for each in parts], how="vertical_relaxed")
+        lower = np.minimum(*(self.people.of_alias[games[side].to_numpy()] for side in ("white", "black")))
+        sizes = Counter(games.with_columns(white=lower).drop("black").unique().drop("white").iter_rows())
+        return [sizes[row.heading, row.day, row.round // PARTS] for row in rows]
 
 
 def _when(game: KnownGame) -> tuple[int, int, int]:

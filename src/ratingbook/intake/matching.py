@@ -64,6 +64,7 @@ class Matcher:
             own = rows[ends[report - 1] if report else 0 : ends[report]]
             start = identical_ends[report - 1] if report else 0
             same = identical[start : identical_ends[report]] if identical_ends[report] > start else None
+            self.updates.revised.append({})
             if self._rows.span(report):
                 self._take(report, name, own, same, first_of)
 
@@ -93,6 +94,7 @@ class Matcher:
                 lambda each: len(self._sources.games(each)),
                 self._sources.called(name),
             )
+            comparison.find_postponed_games(partial(self.known.round_sizes, until=self._rows.span(report).stop))
         for at, row in sorted(by_row.items()):
             if at in first_of:
                 match: Match | None = Match(self.known.by_id[found.game(first_of[at])], Finding.TWICE_IN_REPORT)

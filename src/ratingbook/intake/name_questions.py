@@ -8,10 +8,12 @@ import polars as pl
 
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model import dates, names
+from ratingbook.model.arrays import Ints
 from ratingbook.model.problems import MOST_LISTED, Choice, Doubt, Locate, Problem
 from ratingbook.model.record import IS_PLAYED, whole
 
 CONTRADICTED = "contradicted-player"
+DETAILS_FOLLOW = " / "
 _MOST_CANDIDATES = 12
 _SOMEBODY_NEW = Choice("Somebody new", {"accept_new": True}, None)
 _ALL_THE_SAME = Choice("Every such name is the known player", {"accept_same": True})
@@ -34,20 +36,25 @@ def subjects(reported: pl.DataFrame) -> pl.Series:
         ignore_nulls=True,
     )
     is_shared = pl.col("key").is_duplicated() & (details != "")
-    return reported.select(pl.when(is_shared).then(pl.col("name") + " / " + details).otherwise("name")).to_series()
+    return reported.select(
+        pl.when(is_shared).then(pl.col("name") + DETAILS_FOLLOW + details).otherwise("name")
+    ).to_series()
 
 
 def ask_about_names(
-    proposal: Proposal, questions: Sequence[NameQuestion], reported: pl.DataFrame, known: int, locate: Locate
+    proposal: Proposal, questions: Sequence[NameQuestion], reported: pl.DataFrame, new: Ints, locate: Locate
 ) -> None:
-    """Report the questions as problems. The first `known` players were in the record before these names came."""
+    """Report the questions as problems. The `new` rows have just brought in the last players of the record."""
     if not (questions := sorted(questions)[:MOST_LISTED]):
         return
     candidates = sorted({player for each in questions for player in each.candidates[:_MOST_CANDIDATES]})
     descriptions, about = _described(proposal, candidates), subjects(reported)
+    first_new = len(proposal.draft.state["players"]) - len(new) + 1
+    # A newcomer has no number until the import goes through, and so goes by the row that brings them in.
+    sure = {each: f"#{each}" if each < first_new else about[int(new[each - first_new])] for each in candidates}
     for question, place in zip(questions, locate([each.row for each in questions]), strict=True):
         subject, shown = about[question.row], question.candidates[:_MOST_CANDIDATES]
-        handles = [_handle(proposal, player, known, reported["name"][question.row]) for player in shown]
+        handles = [_handle(proposal, player, reported["name"][question.row]) or sure[player] for player in shown]
         choices = [
             Choice(descriptions[player], {"same": {subject: handle}}, handle)
             for player, handle in zip(shown, handles, strict=True)
@@ -59,14 +66,14 @@ def ask_about_names(
         )
 
 
-def _handle(proposal: Proposal, player: int, known: int, asked_about: str) -> str:
-    """Return the plainest text that means only this player: the name, an id, or the book's own number."""
+def _handle(proposal: Proposal, player: int, asked_about: str) -> str | None:
+    """Return the player's name or id, if one of them means nobody else."""
     people = proposal.people()
     name, ids = people.name(player), map(names.written_id, people.register.ids(player - 1))
     for text in (*[name] * (name != asked_about), *ids):
         if people.matches(text) == [player]:
             return text
-    return f"#{player}" if player <= known else name
+    return None
 
 
 def _described(proposal: Proposal, players: list[int]) -> dict[int, str]:

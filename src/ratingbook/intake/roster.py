@@ -107,7 +107,7 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
     if not len(rows):
         return starts
     reported, names_before = reported_names(cells, details)[rows], len(proposal.draft.state["aliases"])
-    aliases = identify(proposal, reported, locate)
+    aliases = identify(proposal, reported, locate, of_roster=True)
     proposal.worth_keeping |= bool((proposal.draft.state["aliases"]["ids"].slice(names_before) != "").any())
     player = proposal.people().of_alias[aliases]
     enter_details(proposal, details[rows].with_columns(id=player))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ratingbook.intake.details import OF_THE_PLAY, contradicted, supplied, with_details
 from ratingbook.intake.duplicates import Finding, Match
+from ratingbook.intake.known_events import Revised
 from ratingbook.intake.known_games import GameRow, KnownGame, KnownGames
 from ratingbook.intake.proposal import APPLIED, HELD, OVERRULED, Difference, Proposal
 from ratingbook.intake.versions import BY_HAND
@@ -16,15 +17,16 @@ _DIFFERENT = Choice("It is another game", {"overlap": "different"}, "different")
 _UPDATE = Choice("It is the same game, and this row is right", {"update": True}, "update")
 _SAME_AND_UPDATE = _UPDATE._replace(answer={"overlap": "same", "update": True})
 _WHY = {
-    Finding.KNOWN: "has another {details} than",
+    Finding.KNOWN: "differs in {details} from",
     Finding.OTHER_RESULT: "has another result or other colours than",
     Finding.SECOND_RESULT: "is a second result for the pairing of",
     Finding.LIKE_RECENT_GAME: "may repeat",
     Finding.UNDER_OTHER_DATE: "may, like others of its event, repeat under another date",
+    Finding.POSTPONED: "differs only in its date from",
     Finding.TWICE_IN_REPORT: "has the date, round and players of",
 }
 _SURE = (Finding.KNOWN, Finding.RESULT_OF_PAIRING)
-_REPEATS = (Finding.LIKE_RECENT_GAME, Finding.UNDER_OTHER_DATE)
+_REDATED = (Finding.UNDER_OTHER_DATE, Finding.POSTPONED)
 _STILL_REPORTED = "another report has it"
 
 
@@ -43,6 +45,8 @@ class Updates:
         """The rows that have given their game its result, another date, and another event."""
         self.in_place: set[int] = set()
         """The rows that their source has edited, and left under the same heading and date."""
+        self.revised: list[Revised] = []
+        """By report. The caller begins each report's entry."""
         self.dropped: list[tuple[int, int]] = []
         """Each game that a source no longer has, with that source."""
         self._questions: list[tuple[GameRow, KnownGame, GameRow, str, Finding, tuple[Choice, ...]]] = []
@@ -69,14 +73,15 @@ class Updates:
             # The source has caught up with a result that came from elsewhere.
             last, changes = None, changes & OF_THE_PLAY
             finding = Finding.OTHER_RESULT if changes else Finding.KNOWN
-        if last and finding != Finding.UNDER_OTHER_DATE:
-            if finding in (Finding.EDITED, *_REPEATS) and self.overlap(row) == "different":
+        if last and finding not in _REDATED:
+            if finding in (Finding.EDITED, Finding.LIKE_RECENT_GAME) and self.overlap(row) == "different":
                 return False
             cleared = supplied(last, row) & supplied(now, row) - {"date", "colours"}
             edits = contradicted(row, last) | supplied(row, last) | cleared
             if (row.heading, row.day, row.is_pending) == (last.heading, last.day, last.is_pending):
                 self.in_place.add(row.row)
-            changes, blanks, takes = (changes | cleared) & edits, blanks & edits, self._reading.update
+            changes, blanks = (changes | cleared) & edits, blanks & edits
+            takes = self._reading.update or self.overlap(row) == "update"
         else:
             changes = self._unheard(row, game, changes)
             answer = self._answer(row, game, finding, changes)
@@ -99,6 +104,7 @@ class Updates:
             self._show(game, with_details(now, row, changes | blanks - officers), APPLIED, row.row)
         self._apply(row, game, (changes if takes else set()) | (blanks - officers))
         if finding != Finding.TWICE_IN_REPORT:
+            self._proposal.worth_keeping |= row.is_pending and not game.has_pairing
             game.said[source] = row
             self._known.file(game)
         return True
@@ -126,7 +132,7 @@ class Updates:
         if answer is None:
             can_update = bool(changes) and not (game.corrected and changes & self._officers(game))
             update = _UPDATE if contradicts else _SAME_AND_UPDATE
-            why = _WHY[finding].format(details=" and ".join(sorted(changes)))
+            why = _WHY[finding].format(details=" and ".join(sorted(changes)).replace("rated", "being rated"))
             self._questions.append((row, game, game.now, why, finding, (_SAME, _DIFFERENT, *[update] * can_update)))
         self._proposal.worth_keeping = True  # so that the answer is remembered
         return answer or "same"
@@ -152,6 +158,8 @@ class Updates:
         if "date" in details:
             self.redated.add(row.row)
         game.now, game.changed = with_details(game.now, row, details), True
+        now = game.now
+        self.revised[-1][game.id] = now.white_player, now.black_player, now.result, now.day, now.round
         if gets_result:
             self.completed.add(row.row)
             game.now.site_id, game.now.moves = row.site_id or game.now.site_id, row.moves
@@ -168,6 +176,7 @@ class Updates:
             counts["removed" if update else "held"] += outcome in (APPLIED, HELD)
             if update:
                 game.void, game.changed = outcome == APPLIED, game.changed or outcome == APPLIED
+                self.revised[-1] |= {game.id: None} if game.void else {}
                 self.dropped.append((game.id, source))
                 del game.said[source]
         return [game.id for game in missing if source in game.said]

@@ -217,5 +217,18 @@ def undo(transaction: Transaction, change: int | None) -> None:
     if change in undone:
         raise Refused(f"change {change} was undone by change {undone[change]}; undo that to bring it back")
     undoing.reverse(transaction.draft, change)
+    if log["kind"][change - 1] == "split":
+        _refuse_if_the_new_event_stays(transaction, change)
     transaction.undoes = change
     transaction.summary = f"undo change {change} ({log['summary'][change - 1]})"
+
+
+def _refuse_if_the_new_event_stays(transaction: Transaction, split: int) -> None:
+    """Games that have joined the later part since the split would be left in an event of their own."""
+    state = transaction.draft.state
+    part = len(transaction.draft.base.at(split)["events"])
+    if later := state.live("games").filter(~pl.col("void"), event=part)["change"].unique().sort().to_list():
+        raise Refused(
+            f"change {split} cannot be undone, as change {later[0]} has put games in the new event; "
+            "undo that first, or use `event join`"
+        )
