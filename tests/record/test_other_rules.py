@@ -81,3 +81,10 @@ def test_an_adjustment_dated_ahead_does_not_move_a_books_list(club_with):
     club = club_with(GAME, roster=ROSTER)
     club.book.adjust("Ann", "delta", 100, date=date.today() + timedelta(150), reason="ruling")
     assert (club.ratings()["Ann"], club.book.ratings().as_of) == (1516, date(2025, 3, 1))
+
+
+def test_rules_that_rate_by_event_name_what_may_be_club_nights(club_with):
+    rows = ("03-01,Club,", "03-08,Club,", "04-01,Open,1", "04-08,Open,2", "05-01,Weekend,", "05-02,Weekend,")
+    book = club_with(report("; ".join(f"2025-{row},Ann,Bob,1-0" for row in rows)), roster=ROSTER).book
+    (note,) = [each for each in book.configure(rules="uscf-classic").notes if "club nights" in each]
+    assert [name in note for name in ("'Club' (#1)", "Open", "Weekend")] == [True, False, False]

@@ -1,7 +1,7 @@
 """The table that says whether an incoming result is a game that is known already."""
 
 import pytest
-from clubs import codes, opened, outcomes, report
+from clubs import codes, opened, outcomes, questions, report
 
 ROUND_1 = "2025-03-01,Open,1,Ann,Bob,1-0"
 PAIRINGS = ",S1,,Ann,Bob,*; ,S1,,Ann,Cy,*; ,S1,,Bob,Cy,*"
@@ -269,3 +269,13 @@ def test_a_postponed_game_under_both_its_dates_is_asked_about(club_with):
         lambda club: (club.book.games()["date"][0], club.event_ids()),
     )
     assert found == [("2025-03-01", [1] * 4), ("2025-03-01", [1, 1, 2, 2, 2]), ("2025-03-15", [1] * 4)]
+
+
+def test_an_answer_about_some_games_of_a_crosstable_covers_its_earlier_rounds(club_with):
+    rows = "03-01,Open,1,Ann,Bob,1-0", "03-01,Open,1,Cy,Di,1-0", "03-08,Open,2,Ann,Cy,1-0", "03-08,Open,2,Bob,Di,1-0"
+    book = club_with(report("; ".join(f"2025-{row}" for row in rows))).book
+    table = report("1,Ann,W2,W3,2; 2,Bob,L1,W4,1; 3,Cy,W4,L1,1; 4,Di,L3,L2,0", header="No,Name,Rd 1,Rd 2,Total")
+    options = {"date": "2025-03-08", "event": "Spring"}
+    asked = questions(book.import_results, opened([table]), **options)
+    book.import_results(opened([table]), answers={each.subject: "same" for each in asked}, **options)
+    assert (len(asked), book.games()["event_id"].to_list()) == (2, [1] * 4)

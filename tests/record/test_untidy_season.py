@@ -89,8 +89,11 @@ class Office:
             # A source's new version takes the place of the old, and of the answers about the old one's namesakes.
             is_last_word = sum(bool(games & others) for _, others in self.reports) == 1
             same = {} if is_last_word and not games & set(dict(self.sheet)) else {PEOPLE[0].name: PEOPLE[0].id}
-            again = opened([(self.random.choice([name, "copy.csv"]), text)])
-            assert not self.book.import_results(again, same=same).changes_book
+            again = self.random.choice([name, "copy.csv"]), text
+            assert not self.book.import_results(opened([again]), same=same).changes_book
+            if not self.updating:
+                self.files.append(again)
+                self.rows_sent += text.count("\n")
 
     def send_own_report(self):
         """A player reports a known game with no event, and a day or three out."""

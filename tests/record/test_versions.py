@@ -110,3 +110,16 @@ def test_a_weeks_undated_file_sent_with_another_date_is_asked_about(club_with):
     book, week = club_with().book, sheet("Ann,Bob,1-0", "Cy,Di,0-1", header="white,black,result")
     book.import_results(opened([week]), date="2025-03-01")
     assert codes(book.import_results, opened([week]), date="2025-03-15") == ["under-another-date"] * 2
+
+
+@pytest.mark.parametrize("known", [(A, B, C, D), (D,)])
+def test_a_file_that_brings_nothing_new_has_no_say_in_later_versions(club_with, known):
+    club = club_with(sheet(A, B, C, D), sheet(*known, name="copy.csv"))
+    club.send(sheet(A), update=True)
+    assert club.games() == "Ann 1-0 Bob"
+
+
+def test_one_changed_row_can_be_applied_alone(club_with):
+    club, second = club_with(sheet(A, B, C)), sheet(A, B.replace("1-0", "0-1"), C.replace("1-0", "0-1"))
+    club.send(second, answers={"row 3": "update"}, for_rate={"answers": {"row 6": "update"}})
+    assert club.games() == "Ann 1-0 Bob; Cy 1-0 Di; Ed 0-1 Flo"

@@ -256,3 +256,11 @@ def test_a_later_report_finds_an_event_as_its_corrections_have_left_it(club_with
         club.send(report(kept + (row and f"; 2025-{row}"), "sheet.csv"), update=True)
     club.send(report("2025-01-20,Cup,1,Ann,Ed,1-0"))
     assert club.event_ids() == events
+
+
+def test_the_answer_for_a_name_outlasts_its_void_games(club_with):
+    club = club_with(**BY_EVENT)
+    club.send(report("; ".join(NIGHTS)), events="day")
+    club.book.void([1, 2, 3])
+    club.book.import_results(opened([report(f"{FEBRUARY}; 1995-02-09,Club,,Ann,Di,0-1")]))
+    assert club.event_ids() == [4, 5]

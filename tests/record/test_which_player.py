@@ -229,3 +229,19 @@ def test_each_of_two_namesakes_who_are_new_together_can_be_chosen(club_with):
         players = book.games().select("white_player", "black_player").rows()
         assert [players[2][0] in each for each in players[:2]] == [at == 0, at == 1]
         book.undo()
+
+
+def played_at(site, *whites):
+    tags = '[Site "{}"]\n[Date "2025.03.01"]\n[White "{}"]\n[Black "zed"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n'
+    return f"{whites[0]}.pgn", "\n".join(tags.format(f"{site}{sum(each.encode()):08}", each) for each in whites)
+
+
+@pytest.mark.parametrize("site", ["https://lichess.org/", "https://www.chess.com/game/live/"])
+def test_close_user_names_in_a_playing_sites_export_are_different_people(club_with, site):
+    club = club_with(played_at(site, "dark_knight", "dark-knight"), played_at(site, "dark_night"))
+    assert len(club.ratings()) == 4
+
+
+def test_close_names_in_a_broadcast_are_asked_about(club_with):
+    broadcast = played_at("https://lichess.org/broadcast/open/round-1/abcdefgh/", "Li Ang", "Liang")
+    assert club_with().codes(broadcast) == ["close-name"]

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ratingbook.formats import pgn_moves
-from ratingbook.formats.game_ids import is_game_url
+from ratingbook.formats.game_ids import is_game_url, is_online_game
 from ratingbook.formats.grids import compact
 from ratingbook.formats.input_file import InputFile
 from ratingbook.model.arrays import Flags, Ints, look_up
@@ -76,7 +76,19 @@ def read(file: InputFile) -> list[Report]:
         findings.notes.append(f"{file.name}: {count(variants, 'game')} of a chess variant will not be rated.")
     last_tag_lines = tag_lines[np.r_[openings, len(name)][1:] - 1]
     moves = partial(_checksums, file, first_lines, last_tag_lines)
-    return [Report(file.name, rows_read, locate, findings.problems, findings.notes, clock_in_seconds=True, moves=moves)]
+    user_names = any(is_online_game(columns[name][0]) for name in ("site", "link") if name in columns)
+    return [
+        Report(
+            file.name,
+            rows_read,
+            locate,
+            findings.problems,
+            findings.notes,
+            clock_in_seconds=True,
+            user_names=user_names,
+            moves=moves,
+        )
+    ]
 
 
 def _checksums(file: InputFile, first_lines: Ints, last_tag_lines: Ints) -> Ints:

@@ -219,7 +219,8 @@ class Comparison:
     def find_same_headings(self, sizes: Callable[[GameRow], int], is_same: Callable[[GameRow], bool]) -> None:
         """Find the known event of a crosstable that lacks its title or dates, or of games that such a one shows.
 
-        It is that event if the two share half of the smaller one's games, or four fifths under another title.
+        It is that event if the two share half of the smaller one's games, or four fifths under a like title.
+        Under any title it is that event once the officer has said that one of its games is the known one.
         """
         shared: defaultdict[tuple[int, int], dict[int, tuple[GameRow, GameRow]]] = defaultdict(dict)
         for row in self.unmatched.values():
@@ -228,7 +229,7 @@ class Comparison:
                     if (
                         (row.about.crosstable or other.about.crosstable)
                         and _repeats(row, other)
-                        and _may_be_one_event(row, other)
+                        and _dates_allow_one_event(row, other)
                     ):
                         shared[row.heading, other.heading][game.id] = row, other
         for headings, games in shared.items():
@@ -238,7 +239,12 @@ class Comparison:
                 row.about.title or row.about.label == other.about.label
             )
             enough = 2 * len(games) >= smaller if is_same_title else 5 * len(games) >= 4 * smaller
-            if is_same(row) or (enough and (len(games) >= 3 or is_same_title or smaller == larger)):
+            titles_fit = may_be_one_title(row.about.title, other.about.title)
+            is_answered = any(
+                is_same(ours) and (titles_fit or days_apart(ours, theirs) <= FEW_DAYS)
+                for ours, theirs in games.values()
+            )
+            if is_answered or (titles_fit and enough and (len(games) >= 3 or is_same_title or smaller == larger)):
                 self.same_headings.add(headings)
 
     def _same_event(self, row: GameRow, game: KnownGame) -> bool:
@@ -298,10 +304,8 @@ class Comparison:
         del self.unmatched[row.row]
 
 
-def _may_be_one_event(row: GameRow, other: GameRow) -> bool:
-    """Whether the titles allow it, and the dates do too, if a crosstable with no first day may have begun earlier."""
-    if not may_be_one_title(row.about.title, other.about.title):
-        return False
+def _dates_allow_one_event(row: GameRow, other: GameRow) -> bool:
+    """A crosstable with no first day may have begun long before its last."""
     exact, vague = sorted((row, other), key=lambda each: each.precision)
     is_open_ended = exact.precision < vague.precision >= Precision.EVENT and vague.about.start is None
     return not days_apart(row, other) or (is_open_ended and abs(row.day - other.day) < PAUSE)

@@ -41,6 +41,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     draft, findings, sources = proposal.draft, proposal.findings, Sources(proposal.draft, delivery.source)
     names, printed = [sources.name_of(each.source) for each in reports], [each.printed for each in reports]
     cut_names, first = {name for each in reports for name in each.cut_names}, Place(reports[0].source)
+    has_user_names = np.array([each.user_names for each in reports])
     rows = read_rows(proposal, reports)
     reports.clear()
     if rows.games.is_empty():
@@ -60,7 +61,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     identical = identical_rows(
         proposal, rows, heading_ids, list(map(sources.called, names)), bool(delivery.source), left_out, delivery.by_hand
     )
-    sides = _aliases(proposal, rows, identical, cut_names, delivery.by_hand)
+    sides = _aliases(proposal, rows, identical, cut_names, has_user_names, delivery.by_hand)
     rows.games = rows.games.with_columns(**sides, heading=look_up(heading_ids, heading))
     findings.refuse_if_any()
 
@@ -117,7 +118,7 @@ def with_chosen_event(proposal: Proposal, headings: pl.DataFrame, given: str | N
 
 
 def _aliases(
-    proposal: Proposal, rows: Rows, identical: pl.DataFrame, cut_names: set[str], by_hand: bool
+    proposal: Proposal, rows: Rows, identical: pl.DataFrame, cut_names: set[str], has_user_names: Flags, by_hand: bool
 ) -> dict[str, Ints]:
     """Return White's and Black's alias in each row. A row that a source has given before keeps those it had."""
     codes = {side: rows.games[side].to_numpy() for side in ("white", "black")}
@@ -144,7 +145,9 @@ def _aliases(
         names = seats.cast({"code": names.schema["code"]}).join(names.drop("row"), on="code", maintain_order="left")
     if len(names):
         first_rows = names["row"].to_numpy()
-        reported_names = names.with_columns(report=rows.report_of(first_rows))
+        reported_names = names.with_columns(
+            report=(report := rows.report_of(first_rows)), user_name=has_user_names[report]
+        )
         of_code[names["code"].to_numpy()] = identify(
             proposal, reported_names, through(first_rows, rows.locate), cut_names
         )
@@ -219,7 +222,7 @@ def _write(
             [each.now.columns() | {"void": each.void} for each in changed], {**GAME_COLUMNS, "void": pl.Boolean()}
         )
         reported.revise(draft, draft.state.rows("games", [final(each.id) for each in changed]).with_columns(values))
-    proposal.worth_keeping |= bool(len(new) or changed or updates.dropped)
+    proposal.worth_keeping |= bool(len(new) or updates.news)
     if moves:
         games, events = draft.state.rows("games", list(map(final, moves))), pl.Series(list(moves.values()))
         draft.put("games", games.with_columns(event=events).filter(games["event"] != events))

@@ -31,6 +31,7 @@ def identify(
     """Return the alias for each row of `reported`, having added the new players and aliases to the proposal.
 
     `reported` has name, key, literal, id, birth_year, grade, and the number of the `report` that first has it.
+    It may flag each `user_name` of a playing site, which is no misspelling of another.
     `cut_names` are those that a crosstable may have cut off.
     """
     known = _known_names(proposal)
@@ -66,6 +67,8 @@ def identify(
     questions = [each._replace(candidates=ids[each.candidates].tolist()) for each in questions]
     if not proposal.reading.accept_new:
         unasked = new[~is_new[new] & ~np.isin(new, [each.row for each in questions])]
+        if "user_name" in distinct.columns:
+            unasked = unasked[~distinct["user_name"].to_numpy()[unasked]]
         questions += resemblance.questions(proposal.people(), distinct, player, new, unasked)
     proposal.worth_keeping |= bool(meant) and len(proposal.new_ids("aliases")) > 0
     ask_about_names(proposal, questions, distinct, new, lambda rows: locate(first_rows[list(rows)].tolist()))

@@ -167,7 +167,8 @@ class KnownEvents:
             if len(rows := self._rows[event.id]):
                 event.add(self._games(rows), record.standing["id"].to_numpy()[rows])
                 self.file(event)
-                self.rules |= dict.fromkeys(event.titles, row["rule"]) if row["rule"] else {}
+            if row["rule"] and not row["gone"]:
+                self.rules |= dict.fromkeys(event.titles, row["rule"])
 
     @cached_property
     def _rows(self) -> Index:

@@ -95,6 +95,8 @@ class Matcher:
                 self._sources.called(name),
             )
             comparison.find_postponed_games(partial(self.known.round_sizes, until=self._rows.span(report).stop))
+        said_before = {game: dict(game.said) for game, _ in comparison.matches.values()}
+        news_before = self.updates.news
         for at, row in sorted(by_row.items()):
             if at in first_of:
                 match: Match | None = Match(self.known.by_id[found.game(first_of[at])], Finding.TWICE_IN_REPORT)
@@ -110,7 +112,12 @@ class Matcher:
         still_missing = (
             self.updates.remove(self._missing(version, found.games()), source) if version and not self._left_out else []
         )
-        if not self._by_hand:
+        is_last = report == len(self._rows.ends) - 1
+        if not is_last and self.updates.news == news_before and found.are_all_known():
+            # A book stores nothing of a report that brings nothing new, so later reports must not meet it here either.
+            for game, said in said_before.items():
+                game.said = said
+        elif not self._by_hand:
             self._sources.record_version(
                 source, name, cache(lambda: distinct(np.r_[found.games(), still_missing]).astype(np.int32))
             )
@@ -237,6 +244,9 @@ class _Found:
         games[self._rows - self._span.start] = self._games
         games[np.array(list(compared), dtype=np.int64) - self._span.start] = list(compared.values())
         return games
+
+    def are_all_known(self) -> bool:
+        return bool((self.games() != self.own_ids()).all())
 
     def game(self, row: int) -> int:
         at = np.searchsorted(self._rows, row)

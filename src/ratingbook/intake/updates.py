@@ -45,6 +45,8 @@ class Updates:
         """The rows that have given their game its result, another date, and another event."""
         self.in_place: set[int] = set()
         """The rows that their source has edited, and left under the same heading and date."""
+        self.news = 0
+        """How many rows have changed a game, or told something about it that is worth keeping."""
         self.revised: list[Revised] = []
         """By report. The caller begins each report's entry."""
         self.dropped: list[tuple[int, int]] = []
@@ -104,7 +106,7 @@ class Updates:
             self._show(game, with_details(now, row, changes | blanks - officers), APPLIED, row.row)
         self._apply(row, game, (changes if takes else set()) | (blanks - officers))
         if finding != Finding.TWICE_IN_REPORT:
-            self._proposal.worth_keeping |= row.is_pending and not game.has_pairing
+            self.news += row.is_pending and not game.has_pairing
             game.said[source] = row
             self._known.file(game)
         return True
@@ -134,7 +136,7 @@ class Updates:
             update = _UPDATE if contradicts else _SAME_AND_UPDATE
             why = _WHY[finding].format(details=" and ".join(sorted(changes)).replace("rated", "being rated"))
             self._questions.append((row, game, game.now, why, finding, (_SAME, _DIFFERENT, *[update] * can_update)))
-        self._proposal.worth_keeping = True  # so that the answer is remembered
+        self.news += 1  # so that the answer is remembered
         return answer or "same"
 
     def _officers(self, game: KnownGame) -> set[str]:
@@ -151,6 +153,7 @@ class Updates:
         if not details:
             counts["known"] += not game.void
             return
+        self.news += 1
         gets_result = game.now.is_pending and not row.is_pending
         counts["results" if gets_result else "updated"] += 1
         if "event" in details:
@@ -177,6 +180,7 @@ class Updates:
             if update:
                 game.void, game.changed = outcome == APPLIED, game.changed or outcome == APPLIED
                 self.revised[-1] |= {game.id: None} if game.void else {}
+                self.news += 1
                 self.dropped.append((game.id, source))
                 del game.said[source]
         return [game.id for game in missing if source in game.said]

@@ -63,6 +63,8 @@ class Report(Table):
     """
 
     clock_in_seconds: bool = False
+    user_names: bool = False
+    """It is a playing site's export, whose names are never misspelt."""
     printed: list[Printed] = field(default_factory=list)
     cut_names: set[str] = field(default_factory=set)
     """Names that fill their column, and so may have lost their ends."""

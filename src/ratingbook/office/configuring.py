@@ -12,7 +12,7 @@ from ratingbook.model.names import one_line
 from ratingbook.model.problems import Misused
 from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.time_controls import read_time_control
-from ratingbook.model.wording import count, quoted
+from ratingbook.model.wording import count, quoted, some
 from ratingbook.office.transaction import Transaction
 
 _OF_ONE_IMPORT = ("date", "event", "same", "accept_same", "update", "roster_ratings")
@@ -90,6 +90,8 @@ def _check_under_new_rules(transaction: Transaction) -> None:
             ),
             code="bad-time-control",
         )
+    if after.rulebook.rates_by_event() and not before.rulebook.rates_by_event():
+        _note_club_nights(transaction)
     for noun, was, now in (
         ("starting rating", before.record.starts.drop_nulls("rating"), after.record.starts.drop_nulls("rating")),
         ("adjustment", before.adjustments, after.adjustments),
@@ -99,3 +101,18 @@ def _check_under_new_rules(transaction: Transaction) -> None:
                 f"{count(len(was) - len(now), noun)} will not count under {after.rulebook.name}, which has no such "
                 "list or kind or does not use that body's ratings. The book keeps them."
             )
+
+
+def _note_club_nights(transaction: Transaction) -> None:
+    """Name the events about which these rules would have asked whether each is one event or several."""
+    now, day = transaction.now(), pl.col("day")
+    games = now.standing.filter(IS_PLAYED).group_by("event")
+    spread = games.agg(doubtful=(pl.max("round") == 0) & (day.max() - day.min() >= day.n_unique())).filter("doubtful")
+    events = now.state.rows("events", spread["event"].sort()).filter(
+        ~pl.col("crosstable"), pl.col("end").is_null(), pl.col("rule").is_null(), pl.col("kind").ne_missing("match")
+    )
+    if names := [f"{quoted(name)} (#{number})" for name, number in events.select("name", "public_id").iter_rows()]:
+        transaction.findings.notes.append(
+            f"These rules rate an event as a whole, and {some(names, 5)} ran over separate days with no round numbers. "
+            "If those were separate club nights, `event split` parts them."
+        )
