@@ -19,7 +19,7 @@ from ratingbook.model.arrays import Ints
 from ratingbook.model.problems import Advice, Choice, Refused
 from ratingbook.model.record import IS_PLAYED, whole
 from ratingbook.model.report import Entrant, Printed, Rating
-from ratingbook.model.tables import TABLES
+from ratingbook.model.tables import NOT_KEPT, TABLES
 from ratingbook.model.wording import count, number, some
 from ratingbook.rulebooks.pool import Pool
 
@@ -46,6 +46,7 @@ def enter_entrants(proposal: Proposal, printed: Sequence[Sequence[Printed]], row
     _enter_births(proposal, seated)
     ours = usable(proposal.now(), entrants.with_row_index("id"))
     held = _outrank_by_earlier_games(proposal)
+    proposal.worth_keeping |= proposal.counts["printed"] > 0 and not _only_repeats_format_1(proposal, game)
     _report(proposal, entrants, ours, held)
 
 
@@ -112,9 +113,33 @@ def _write(proposal: Proposal, entrants: pl.DataFrame) -> None:
             known, left_on=_KEY, right_on=["event", "person", "body", "list"], how="anti", maintain_order="left"
         )
     draft.add("entrants", entrants)
+    if update:
+        _drop_replaced_starts(proposal, entrants)
     if len(draft.base["games"]):
         proposal.counts["printed"] = len(usable(proposal.now(), draft.written("entrants").filter(~pl.col("gone"))))
-        proposal.worth_keeping |= proposal.counts["printed"] > 0
+
+
+def _drop_replaced_starts(proposal: Proposal, entrants: pl.DataFrame) -> None:
+    """A printed rating whose event is not known gives way to an update of an event that ended on its day."""
+    starts = proposal.draft.state.live("starts").drop_nulls("printed")
+    if len(starts):
+        starts = starts.with_columns(person=proposal.people().kept[starts["player"].to_numpy()])
+        ours = usable(proposal.now(), entrants.with_row_index("id")).select("list", person="player", printed="end")
+        replaced = starts.join(ours, on=["person", "list", "printed"], how="semi")
+        proposal.draft.put("starts", replaced.with_columns(gone=True))
+
+
+def _only_repeats_format_1(proposal: Proposal, game: Ints) -> bool:
+    """Early books kept only the printed ratings that started a player, so the others are no news."""
+    if (proposal.draft.state["games"]["moves"].gather(game - 1) != NOT_KEPT).any() or proposal.written().get(
+        "reported"
+    ):
+        return False
+    was, now = (
+        each.starts().select("person", "list", (pl.col("rating") + 0.5).floor(), "games").drop_nulls("rating")
+        for each in (proposal.before, proposal.now())
+    )
+    return was.sort("person", "list").equals(now.sort("person", "list"))
 
 
 def _enter_births(proposal: Proposal, seated: list[tuple[int, int, Entrant]]) -> None:

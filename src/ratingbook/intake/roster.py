@@ -108,7 +108,7 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
         return starts
     reported, names_before = reported_names(cells, details)[rows], len(proposal.draft.state["aliases"])
     aliases = identify(proposal, reported, locate, of_roster=True)
-    proposal.worth_keeping |= bool((proposal.draft.state["aliases"]["ids"].slice(names_before) != "").any())
+    proposal.worth_keeping |= _has_new_ids(proposal.draft.state.live("aliases"), names_before)
     player = proposal.people().of_alias[aliases]
     enter_details(proposal, details[rows].with_columns(id=player))
 
@@ -125,6 +125,15 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
         code="listed-twice",
     )
     return both.filter(first)
+
+
+def _has_new_ids(aliases: pl.DataFrame, known: int) -> bool:
+    """Whether an alias after the `known` ones has ids that its player lacked, and not just written in another way."""
+    is_new = pl.col("id") > known
+    if aliases.filter(is_new, pl.col("ids") != "").is_empty():
+        return False
+    rows = aliases.with_columns(names.id_keys(aliases["ids"])).filter(pl.col("ids") != "")
+    return not rows.filter(is_new).join(rows.filter(~is_new), on=["player", "ids"], how="anti").is_empty()
 
 
 def enter_details(proposal: Proposal, details: pl.DataFrame) -> None:
