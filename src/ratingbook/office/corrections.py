@@ -28,8 +28,8 @@ from ratingbook.model.wording import count, some
 from ratingbook.office.importing import OF_THE_EVENT, OF_THE_GAME, typed_report
 from ratingbook.office.members import new_player
 from ratingbook.office.transaction import Transaction
-from ratingbook.views.checkup import like_games
 from ratingbook.views.event_lookup import games_of_event
+from ratingbook.views.likely_duplicates import like_games
 
 Row = dict[str, Any]
 
@@ -196,7 +196,7 @@ def merge(transaction: Transaction, duplicate: str | int, player: str | int) -> 
         transaction.findings.notes.append("Both had a starting rating, and only one is used; `edit` changes it.")
     now = transaction.now()
     if now.numbers[stays] != NOBODY and (twice := like_games(now, int(now.numbers[stays]))):
-        found = some([words for *_, words in twice], 5, "; ")
+        found = some([each.found for each in twice], 5, "; ")
         transaction.findings.notes.append(f"Games that may be entered twice, of which `void` withdraws one: {found}.")
     transaction.summary = f"merge {people.name(goes)} (#{goes}) into {people.name(stays)} (#{stays})"
 
