@@ -29,17 +29,12 @@ def reverse(draft: Draft, change: int) -> None:
         left = after.written_by(table, change)
         if table in WORD_LISTS or left.is_empty():
             continue
-        is_new = left["id"] > len(before[table])
         if table in ("players", "aliases", "events"):
-            _reverse_details(draft, table, before, left.filter(~is_new), resting)
+            _reverse_details(draft, table, before, left.filter(pl.col("id") <= len(before[table])), resting)
             continue
-        current = now.rows(table, left["id"])
-        restored = before.rows(table, left["id"].filter(~is_new))
         if "event" in left.columns:
-            left, restored = _in_present_events(left, restored, current)
-        resting.update(current["change"].filter(_differ(left, current)))
-        draft.put(table, restored)
-        draft.put(table, left.filter(is_new).with_columns(gone=True))
+            left = _reverse_moves(draft, table, before, left)
+        _reverse_rows(draft, table, before, left, resting)
     resting.update(_reports_of_lost_games(draft), _later_lists(draft), _entered_again(draft, change))
     resting.update(_tidy_people(draft, before, after))
     if later := sorted(resting - {draft.state.version}):
@@ -51,19 +46,27 @@ def reverse(draft: Draft, change: int) -> None:
         raise Refused(f"change {change} cannot be undone, as {which} first")
 
 
-def _in_present_events(
-    left: pl.DataFrame, restored: pl.DataFrame, current: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A row that has since moved to another event stays there, unless the change to be undone moved it too.
+def _reverse_moves(draft: Draft, table: str, before: State, left: pl.DataFrame) -> pl.DataFrame:
+    """Take back the rows that only moved to another event, whatever else has become of them. Return the others."""
+    revised = left.filter(pl.col("id") <= len(before[table]))
+    was, current = before.rows(table, revised["id"]), draft.base.rows(table, revised["id"])
+    only_moved = (was["event"] != revised["event"]) & ~_differ(was.drop("event"), revised)
+    is_still_there = (current["event"] == revised["event"]) & ~current["gone"]
+    draft.put(table, current.with_columns(was["event"]).filter(only_moved & is_still_there))
+    return left.filter(~pl.col("id").is_in(revised["id"].filter(only_moved).implode()))
 
-    `restored` has the earlier forms of the first rows of `left`. The rest of those are new.
-    """
-    size = len(restored)
-    was_moved = (restored["event"] != left["event"].head(size)).extend_constant(False, len(left) - size)
-    return (
-        left.with_columns(left["event"].zip_with(was_moved, current["event"])),
-        restored.with_columns(restored["event"].zip_with(was_moved.head(size), current["event"].head(size))),
-    )
+
+def _reverse_rows(draft: Draft, table: str, before: State, left: pl.DataFrame, resting: set[int]) -> None:
+    current, is_new = draft.base.rows(table, left["id"]), left["id"] > len(before[table])
+    restored = pl.concat([before.rows(table, left["id"].filter(~is_new)), left.filter(is_new).with_columns(gone=True)])
+    if "event" in left.columns:
+        # A row that has since moved to another event stays there, unless this change had moved it too.
+        stays = restored["event"] == left["event"]
+        left, restored = (
+            each.with_columns(current["event"].zip_with(stays, each["event"])) for each in (left, restored)
+        )
+    resting.update(current["change"].filter(_differ(left, current)))
+    draft.put(table, restored)
 
 
 def _differ(first: pl.DataFrame, second: pl.DataFrame) -> pl.Series:

@@ -9,7 +9,7 @@ import polars as pl
 from ratingbook.ledger import rows, schema
 from ratingbook.ledger.migration import format_1, printed
 from ratingbook.ledger.migration.events import EventHistory
-from ratingbook.ledger.migration.format_1 import Tables
+from ratingbook.ledger.migration.format_1 import IS_FIRST_ROW, Tables
 from ratingbook.ledger.migration.prizes import Prizes
 from ratingbook.model import names
 from ratingbook.model.record import conform
@@ -40,16 +40,14 @@ def _converted(old: Tables, log: pl.DataFrame) -> Tables:
     if any(each.has_nulls() for each in old["games"].drop("place")):
         raise sqlite3.DatabaseError("a game cannot be read")
     headings = _headings(old)
-    history, entrants, prizes = EventHistory(old, headings, log), printed.Entrants(old), Prizes(old)
-    history.follow([entrants.follow, prizes.follow])
+    history, prizes = EventHistory(old, headings, log), Prizes(old)
+    history.follow(prizes.follow)
     games = history.games.table()
-    began_pending = pl.when(pl.col("id") != pl.col("id").shift(1, fill_value=0)).then(
-        pl.col("result") == Result.PENDING.value
-    )
+    began_pending = pl.when(IS_FIRST_ROW).then(pl.col("result") == Result.PENDING.value)
     games = _with_new_game_columns(games).with_columns(paired=began_pending.forward_fill())
     tables = {
         **old,
-        **history.finished({"games": games, "entrants": entrants.table(games), "adjustments": prizes.table()}),
+        **history.finished({"games": games, "entrants": printed.entrants(old, games), "adjustments": prizes.table()}),
         "headings": headings,
         "aliases": _aliases(old),
         "starts": printed.starts(old, log),

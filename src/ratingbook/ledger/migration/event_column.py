@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from ratingbook.ledger.migration.format_1 import IS_FIRST_ROW
 from ratingbook.model.arrays import Ints
 
 
@@ -29,5 +30,5 @@ class EventColumn:
         rows = self.rows.with_columns(event=pl.Series(self.first).replace(0, None))
         if self._moves:
             rows = pl.concat([rows, *self._moves]).sort("id", "change")
-        starts_unknown = pl.col("event").is_null() & (pl.col("id") != pl.col("id").shift(1, fill_value=0))
+        starts_unknown = pl.col("event").is_null() & IS_FIRST_ROW
         return rows.with_columns(event=pl.when(starts_unknown).then(0).otherwise("event").forward_fill())

@@ -5,7 +5,7 @@ could move a boundary. An event of one cut is the event of the last cut with whi
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import polars as pl
 
 from ratingbook.ledger.migration import boundaries
 from ratingbook.ledger.migration.event_column import EventColumn
-from ratingbook.ledger.migration.format_1 import Tables, in_force, people
+from ratingbook.ledger.migration.format_1 import IS_FIRST_ROW, Tables, in_force, people
 from ratingbook.model.arrays import Ints, group, run_starts
 from ratingbook.model.results import Result
 from ratingbook.model.tables import HEADING_COLUMNS
@@ -55,13 +55,12 @@ class EventHistory:
         self._rows: list[pl.DataFrame] = []
         self._latest = pl.DataFrame()
 
-    def follow(self, followers: Sequence[Callable[[Cut], None]]) -> None:
-        """Give every row of `games` its event. The `followers` are shown each cut."""
+    def follow(self, follower: Callable[[Cut], None]) -> None:
+        """Give every row of `games` its event. The `follower` is shown each cut."""
         previous = 0
         for version, until in self._versions():
             if cut := self._cut(version, previous, until):
-                for follower in followers:
-                    follower(cut)
+                follower(cut)
             previous = until
         self._place_the_rest()
 
@@ -69,11 +68,10 @@ class EventHistory:
         """Return the `version` and `until` of each cut."""
         games, players = self._old["games"], self._old["players"]
         most = int(np.clip(_ROWS_TO_CUT // max(len(games), 1), _FEWEST_CUTS, MOST_CUTS))
-        is_revision = pl.col("id") == pl.col("id").shift(1)
 
         def revising(rows: pl.DataFrame, *columns: pl.Expr) -> set[int]:
             differs = pl.any_horizontal(each.ne_missing(each.shift(1)) for each in columns)
-            return set(rows.select(pl.col("change").filter(is_revision & differs).unique()).to_series())
+            return set(rows.select(pl.col("change").filter(~IS_FIRST_ROW & differs).unique()).to_series())
 
         read_by_rule = map(pl.col, ("heading", "day", "round", "white", "black"))
         merges = revising(players, pl.col("merged_into"))
@@ -169,8 +167,7 @@ class EventHistory:
 
     def _place_the_rest(self) -> None:
         """Place the rows that stood at no cut: with their game's other rows, with others of their day, or apart."""
-        is_first = pl.col("id") != pl.col("id").shift(1, fill_value=0)
-        rows = self.games.rows.select("id", "heading", "day", needed=_STANDS | is_first).with_row_index("at")
+        rows = self.games.rows.select("id", "heading", "day", needed=_STANDS | IS_FIRST_ROW).with_row_index("at")
         for keys in (["id", "heading"], ["heading", "day"]):
             rows = rows.with_columns(event=self.games.first)
             if (lacking := rows.filter("needed", event=0).drop("event")).is_empty():

@@ -12,6 +12,7 @@ from ratingbook.model.people import kept_ids
 
 Tables = Mapping[str, pl.DataFrame]
 """Every row that each table has ever had, sorted by id and change."""
+IS_FIRST_ROW = pl.col("id") != pl.col("id").shift(1, fill_value=0)
 
 _TEXT, _WHOLE, _FLAG, _FIGURE = pl.String(), pl.Int32(), pl.Boolean(), pl.Float64()
 _GAME = {

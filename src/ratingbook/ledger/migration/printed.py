@@ -1,12 +1,9 @@
 """Format 1 kept printed ratings among the starting ratings. Those that name their games become entrants."""
 
-import numpy as np
 import polars as pl
 
 from ratingbook.engine.starts import ANY_BODY
-from ratingbook.ledger.migration.event_column import EventColumn
-from ratingbook.ledger.migration.events import Cut
-from ratingbook.ledger.migration.format_1 import Tables
+from ratingbook.ledger.migration.format_1 import IS_FIRST_ROW, Tables
 from ratingbook.model.results import Result
 
 _PRINTED = pl.Struct(
@@ -14,6 +11,7 @@ _PRINTED = pl.Struct(
 )
 _FACTS = pl.col("extras").str.json_decode(_PRINTED).struct.field("crosstable")
 _GAMES = _FACTS.struct.field("games")
+_FOR_EVER = 2**31 - 1
 
 
 def starts(old: Tables, log: pl.DataFrame) -> pl.DataFrame:
@@ -29,42 +27,30 @@ def _only(rows: pl.DataFrame, wanted: pl.Expr) -> pl.DataFrame:
     return rows.sort("first", "id", "change").with_columns(id=pl.col("id").rle_id().cast(pl.Int32) + 1)
 
 
-class Entrants:
-    def __init__(self, old: Tables) -> None:
-        rows = _only(old["starts"], _GAMES.is_not_null())
-        self._games = rows.select(game=_GAMES).with_row_index("at").explode("game").drop_nulls()
-        self._column = EventColumn(
-            rows.select(
-                "id", "change", "gone", "player", "games", "list",
-                rating=pl.coalesce(_FACTS.struct.field("rating"), "rating"),
-                outranked=_FACTS.struct.field("yields").fill_null(False),
-            )
-        )  # fmt: skip
+def entrants(old: Tables, games: pl.DataFrame) -> pl.DataFrame:
+    """An entrant is in the event that has most of the games to which the rating was tied. `games` have events."""
+    rows = _only(old["starts"], _GAMES.is_not_null()).select(
+        "id", "change", "gone", "player", "games", "list",
+        rating=pl.coalesce(_FACTS.struct.field("rating"), "rating"),
+        outranked=_FACTS.struct.field("yields").fill_null(False),
+        game=_GAMES,
+        until=pl.when(~IS_FIRST_ROW.shift(-1)).then(pl.col("change").shift(-1)).otherwise(_FOR_EVER),
+    ).with_row_index("row")  # fmt: skip
+    ties = rows.select("row", "game", "until", since="change").explode("game").drop_nulls()
+    games = games.select(
+        "change", "event", game="id", stands=~pl.col("gone") & ~pl.col("void"),
+        played=pl.col("result") <= Result.WHITE_WINS.value,
+    ).join(ties, on="game", how="semi").sort("change")  # fmt: skip
 
-    def follow(self, cut: Cut) -> None:
-        """Put each entrant in the event that has most of the games to which the printed rating was tied."""
-        rows = self._column.rows
-        if rows.is_empty():
-            return
-        due = rows.select(cut.covers())
-        games = self._games.filter(due.to_series().gather(self._games["at"]))
-        found = games.join(cut.games.select("event", game="id"), on="game").group_by("at", "event")
-        best = found.agg(pl.len(), pl.min("game")).sort("len", "game", descending=[True, False])
-        best = best.unique("at", keep="first")
-        self._column.assign(best["at"].to_numpy(), best["event"].to_numpy(), cut.changed_by)
-
-    def table(self, games: pl.DataFrame) -> pl.DataFrame:
-        """`games` are the rows of format 2."""
-        column, latest = self._column, games.select("id", "event", "result").unique("id", keep="last")
-        tied = self._games.join(latest, left_on="game", right_on="id", maintain_order="left").group_by("at")
-        found = tied.agg(pl.first("event"), played=(pl.col("result") <= Result.WHITE_WINS.value).sum())
-        is_new = column.rows.select(pl.col("id").is_first_distinct() | ~pl.col("gone")).to_series().to_numpy()
-        lacking = found.filter((is_new & (column.first == 0))[found["at"].to_numpy()])
-        column.first[lacking["at"].to_numpy()] = lacking["event"].to_numpy()
-        # Format 1 kept an unrated entrant only if they had played, so none may pass for having no game.
-        played = np.ones(len(column.rows) + 1, dtype=np.int32)
-        np.maximum.at(played, column.rows["id"].gather(found["at"]).to_numpy(), found["played"].to_numpy())
-        rows = column.table()
-        return rows.with_columns(
-            played=played[rows["id"].to_numpy()], body=pl.lit(ANY_BODY), rounded=False, use_printed=False
-        )
+    # The event is found when a row is written, and again at each later change to one of its games.
+    later = ties.join(games, on="game").filter(pl.col("change").is_between("since", "until", closed="none"))
+    moments = pl.concat([rows.select("row", "change"), later.select("row", "change").unique()])
+    then = moments.join(ties, on="row").sort("change").join_asof(games, on="change", by="game", check_sortedness=False)
+    found = then.group_by("row", "change", "event").agg(pl.sum("stands", "played"), pl.min("game"))
+    found = found.sort("row", "change", "stands", "game", descending=[False, False, True, False])
+    found = found.unique(["row", "change"], keep="first", maintain_order=True)
+    is_news = pl.col("row").is_first_distinct() | (pl.col("event") != pl.col("event").shift(1))
+    rows = found.filter(is_news).join(rows.drop("change", "game"), on="row").sort("id", "change")
+    # Format 1 kept an unrated entrant only if they had played, so none may pass for having no game.
+    played = pl.max("played").over("id").clip(lower_bound=1)
+    return rows.with_columns(played=played, body=pl.lit(ANY_BODY), rounded=False, use_printed=False)
