@@ -104,5 +104,5 @@ def options_in(folder):
 def test_only_the_command_line_names_an_option():
     in_cli = options_in(_PACKAGE / "cli")
     assert ("options.py", "--roster") in in_cli
-    layers = [each for each in _PACKAGE.iterdir() if each.is_dir() and each.name not in ("cli", "web")]
+    layers = [each for each in _PACKAGE.iterdir() if each.is_dir() and each.name != "cli"]
     assert {found for layer in layers for found in options_in(layer)} == set()

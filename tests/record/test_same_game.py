@@ -279,3 +279,14 @@ def test_an_answer_about_some_games_of_a_crosstable_covers_its_earlier_rounds(cl
     asked = questions(book.import_results, opened([table]), **options)
     book.import_results(opened([table]), answers={each.subject: "same" for each in asked}, **options)
     assert (len(asked), book.games()["event_id"].to_list()) == (2, [1] * 4)
+
+
+def test_the_time_of_day_tells_a_forfeit_from_a_game(club_with):
+    reports = (report(f"2025-03-01,,,Ann,Bob,{each}", more="time") for each in ("+/-,19:00", "0-1,20:00"))
+    assert club_with(*reports).games() == "Ann +/- Bob; Ann 0-1 Bob"
+
+
+def test_a_correction_to_an_earlier_event_of_a_name_is_not_the_result_of_the_next_ones_pairing(club_with):
+    known = report(ROUND_1), report("2025-04-01,Open,1,Ann,Bob,*")
+    found = outcomes(lambda: club_with(*known), report("2025-03-01,Open,1,Ann,Bob,0-1"), "another-result")
+    assert found == ["Ann 1-0 Bob; Ann * Bob", "Ann 1-0 Bob; Ann 0-1 Bob", "Ann 0-1 Bob; Ann * Bob"]

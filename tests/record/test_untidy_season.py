@@ -101,7 +101,7 @@ class Office:
             true = (game := self.random.choice(games)).columns
             day = true["date"] + timedelta(self.random.choice([-1, 1, 3]))
             row = {name: true[name] for name in ("white", "black", "result")} | {"date": day}
-            self.send([self.spelt(game, row)], is_right=False)
+            self.send([self.spelt(game, row)], right=())
 
     def send_other_result(self):
         if games := self.played():
@@ -110,7 +110,9 @@ class Office:
             if others := sorted(set(PLAYED) - self.known[game]["results"]):
                 row = game.columns | {"result": self.random.choice(others)}
                 game.columns = row if is_right else game.columns
-                self.send([self.spelt(game, {k: v for k, v in row.items() if k not in DETAILS})], is_right=is_right)
+                self.send(
+                    [self.spelt(game, {k: v for k, v in row.items() if k not in DETAILS})], right=[game] * is_right
+                )
 
     def send_sheet(self):
         """The club's spreadsheet grows. Now and then it is renamed, and a row of it is mended or taken out."""
@@ -120,27 +122,44 @@ class Office:
         loose = [each for each in loose if rows[each]["result"] != "*"]
         if self.updating and len(loose) > 4:
             mended, removed = self.random.sample(loose, 2)
-            change = self.random.choice([{"result": self.random.choice(PLAYED)}, {"time_control": "G/120"}])
-            mended.columns, rows[mended] = mended.columns | change, rows[mended] | change
+            mended.columns = mended.columns | self.random.choice(self.mistakes(mended))
+            rows[mended] = self.spelt(mended, mended.columns)[1]
             del rows[removed], self.known[removed]
         elif len(rows) > 2 * len(news) and self.random.random() < 0.4:
             self.sheet_name = f"sheet ({len(self.files)}).csv"
         self.sheet = list((rows | news).items())
-        self.send(self.sheet, self.sheet_name, fresh=None if self.updating else news, is_sheet=True)
+        self.send(self.sheet, self.sheet_name, right=None if self.updating else news, is_sheet=True)
 
-    def send(self, report, name=None, is_right=True, fresh=None, is_sheet=False):
+    def mistakes(self, game):
+        """Return ways in which a row may turn out to have been wrong, each as the columns that are right."""
+        true = game.columns
+        found = [{"result": self.random.choice(PLAYED)}, {"time_control": "G/120"}]
+        found.append({"white": true["black"], "black": true["white"]})
+        if "round" in true and "event_end" not in true:
+            present = {each.columns[side] for each in game.event.games for side in ("white", "black")}
+            found += [{"white": each} for each in PEOPLE if each not in present][:1]
+            found += [{"date": true["date"] + timedelta(2)}] * ("." not in true["round"])
+        return found
+
+    def send(self, report, name=None, right=None, is_sheet=False):
+        """`right` are the games whose rows are to be believed, where some are mistaken or out of date."""
+        right = dict(report) if right is None else right
         columns = [each for each in COLUMNS if any(row.get(each) for _, row in report)]
         lines = [",".join(f'"{row.get(each, "")}"' for each in columns) for _, row in report]
         # The folder tells the places in one name's versions apart.
         sent = f"{len(self.files)}/{name or f'report {len(self.files)}.csv'}", "\n".join([",".join(columns), *lines])
         self.files.append(sent)
-        answers = self.answered(sent, report, is_right)
-        self.book.import_results(opened([sent]), answers=answers, update=self.updating)
+        answers = self.answered(sent, report, right)
+        change = self.book.import_results(opened([sent]), answers=answers, update=self.updating)
+        if change.id and self.random.random() < 0.15:
+            self.book.undo()
+            assert self.answered(sent, report, right) == answers
+            self.book.import_results(opened([sent]), answers=answers, update=self.updating)
         self.answers |= self.for_rate(answers)
         self.rows_sent += len(report)
         self.reports += [(sent, set(dict(report)))] * (not is_sheet)
         for game, row in report:
-            if is_right and (fresh is None or game in fresh):
+            if game in right:
                 self.learn(game, row)
             self.known[game]["results"].add(row["result"])
         self.compare()
@@ -152,7 +171,7 @@ class Office:
 
     # The officer's answers.
 
-    def answered(self, sent, report, is_right):
+    def answered(self, sent, report, right):
         answers = {}
         for _ in range(6):
             try:
@@ -162,26 +181,26 @@ class Office:
                     raise
                 self.check_that_rate_asks(refusal.problems, answers)
                 self.asked.update(each.code for each in refusal.problems)
-                answers |= {each.subject: self.answer(each, report, is_right) for each in refusal.problems}
+                answers |= {each.subject: self.answer(each, report, right) for each in refusal.problems}
                 continue
             # A row that is listed as changed is as good as asked about.
             listed = [int(place.split()[-1]) - 1 for place in change.differences["where"].drop_nulls()]
-            more = {f"row {at}": self.about_row(*report[at - 1], is_right) for at in listed}
+            more = {f"row {at}": self.about_row(*report[at - 1], right) for at in listed}
             more = {subject: each for subject, each in more.items() if subject not in answers}
             if not more:
                 return answers
             answers |= more
         raise AssertionError("the questions never end")
 
-    def about_row(self, game, row, is_right):
+    def about_row(self, game, row, right):
         if game not in self.known or (self.known[game]["result"] == "*") != (row["result"] == "*"):
             return "different"
         is_news = any(
             row.get(each) not in (None, "", self.known[game].get(each)) for each in ("result", "time_control")
         )
-        return "update" if is_right and is_news else "same"
+        return "update" if game in right and is_news else "same"
 
-    def answer(self, problem, report, is_right):
+    def answer(self, problem, report, right):
         game, row = report[problem.place.line - 2]
         if problem.doubt:
             (person,) = {
@@ -191,7 +210,7 @@ class Office:
             return None if person is NEWCOMER else person.id or person.name
         if problem.code == "one-event-or-several":
             return game.event.rule
-        return self.about_row(game, row, is_right)
+        return self.about_row(game, row, right)
 
     def for_rate(self, answers):
         """`rate` numbers the rows of all its files together."""
@@ -214,7 +233,8 @@ class Office:
             assert {(each.code, each.place) for each in theirs if each.subject.startswith("row ")} == expected
 
     def compare(self):
-        numbers = {person: at for at, person in enumerate([*PEOPLE, NEWCOMER], 1)} | {BYE: None}
+        numbers = {person: at for at, person in enumerate(PEOPLE, 1)} | {BYE: None}
+        numbers[NEWCOMER] = max(self.book.snapshot().player_ids)
         true, found = defaultdict(Counter), defaultdict(Counter)
         for game, said in self.known.items():
             players = (numbers[said[f"true_{side}"]] for side in ("white", "black"))

@@ -123,3 +123,14 @@ def test_one_changed_row_can_be_applied_alone(club_with):
     club, second = club_with(sheet(A, B, C)), sheet(A, B.replace("1-0", "0-1"), C.replace("1-0", "0-1"))
     club.send(second, answers={"row 3": "update"}, for_rate={"answers": {"row 6": "update"}})
     assert club.games() == "Ann 1-0 Bob; Cy 1-0 Di; Ed 0-1 Flo"
+
+
+def test_a_changed_row_is_its_own_sources_game_and_not_a_like_one_from_elsewhere(club_with):
+    club = club_with(sheet("2025-03-01,,,Ann,Bob,1-0", name="arbiter.csv"))
+    club.send(
+        sheet(B, "2025-03-01,,,Ann,Bob,0-1"),
+        answers={"row 2": "different"},
+        for_rate={"answers": {"row 3": "different"}},
+    )
+    club.send(sheet(B, "2025-03-01,,,Ann,Bob,1/2-1/2"), update=True)
+    assert club.games() == "Ann 1-0 Bob; Cy 1-0 Di; Ann 1/2-1/2 Bob"

@@ -70,8 +70,8 @@ def told_apart(first: GameRow, second: GameRow) -> bool:
     """Whether the round, the time of day, a site's id or the moves show that these are two games."""
     if not rounds_fit(first, second) or _differ(first.site_id, second.site_id):
         return True
-    both_played = first.is_played and second.is_played
-    return both_played and (_differ(first.time, second.time) or _differ(first.moves, second.moves))
+    have_results = not (first.is_pending or second.is_pending)  # a pairing's time is only a plan
+    return have_results and (_differ(first.time, second.time) or _differ(first.moves, second.moves))
 
 
 def _repeats(row: GameRow, other: GameRow) -> bool:
@@ -124,7 +124,19 @@ class Comparison:
         def completes(row: GameRow, game: KnownGame) -> bool:
             pairing = game.now
             is_in_time = pairing.day == NO_DAY or pairing.day - row.day < PAUSE
-            return game.is_open and not row.is_pending and is_in_time and self._fits_pairing(row, game)
+            fits = game.is_open and not row.is_pending and is_in_time and self._fits_pairing(row, game)
+            # A name and a round may come again, so a pairing for another day yields to a game of the row's own.
+            return fits and (pairing.day in (NO_DAY, row.day) or is_different(row) or not is_of_finished_game(row))
+
+        def is_of_finished_game(row: GameRow) -> bool:
+            return any(
+                not (game.void or game.now.is_pending)
+                and row.day == game.now.day
+                and same_round(row, game.now)
+                and same_colours(row, game.now)
+                and self._same_key(row, game, game.now)
+                for game in self._candidates.of(row)
+            )
 
         def passes_for_return_game(row: GameRow, game: KnownGame) -> bool:
             """Where two players meet twice, a second report of their first game also fits their open pairing."""
@@ -136,13 +148,21 @@ class Comparison:
         self._match(Finding.SECOND_RESULT, passes_for_return_game)
         self._match(Finding.RESULT_OF_PAIRING, completes)
 
-    def find_other_results(self) -> None:
+    def find_other_results(self, source: int | None) -> None:
+        """The games of the `source` that the report continues come first, as a changed row is one of those."""
+
         def conflicts(row: GameRow, game: KnownGame) -> bool:
             has_results = not (game.void or game.now.is_pending or row.is_pending)
             return has_results and any(
                 self._same_key(row, game, each) for each in self._statements(game) if not each.is_pending
             )
 
+        def is_own(row: GameRow, game: KnownGame) -> bool:
+            return source in game.said and conflicts(row, game)
+
+        if source:
+            self._match(Finding.OTHER_RESULT, lambda row, game: is_own(row, game) and same_colours(row, game.now))
+            self._match(Finding.OTHER_RESULT, is_own)
         self._match(Finding.OTHER_RESULT, lambda row, game: conflicts(row, game) and same_colours(row, game.now))
         self._match(Finding.OTHER_RESULT, conflicts)
 

@@ -83,6 +83,7 @@ class Matcher:
         version = (
             None if self._by_hand else self._sources.continued_by(name, *self._shares(comparison, by_row, identical))
         )
+        comparison.find_other_results(version)
         source = self.source_of_report[report] = BY_HAND if self._by_hand else version or self._sources.add()
         if version:
             by_row |= {row.row: row for row in self._find_edited(report, comparison, found, version, first_of)}
@@ -123,7 +124,7 @@ class Matcher:
             )
 
     def _compare_surely(self, comparison: Comparison, identical: pl.DataFrame | None) -> None:
-        """Apply the rows of the table that go by a game's key."""
+        """Apply the rows of the table that raise no doubt about which game a row is."""
         answer = self.updates.overlap
         if identical is not None:
             headings = identical.select(
@@ -143,7 +144,6 @@ class Matcher:
         if not (self._by_hand and self._proposal.reading.overlap == "different"):
             comparison.find_known()
         comparison.find_results_of_pairings(lambda row: answer(row) == "different")
-        comparison.find_other_results()
 
     def _shares(
         self, comparison: Comparison, rows: dict[int, GameRow], identical: pl.DataFrame | None
