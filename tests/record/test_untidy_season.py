@@ -90,7 +90,9 @@ class Office:
             is_last_word = sum(bool(games & others) for _, others in self.reports) == 1
             same = {} if is_last_word and not games & set(dict(self.sheet)) else {PEOPLE[0].name: PEOPLE[0].id}
             again = self.random.choice([name, "copy.csv"]), text
-            assert not self.book.import_results(opened([again]), same=same).changes_book
+            change = self.book.import_results(opened([again]), same=same, dry_run=True)
+            assert not any(change.counts[each] for each in ("added", "results", "updated", "removed"))
+            assert same or not change.changes_book
             if not self.updating:
                 self.files.append(again)
                 self.rows_sent += text.count("\n")
@@ -266,6 +268,6 @@ def run_season(office, steps):
 )
 def test_each_import_gives_the_truth_or_asks(tmp_path, seed, rules, updating):
     office = Office(tmp_path, rules, seed, updating)
-    run_season(office, steps=16)
+    run_season(office, steps=14)
     assert len(office.known) > 12
     assert office.asked

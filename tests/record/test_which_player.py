@@ -4,6 +4,8 @@ import pytest
 from clubs import codes, opened, outcomes, questions, report
 from tiny import file
 
+import ratingbook
+
 WITH_IDS = "white_id,black_id"
 
 
@@ -245,3 +247,36 @@ def test_close_user_names_in_a_playing_sites_export_are_different_people(club_wi
 def test_close_names_in_a_broadcast_are_asked_about(club_with):
     broadcast = played_at("https://lichess.org/broadcast/open/round-1/abcdefgh/", "Li Ang", "Liang")
     assert club_with().codes(broadcast) == ["close-name"]
+
+
+def test_a_name_takes_the_first_id_that_it_comes_with_and_a_second_is_asked_about(club_with):
+    known, third = (game("Sam Hale"), game("Sam Hale", "7,", "2025-04-01")), game("Sam Hale", "8,", "2025-05-01")
+    found = outcomes(lambda: club_with(*known), third, "another-id", lambda club: [each for each, _ in club.players()])
+    assert found == [[1, 1, 1], [1, 1, 3]]
+
+
+def test_a_name_with_no_id_is_asked_about_once_it_has_a_namesake(club_with):
+    club = club_with(game("Sam Hale"), game("Sam Hale", "7,", "2025-04-01"))
+    club.send(game("Sam Hale", "8,", "2025-05-01"), accept_new=True)
+    files = opened([*club.reports, last := game("Sam Hale", day="2025-06-01")])
+    assert codes(club.book.import_results, opened([last])) == ["several-players"]
+    assert "several-players" in codes(ratingbook.rate, files, "elo")
+
+
+def test_an_answer_about_a_namesake_is_kept_though_the_game_was_known(club_with):
+    book = club_with(game("Sam Smith", "1,"), roster=SMITHS).book
+    book.import_results(opened([game("Sam Smith", day="2025-05-01")]), same={"Sam Smith": "1"})
+    book.import_results(opened([game("Sam Smith")]), same={"Sam Smith": "1"})
+    assert not book.import_results(opened([game("Sam Smith")])).changes_book
+
+
+@pytest.mark.parametrize(("known", "expected"), [("7", [1, 1, 3]), ("8", [1, 3, 1])])
+def test_a_known_name_that_comes_with_two_new_ids_is_asked_about(club_with, known, expected):
+    club = club_with(game("Sam Hale"))
+    both = report("2025-04-01,,,Sam Hale,Zed Quill,1-0,7,; 2025-04-02,,,Sam Hale,Zed Quill,0-1,8,", more=WITH_IDS)
+    ours, theirs = (
+        {"answers": {each.subject: each.choices[not each.subject.endswith(known)].alone for each in asked}}
+        for asked in club.asks(both)
+    )
+    club.send(both, for_rate=theirs, **ours)
+    assert [each for each, _ in club.players()] == expected

@@ -148,6 +148,8 @@ def _aliases(
         reported_names = names.with_columns(
             report=(report := rows.report_of(first_rows)), user_name=has_user_names[report]
         )
+        if len(rows.ends) > 1:
+            reported_names = _with_last_reports(reported_names, rows)
         of_code[names["code"].to_numpy()] = identify(
             proposal, reported_names, through(first_rows, rows.locate), cut_names
         )
@@ -156,6 +158,19 @@ def _aliases(
         aliases[identical["row"].to_numpy()] = identical[side].to_numpy()
     _refuse_playing_oneself(proposal, sides["white"], sides["black"], rows.locate)
     return sides
+
+
+def _with_last_reports(names: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """Add the `last_report` of each name that comes both with an id and without. Others are given their first."""
+    has_id = pl.col("id") != ""
+    bare = names.filter(~has_id, pl.col("key").is_in(pl.col("key").filter(has_id).implode()))["code"]
+    if bare.is_empty():
+        return names
+    last = np.zeros(int(names["code"].to_numpy().max()) + 1, dtype=np.int64)
+    for side in rows.games.select("white", "black"):
+        at = side.is_in(bare.cast(side.dtype).implode()).arg_true().to_numpy()
+        np.maximum.at(last, side.to_numpy()[at], rows.report_of(at))
+    return names.with_columns(last_report=np.maximum(last[names["code"].to_numpy()], names["report"].to_numpy()))
 
 
 def _refuse_playing_oneself(proposal: Proposal, white: Ints, black: Ints, locate: Locate) -> None:

@@ -31,7 +31,8 @@ def identify(
     """Return the alias for each row of `reported`, having added the new players and aliases to the proposal.
 
     `reported` has name, key, literal, id, birth_year, grade, and the number of the `report` that first has it.
-    It may flag each `user_name` of a playing site, which is no misspelling of another.
+    It may flag each `user_name` of a playing site, which is no misspelling of another, and give the
+    `last_report` of a name that has no id.
     `cut_names` are those that a crosstable may have cut off.
     """
     known = _known_names(proposal)
@@ -39,6 +40,10 @@ def identify(
     reported = reported.with_columns(id_key=comparable_ids(reported["id"], proposal.rulebook))
     person, first_rows = group(text_codes(reported["key"]), *_details(reported))
     distinct = reported if len(first_rows) == len(reported) else reported[first_rows]
+    if "last_report" in reported.columns:
+        last = np.zeros(len(distinct), dtype=np.int64)
+        np.maximum.at(last, person, reported["last_report"].to_numpy())
+        distinct = distinct.with_columns(last_report=last)
     same = completions(cut_names, distinct, known, proposal.findings) if cut_names else {}
     meant, like_row, is_new = _answers(proposal, distinct, same, of_roster)
 
@@ -70,7 +75,7 @@ def identify(
         if "user_name" in distinct.columns:
             unasked = unasked[~distinct["user_name"].to_numpy()[unasked]]
         questions += resemblance.questions(proposal.people(), distinct, player, new, unasked)
-    proposal.worth_keeping |= bool(meant) and len(proposal.new_ids("aliases")) > 0
+    proposal.worth_keeping |= bool(meant)  # so that the answers are remembered
     ask_about_names(proposal, questions, distinct, new, lambda rows: locate(first_rows[list(rows)].tolist()))
     return aliases
 
@@ -136,7 +141,7 @@ def _answers(
         if of_roster and re.fullmatch(r"#[0-9]+", answer) and int(answer[1:]) >= len(people.kept):
             continue  # it is about a name in the games, and means a player whom the roster is about to enter
         try:
-            if DETAILS_FOLLOW in answer and answer in by_subject:
+            if answer in by_subject and (DETAILS_FOLLOW in answer or not people.matches(answer)):
                 others = [by_subject[answer]]
             else:
                 others = [] if not rows or people.matches(answer) else among_new.matches(names.one_line(answer))

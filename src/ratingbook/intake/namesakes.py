@@ -61,7 +61,10 @@ class _Person:
 
 
 class Namesakes:
-    """Each name is settled in the light of those before it. Names with ids go first."""
+    """Each name is settled in the light of those before it. They go report by report, and in each those with ids first.
+
+    A name with no id waits for the last report that has it, so that it is judged against every namesake until then.
+    """
 
     def __init__(
         self, proposal: Proposal, known: pl.DataFrame, distinct: pl.DataFrame, unclear: Flags, is_new: Flags
@@ -75,7 +78,11 @@ class Namesakes:
             distinct.drop("row", strict=False)
             .with_row_index("row")
             .filter(pl.Series(unclear))
-            .sort(pl.col("id") == "", maintain_order=True)
+            .sort(
+                "last_report" if "last_report" in distinct.columns else "report",
+                pl.col("id") == "",
+                maintain_order=True,
+            )
         )
         columns = ("row", "name", "key", "id", "id_key", "birth_year", "grade", "report")
         self._names = list(map(_Name._make, rows.select(columns).iter_rows()))
