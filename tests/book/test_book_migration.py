@@ -72,6 +72,13 @@ def test_each_old_change_can_be_undone_as_before(old):
     assert {change: undone(book.path, int(change)) for change in old["undone"]} == old["undone"]
 
 
+def test_an_import_can_be_undone_after_its_games_have_moved_to_another_event(old):
+    book = Book.open(BOOK)
+    book.join_events(19, 20, 21, 22)
+    imported = next(row[0] for row in old["contents"]["log"] if "match.csv" in row[4])
+    assert undone(book.path, imported) == old["undone"][str(imported)]
+
+
 @every_book
 def test_it_can_be_undone_to_its_start(old):
     book = Book.open(BOOK)
