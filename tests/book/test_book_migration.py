@@ -265,11 +265,16 @@ def test_a_disk_that_fills_during_the_migration_loses_nothing(old, monkeypatch):
     assert (contents(Book.open(BOOK)), beside()) == (old["contents"], [BOOK, COPY])
 
 
-def test_a_read_only_book_is_left_as_it_is_with_a_clear_message(old):
+def test_a_read_only_book_is_read_and_left_as_it_is(old):
     before = Path(BOOK).read_bytes()
     Path(BOOK).chmod(0o444)
-    assert "older format, and cannot be migrated as it or its folder is read-only" in refusal(Book.open, BOOK)
+    book = Book.open(BOOK)
+    assert contents(book) == old["contents"]
+    assert "read-only" in refusal(book.undo)
     assert (Path(BOOK).read_bytes(), beside()) == (before, [BOOK])
+    Path(BOOK).chmod(0o644)
+    Book.open(BOOK).undo()
+    assert "open it again" in refusal(book.ratings)
 
 
 def test_an_old_book_put_in_the_place_of_an_open_one_is_not_misread(old):

@@ -123,7 +123,7 @@ def test_a_reader_without_locks_is_told_if_the_owner_writes_meanwhile(book, monk
     for read in (book.ratings, book.check):
         with pytest.raises(Busy, match="changed while it was being read"):
             read()
-    assert store_of(book.path)._held is None
+    assert store_of(book.path)._loaded is None
 
 
 @posix
@@ -242,7 +242,7 @@ def test_the_cache_is_used(cached, monkeypatch):
     store_of.cache_clear()
     monkeypatch.setattr("ratingbook.engine.prepared.Replay", None)
     assert str(cached.ratings()) == wanted
-    assert cached._held().uncached < 5
+    assert cached._loaded().uncached < 5
 
 
 @pytest.mark.parametrize("harm", ["delete", "truncate", "flip head", "flip middle", "folder", "swap"])
@@ -265,7 +265,7 @@ def test_harm_to_the_cache_changes_no_result(cached, harm):
 @posix
 def test_rivals_that_write_the_cache_leave_it_whole_and_private(cached):
     cached.path.chmod(0o600)
-    store, head = cache.Cache(cached.path), cached._held().head
+    store, head = cache.Cache(cached.path), cached._loaded().head
 
     def write_and_read(number):
         store.write("trial", cache.Kept(head, {"table": pl.DataFrame({"n": [number] * 5000})}, {"n": number}))

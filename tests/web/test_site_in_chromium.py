@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from sites import PASSWORD, make_book, ratings, serving
 
 from ratingbook.office.book import Book
-from ratingbook.web import versions
+from ratingbook.web import served
 
 expect.set_options(timeout=30_000)
 
@@ -262,7 +262,7 @@ def test_the_demo_on_a_phone(page, tmp_path):
 
 
 def test_a_large_book_brings_earlier_workings_when_they_are_opened(page, tmp_path, monkeypatch):
-    monkeypatch.setattr(versions, "QUICK_GAMES", 1)
+    monkeypatch.setattr(served, "QUICK_GAMES", 1)
     block = "Ann,1500,30\nBob,1500,30\nCy,1610,30\n2025-01-10,First,1,Ann,Bob,1-0\n2025-02-10,Next,2,Bob,Cy,1/2-1/2"
     with serving(make_book(tmp_path, "ccla", block).path) as site:
         page.goto(f"{site.address.url}/players/2")

@@ -15,9 +15,9 @@ from sites import Visitor, make_book, rows, serving, text
 from ratingbook.rulebooks import RULEBOOKS
 from ratingbook.views import search
 from ratingbook.views.search import matching, searchable
-from ratingbook.web import versions
+from ratingbook.web import served
 from ratingbook.web.pages import events, players
-from ratingbook.web.versions import PageCache
+from ratingbook.web.served import PageCache
 
 QUAD = """
     Ann,1605,80,1830,1600
@@ -189,7 +189,7 @@ def test_a_published_list_keeps_its_name_and_rules_when_the_rulebook_changes(tmp
 
 def test_the_old_view_is_served_while_a_large_one_is_built(tmp_path, monkeypatch):
     book = make_book(tmp_path, "uscf-classic", QUAD)
-    monkeypatch.setattr(versions, "QUICK_GAMES", 1)
+    monkeypatch.setattr(served, "QUICK_GAMES", 1)
     with serving(book.path) as site:
         visitor = Visitor(site)
         with site.versions._lock:

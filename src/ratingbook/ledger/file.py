@@ -32,7 +32,7 @@ class Head(NamedTuple):
     token: str
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """What the log says of a change."""
 
     who: str
@@ -60,7 +60,7 @@ class BookFile:
     def refusal(self, message: str, kind: type[Refused] = Refused) -> Refused:
         return kind(Problem(message, Place(self.name), kind.code))
 
-    def verify(self) -> None:
+    def opened(self) -> "BookFile":
         """Refuse, without touching it, anything but a book of a format that we know. Migrate an older one."""
         with self.errors():
             if not self.path.is_file():
@@ -74,19 +74,20 @@ class BookFile:
         if found < schema.FORMAT:
             from ratingbook.ledger.migration.upgrade import upgrade
 
-            upgrade(self)
+            return upgrade(self)
+        return self
 
     @contextmanager
     def reading(self, any_format: bool = False) -> Iterator[Connection]:
         """One unchanging view of the book, whoever writes meanwhile."""
         with self.errors():
             # Opened in the usual way, a read-only book would be left with read-only side files.
-            stamp = self._stamp()
+            stamp = self.stamp()
             unlocked = not self.writable() and not Path(f"{self.path}-wal").exists()
 
             def confirm() -> None:
                 """What we may only read, its owner may still write."""
-                if unlocked and self._stamp() != stamp:
+                if unlocked and self.stamp() != stamp:
                     raise self.refusal("the book was changed while it was being read; try again", Busy)
 
             with closing(self._connect("immutable=1" if unlocked else "mode=rw")) as db:
@@ -179,7 +180,7 @@ class BookFile:
                 raise
         return db
 
-    def _stamp(self) -> tuple[int, int]:
+    def stamp(self) -> tuple[int, int]:
         found = self.path.stat()
         return found.st_mtime_ns, found.st_size
 
@@ -265,7 +266,7 @@ def caught_up(db: Connection, state: State) -> tuple[State, int]:
     return State(version, state.tables, state.past), read
 
 
-def append(db: sqlite3.Connection, draft: Draft, entry: Entry) -> Head:
+def append(db: sqlite3.Connection, draft: Draft, entry: LogEntry) -> Head:
     new = Head(draft.state.version, os.urandom(12).hex())
     db.execute(
         "INSERT INTO changes (id, token, at, who, kind, summary, reason, undoes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -20,7 +20,7 @@ from ratingbook.model.state import State, empty_state
 _SURELY_COMPILED = 1_000_000  # games
 
 
-class Held(NamedTuple):
+class LoadedBook(NamedTuple):
     """The book at one change, as this process has it in memory."""
 
     head: Head
@@ -33,20 +33,22 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.cache = Cache(path)
-        self._held: Held | None = None
+        self._loaded: LoadedBook | None = None
         self._derived: dict[str, Kept] = {}
         self._loading = threading.Lock()
 
-    def latest(self, book: BookFile, db: file.Connection) -> Held:
+    def latest(self, book: BookFile, db: file.Connection) -> LoadedBook:
         head = file.head(db)
-        if (held := self._held) and held.head == head:
-            return held
+        if (loaded := self._loaded) and loaded.head == head:
+            return loaded
         with self._loading:
-            if (held := self._held) and held.head == head:
-                return held
+            if (loaded := self._loaded) and loaded.head == head:
+                return loaded
             state, uncached = self._starting_point(db)
             state, read = file.caught_up(db, state)
-            return self.hold(Held(head, Snapshot(book, state, partial(self._saved_record, head)), uncached + read))
+            return self.hold(
+                LoadedBook(head, Snapshot(book, state, partial(self._saved_record, head)), uncached + read)
+            )
 
     def _saved_record(self, head: Head) -> Mapping[str, pl.DataFrame]:
         kept = self.cache.read("record", head)
@@ -54,27 +56,27 @@ class Store:
 
     def warm_up(self, db: sqlite3.Connection) -> None:
         """A large book is about to be read and rated: the compiler starts while it is being read."""
-        if self._held is None and _games(db) >= _SURELY_COMPILED:
+        if self._loaded is None and _games(db) >= _SURELY_COMPILED:
             runners.warm_up()
 
     def _starting_point(self, db: sqlite3.Connection) -> tuple[State, int]:
-        held = self._held if self._held and file.in_history(db, self._held.head) else None
-        if held is None or _games(db) - len(held.snapshot.state["games"]) >= cache.WORTH_KEEPING:
+        loaded = self._loaded if self._loaded and file.in_history(db, self._loaded.head) else None
+        if loaded is None or _games(db) - len(loaded.snapshot.state["games"]) >= cache.WORTH_KEEPING:
             kept = self.cache.read("tables")
-            if kept and file.in_history(db, kept.head) and (held is None or held.head < kept.head):
+            if kept and file.in_history(db, kept.head) and (loaded is None or loaded.head < kept.head):
                 tables = empty_state().tables
                 now, past = ({name: kept.frames[prefix + name] for name in tables} for prefix in ("", "past "))
                 return State(kept.head.version, now, past), 0
-        return (held.snapshot.state, held.uncached) if held else (empty_state(), 0)
+        return (loaded.snapshot.state, loaded.uncached) if loaded else (empty_state(), 0)
 
-    def hold(self, held: Held) -> Held:
-        if held.uncached >= cache.WORTH_KEEPING:
-            state = held.snapshot.state
+    def hold(self, loaded: LoadedBook) -> LoadedBook:
+        if loaded.uncached >= cache.WORTH_KEEPING:
+            state = loaded.snapshot.state
             frames = {**state.tables, **{f"past {name}": rows for name, rows in state.past.items()}}
-            self.cache.write("tables", Kept(held.head, frames, {}))
-            held = held._replace(uncached=0)
-        self._held = held
-        return held
+            self.cache.write("tables", Kept(loaded.head, frames, {}))
+            loaded = loaded._replace(uncached=0)
+        self._loaded = loaded
+        return loaded
 
     def recall(self, name: str, head: Head) -> Kept | None:
         """Something worked out from the book at this very change."""
@@ -94,11 +96,11 @@ class Store:
             kept = self._keep("listed", Kept(issue, {"table": in_brief(snapshot.file, publication)}, {}), snapshot)
         return as_known_now(kept.frames["table"], snapshot.people.kept, snapshot.rulebook)
 
-    def keep_ratings(self, held: Held, table: pl.DataFrame, facts: dict[str, Any]) -> Kept:
+    def keep_ratings(self, loaded: LoadedBook, table: pl.DataFrame, facts: dict[str, Any]) -> Kept:
         """And the slow parts of the record, which has just been worked out for them."""
-        if _is_large(held.snapshot):
-            self.cache.write("record", Kept(held.head, held.snapshot.worth_saving(), {}))
-        return self._keep("ratings", Kept(held.head, {"table": table}, facts), held.snapshot)
+        if _is_large(loaded.snapshot):
+            self.cache.write("record", Kept(loaded.head, loaded.snapshot.worth_saving(), {}))
+        return self._keep("ratings", Kept(loaded.head, {"table": table}, facts), loaded.snapshot)
 
     def _keep(self, name: str, kept: Kept, snapshot: Snapshot) -> Kept:
         self._derived[name] = kept

@@ -11,10 +11,10 @@ import polars as pl
 from ratingbook.engine.replay import Scope
 from ratingbook.intake.options import Day
 from ratingbook.ledger import file as ledger
-from ratingbook.ledger.file import BookFile, Entry
+from ratingbook.ledger.file import BookFile, LogEntry
 from ratingbook.ledger.settings import Settings, write_settings
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.store import Held, store_of
+from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.ledger.undo import undone_by
 from ratingbook.model.dates import date_of, option_day
 from ratingbook.model.problems import Blank, Choice, Misused
@@ -47,9 +47,9 @@ class Book(Changes):
     """
 
     def __init__(self, path: PathLike) -> None:
-        self._file = BookFile(path)
-        self._file.verify()
-        self.path: Path = self._file.path
+        file = BookFile(path)
+        self.path: Path = file.path
+        self._file = file.opened()
 
     @classmethod
     def open(cls, path: PathLike) -> Self:
@@ -72,7 +72,7 @@ class Book(Changes):
         with BookFile(path).creating() as db:
             db.execute("BEGIN")
             ledger.lay_out(db)
-            ledger.append(db, draft, Entry(who or login_name(), "init", f"start the book, under {rules}"))
+            ledger.append(db, draft, LogEntry(who or login_name(), "init", f"start the book, under {rules}"))
             db.execute("COMMIT")
         return cls(path)
 
@@ -106,7 +106,7 @@ class Book(Changes):
 
     def snapshot(self) -> Snapshot:
         """One unchanging state: its `record`, `rulebook`, `settings`, `replay()`, and ids for the record's numbers."""
-        return self._held().snapshot
+        return self._loaded().snapshot
 
     def record(self) -> Record:
         return self.snapshot().record
@@ -131,7 +131,7 @@ class Book(Changes):
         if unknown := set(filters) - set(Filters.__annotations__):
             raise Misused(f"there is no filter {', '.join(sorted(unknown))}")
         if published is None:
-            return rating_lists.current(self._held(), _scope(as_of, without_matches), filters)
+            return rating_lists.current(self._loaded(), _scope(as_of, without_matches), filters)
         if as_of is not None or without_matches:
             raise Misused("a published list is shown as it was issued, with its own date and its matches")
         return rating_lists.issued(self.snapshot(), published, filters)
@@ -160,7 +160,7 @@ class Book(Changes):
         )
 
     def player(self, player: Player) -> PlayerProfile:
-        return queries.player(self._held(to_rate=True), player)
+        return queries.player(self._loaded(to_rate=True), player)
 
     @overload
     def explain(self, player: Player, *, event: Event | None = None, as_of: Day | None = None) -> Explanation: ...
@@ -186,12 +186,12 @@ class Book(Changes):
                 raise Misused(
                     "a line for every change needs a list to start from", Choice("Name it", {"since": Blank("DATE")})
                 )
-            return queries.explain(self._held(to_rate=True).snapshot, player, event, _scope(as_of))
+            return queries.explain(self._loaded(to_rate=True).snapshot, player, event, _scope(as_of))
         if event is not None or as_of is not None:
             raise Misused("what has moved a rating since a list is for all events, and up to today")
         from ratingbook.views.since.movement import movement
 
-        now = self._held(to_rate=True).snapshot
+        now = self._loaded(to_rate=True).snapshot
         day = rating_lists.publication_of(now, since).day if since == "last" else option_day(since, "since")
         return movement(now, self.log(), player, day, every_change)
 
@@ -253,11 +253,11 @@ class Book(Changes):
             raise Misused("an export never takes a book's name; choose another")
         return path
 
-    def _held(self, to_rate: bool = False) -> Held:
+    def _loaded(self, to_rate: bool = False) -> LoadedBook:
         with self._file.reading() as db:
             if to_rate:
-                store_of(self.path).warm_up(db)
-            return store_of(self.path).latest(self._file, db)
+                store_of(self._file.path).warm_up(db)
+            return store_of(self._file.path).latest(self._file, db)
 
 
 def _scope(as_of: Day | None, without_matches: bool = False) -> Scope:

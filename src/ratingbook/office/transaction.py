@@ -15,9 +15,9 @@ from ratingbook.intake.options import Reading
 from ratingbook.intake.pipeline import placed_record
 from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.ledger import file as ledger
-from ratingbook.ledger.file import BookFile, Entry
+from ratingbook.ledger.file import BookFile, LogEntry
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.store import Held, store_of
+from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.dates import LONG_AGO, today
 from ratingbook.model.problems import Choice, Misused, Place, Refused, Stale
 from ratingbook.model.record import NOBODY, Record
@@ -49,13 +49,15 @@ class Transaction(Proposal):
 
     before: Snapshot
 
-    def __init__(self, held: Held, db: sqlite3.Connection, how: How, given: Mapping[str, Any]) -> None:
+    def __init__(self, loaded: LoadedBook, db: sqlite3.Connection, how: How, given: Mapping[str, Any]) -> None:
         """`given` are reading options, which take the place of those that the book keeps."""
-        kept = dict(held.snapshot.settings.reading)
+        kept = dict(loaded.snapshot.settings.reading)
         if "day_first" in given or "month_first" in given:
             kept |= {"day_first": False, "month_first": False}
-        super().__init__(held.snapshot, Reading(**{**kept, **given, "answers": how.get("answers") or {}}), Purpose.KEEP)
-        self.held, self.db, self.reason = held, db, how.get("reason") or ""
+        super().__init__(
+            loaded.snapshot, Reading(**{**kept, **given, "answers": how.get("answers") or {}}), Purpose.KEEP
+        )
+        self.loaded, self.db, self.reason = loaded, db, how.get("reason") or ""
         self.undoes: int | None = None
 
     def prepare(self, state: State) -> Snapshot:
@@ -67,7 +69,7 @@ class Transaction(Proposal):
     def ratings(self) -> pl.DataFrame:
         # If a later version's rules refuse what is in the book, that must not stop the change that mends it.
         with suppress(Refused):
-            return live_ratings(self.held).frames["table"]
+            return live_ratings(self.loaded).frames["table"]
         return pl.DataFrame(schema=_FIGURES)
 
 
@@ -80,10 +82,10 @@ def change(
     store, dry_run = store_of(book.path), how.get("dry_run", False)
     with book.reading() if dry_run else book.writing() as db:
         store.warm_up(db)
-        held = store.latest(book, db)
-        if how.get("expect") not in (None, held.head.version):
+        loaded = store.latest(book, db)
+        if how.get("expect") not in (None, loaded.head.version):
             raise book.refusal("the book has changed since that preview, so nothing was written; look again", Stale)
-        transaction = Transaction(held, db, how, reading or {})
+        transaction = Transaction(loaded, db, how, reading or {})
         act(transaction)
         idle = transaction.is_idle()
         table = earlier = transaction.ratings()
@@ -102,16 +104,16 @@ def change(
             earlier = earlier.with_columns(pl.col("list").replace(own_lists(after.rulebook)))
         moves = moves_between(earlier, table, _named_players(transaction, after))
         if write := not (idle or dry_run):
-            entry = Entry(
+            entry = LogEntry(
                 how.get("who") or login_name(), kind, transaction.summary, transaction.reason, transaction.undoes
             )
             head = ledger.append(db, transaction.draft, entry)
     if write:
-        new = store.hold(Held(head, after, held.uncached + sum(transaction.written().values())))
+        new = store.hold(LoadedBook(head, after, loaded.uncached + sum(transaction.written().values())))
         store.keep_ratings(new, table, facts)
     return Change(
         head.version if write else None,
-        held.head.version,
+        loaded.head.version,
         transaction.summary,
         not idle,
         moves,

@@ -8,7 +8,7 @@ import polars as pl
 
 from ratingbook.engine.replay import Scope, Watch
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.store import Held
+from ratingbook.ledger.store import LoadedBook
 from ratingbook.model import names
 from ratingbook.model.dates import NO_DAY, date_of
 from ratingbook.model.people import DETAILS
@@ -116,12 +116,12 @@ def member(snapshot: Snapshot, who: str | int) -> Member:
     )
 
 
-def player(held: Held, who: str | int) -> PlayerProfile:
-    snapshot = held.snapshot
+def player(loaded: LoadedBook, who: str | int) -> PlayerProfile:
+    snapshot = loaded.snapshot
     number, known = snapshot.number(who), member(snapshot, who)
     replay = snapshot.replay(watch=Watch([number], working=False, alone=True))
     if replay.is_partial:
-        ratings = live_ratings(held).frames["table"].filter(player_id=known.id)
+        ratings = live_ratings(loaded).frames["table"].filter(player_id=known.id)
     else:
         ratings = replay.watched_table.drop("number").with_columns(player_id=pl.lit(known.id, pl.Int32))
     return PlayerProfile(

@@ -14,7 +14,7 @@ from ratingbook.ledger.cache import Kept
 from ratingbook.ledger.published import Publication
 from ratingbook.ledger.settings import read_settings
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.ledger.store import Held, store_of
+from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.dates import NO_DAY, date_of, option_day, today, written
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
@@ -26,13 +26,13 @@ from ratingbook.views.book_list import Filters, RatingList
 from ratingbook.views.ratings import Ratings, departure_notes, rules_title
 
 
-def live_ratings(held: Held) -> Kept:
+def live_ratings(loaded: LoadedBook) -> Kept:
     """Return what `rated` gives for the book as it stands, from the cache if it is there."""
-    store, snapshot = store_of(held.snapshot.file.path), held.snapshot
-    kept = store.recall("ratings", held.head)
+    store, snapshot = store_of(loaded.snapshot.file.path), loaded.snapshot
+    kept = store.recall("ratings", loaded.head)
     if kept and today() < kept.facts["valid_until"]:
         return kept
-    return store.keep_ratings(held, *rated(snapshot, snapshot.replay()))
+    return store.keep_ratings(loaded, *rated(snapshot, snapshot.replay()))
 
 
 def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, Any]]:
@@ -56,10 +56,10 @@ def _facts(replay: Replay) -> dict[str, Any]:
     }
 
 
-def current(held: Held, scope: Scope, filters: Filters) -> RatingList:
-    snapshot = held.snapshot
+def current(loaded: LoadedBook, scope: Scope, filters: Filters) -> RatingList:
+    snapshot = loaded.snapshot
     if scope == Scope():
-        kept = live_ratings(held)
+        kept = live_ratings(loaded)
         table, facts = kept.frames["table"], kept.facts
     else:
         table, facts = rated(snapshot, snapshot.replay(scope))

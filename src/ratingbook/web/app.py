@@ -20,8 +20,8 @@ from ratingbook.web import api, desk, public, tools
 from ratingbook.web.forms import LARGEST_FORM, MOST_PARTS, Visit
 from ratingbook.web.guards import Guarded
 from ratingbook.web.render import STATIC, page
+from ratingbook.web.served import NoBook, Unreadable
 from ratingbook.web.site import Site, html_response, site_of
-from ratingbook.web.versions import NoBook, Unreadable
 
 _NOT_FOUND = (
     "There is no such page",

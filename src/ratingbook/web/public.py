@@ -16,8 +16,8 @@ from ratingbook.views.public.public_book import Missing, PublicBook, downloadabl
 from ratingbook.web.forms import Visit, WebForm
 from ratingbook.web.pages import events, lists, players, rules
 from ratingbook.web.render import Page, page
+from ratingbook.web.served import ServedVersion
 from ratingbook.web.site import download_headers, html_response, site_of
-from ratingbook.web.versions import ServedVersion
 
 HANDLERS: list[HTTPRouteHandler] = []
 _QUICK_GAMES, _QUICK_EVENTS = 300, 100_000  # the most for a page that is made without a thread

@@ -11,8 +11,8 @@ from ratingbook.web.attempts import Attempts
 from ratingbook.web.forms import Visit
 from ratingbook.web.guards import Address
 from ratingbook.web.inbox import Inbox
+from ratingbook.web.served import ServedVersions
 from ratingbook.web.site_file import SiteFile
-from ratingbook.web.versions import ServedVersions
 
 
 class Site:

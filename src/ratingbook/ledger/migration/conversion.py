@@ -10,7 +10,7 @@ from ratingbook.ledger import rows, schema
 from ratingbook.ledger.migration import format_1, printed
 from ratingbook.ledger.migration.events import EventHistory
 from ratingbook.ledger.migration.format_1 import IS_FIRST_ROW, Tables
-from ratingbook.ledger.migration.prizes import Prizes
+from ratingbook.ledger.migration.prizes import OldPrizes
 from ratingbook.model import names
 from ratingbook.model.record import conform
 from ratingbook.model.results import Result
@@ -40,7 +40,7 @@ def _converted(old: Tables, log: pl.DataFrame) -> Tables:
     if any(each.has_nulls() for each in old["games"].drop("place")):
         raise sqlite3.DatabaseError("a game cannot be read")
     headings = _headings(old)
-    history, prizes = EventHistory(old, headings, log), Prizes(old)
+    history, prizes = EventHistory(old, headings, log), OldPrizes(old)
     history.follow(prizes.follow)
     games = history.games.table()
     began_pending = pl.when(IS_FIRST_ROW).then(pl.col("result") == Result.PENDING.value)

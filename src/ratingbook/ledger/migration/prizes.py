@@ -12,7 +12,7 @@ from ratingbook.model.names import plain_key
 from ratingbook.model.spans import spans, with_days
 
 
-class Prizes:
+class OldPrizes:
     def __init__(self, old: Tables) -> None:
         self._column = EventColumn(old["adjustments"].with_columns(key=plain_key(pl.col("event"))).drop("event"))
 

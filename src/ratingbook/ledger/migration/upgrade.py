@@ -2,8 +2,12 @@
 
 import glob
 import os
+import shutil
+import tempfile
+import weakref
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from ratingbook.ledger import schema
 from ratingbook.ledger.file import BookFile, Head, format_of, head
@@ -11,20 +15,44 @@ from ratingbook.ledger.migration.conversion import migrate
 from ratingbook.model.problems import Refused
 
 
-def upgrade(book: BookFile) -> None:
+class _MigratedCopy(BookFile):
+    """Stands in for a read-only book, in a private folder that lasts as long as this object is used."""
+
+    def __init__(self, original: BookFile) -> None:
+        folder = tempfile.mkdtemp()
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        super().__init__(Path(folder, original.path.name))
+        self._original, self._copied_at = original, original.stamp()
+        copy = BookFile(self.path)
+        with original.reading(any_format=True) as db, copy.creating() as target:
+            db.backup(target)
+        with copy.writing(migrating=True) as db:
+            migrate(db)
+        self.name = original.name
+
+    def writable(self) -> bool:
+        return False
+
+    def stamp(self) -> tuple[int, int]:
+        if self._original.stamp() != self._copied_at:
+            raise self.refusal("the book has changed since it was opened; open it again")
+        return self._copied_at
+
+
+def upgrade(book: BookFile) -> BookFile:
+    """Return the file to use, which is of today's format."""
     # The file's header lags behind a migration that is still in the write-ahead log.
     with book.reading(any_format=True) as db:
         if format_of(db) == schema.FORMAT:
-            return
+            return book
     if not book.writable():
-        raise book.refusal(
-            "the book is of an older format, and cannot be migrated as it or its folder is read-only; "
-            "allow writing to both, or open a copy that allows it"
-        )
+        with book.errors():
+            return _MigratedCopy(book)
     with book.writing(migrating=True) as db:
         if format_of(db) < schema.FORMAT:  # or another process has migrated it meanwhile
             _keep_copy(book, head(db))
             migrate(db)
+    return book
 
 
 def _keep_copy(book: BookFile, latest: Head) -> None:

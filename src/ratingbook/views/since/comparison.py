@@ -43,7 +43,7 @@ class _OwnEntry(NamedTuple):
     id: int
 
 
-class Comparison:
+class ListComparison:
     """Compares the book `then`, whose replay gave `earlier`, with the book `now`, whose replay is given.
 
     It answers for any player whom the replay watched. If `public` is true, every replay is made at once and none for

@@ -14,7 +14,7 @@ from ratingbook.model.problems import Advice, Choice, Refused
 from ratingbook.model.record import NOBODY, whole
 from ratingbook.model.wording import count, signed, some
 from ratingbook.views.explainer import Explainer
-from ratingbook.views.since.comparison import Cause, Comparison, Part, moves
+from ratingbook.views.since.comparison import Cause, ListComparison, Part, moves
 from ratingbook.views.since.kinds import RECALCULATION, SEVERAL
 from ratingbook.views.since.outcome import ExactRating, Outcome, list_now
 from ratingbook.views.text import aligned
@@ -132,13 +132,13 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
 
 def _compare(
     then: Snapshot, earlier: Outcome, later: Snapshot, player: int, now: Snapshot
-) -> tuple[Comparison, list[Part], list[str]]:
+) -> tuple[ListComparison, list[Part], list[str]]:
     """Return the comparison of two versions, the player's parts, and the lists on which the player has steps."""
     number = int(later.numbers[player]) if player < len(later.numbers) else NOBODY
     watched = [] if number == NOBODY else [number]
     replay = later.replay(watch=Watch(watched, working=False))
     steps = {name: each for number in watched for name, each in Explainer(replay).steps(number).items() if each}
-    comparison = Comparison(then, earlier, later, replay)
+    comparison = ListComparison(then, earlier, later, replay)
     parts = comparison.parts(player, steps) if player < len(later.numbers) else ()
     lists = later.rulebook.lists, now.rulebook.lists
     renamed = [part._replace(list=list_now(part.list, *lists)) for part in parts]

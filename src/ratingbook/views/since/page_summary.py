@@ -10,7 +10,7 @@ from ratingbook.model.problems import Refused
 from ratingbook.model.record import whole
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.since import kinds
-from ratingbook.views.since.comparison import Comparison, moves
+from ratingbook.views.since.comparison import ListComparison, moves
 from ratingbook.views.since.outcome import Outcome
 
 _WORDS = {
@@ -28,19 +28,19 @@ class Total(NamedTuple):
     points: int
 
 
-def public_comparison(now: Snapshot, replay: Replay) -> Comparison | None:
+def public_comparison(now: Snapshot, replay: Replay) -> ListComparison | None:
     """Compare the last published list with a replay of everyone. Return None if there is no list that can be rated."""
     if now.publications:
         with suppress(Refused):
             publication = now.publications[-1]
             then = Snapshot(now.file, now.state.at(publication.change))
             earlier = Outcome(then, then.replay(Scope(publication.day)), public=True)
-            return Comparison(then, earlier, now, replay, public=True)
+            return ListComparison(then, earlier, now, replay, public=True)
     return None
 
 
 def totals(
-    comparison: Comparison, player: int, listed: Mapping[str, int], explanation: Explanation
+    comparison: ListComparison, player: int, listed: Mapping[str, int], explanation: Explanation
 ) -> dict[str, list[Total]]:
     """Return the totals that lead from each rating in `listed` to today's. No replay is made."""
     start = comparison.start(player, listed)
