@@ -15,6 +15,7 @@ from tiny import file
 
 import ratingbook
 from ratingbook import Book, Refused
+from ratingbook.intake import overlaps
 from ratingbook.ledger.store import store_of
 
 SHOWN = ("date", "time", "event", "section", "round", "result", "kind", "online", "half_k", "validated", "list_month")
@@ -266,7 +267,9 @@ def run_season(office, steps):
 @pytest.mark.parametrize(
     ("seed", "rules", "updating"), [(1, "elo", False), (2, "uschess", False), (3, "ccla", False), (4, "fide", True)]
 )
-def test_each_import_gives_the_truth_or_asks(tmp_path, seed, rules, updating):
+def test_each_import_gives_the_truth_or_asks(tmp_path, monkeypatch, seed, rules, updating):
+    if seed % 2:  # these take the path of large files, whose rows are narrowed down before they are compared
+        monkeypatch.setattr(overlaps, "_WORTH_NARROWING", 0)
     office = Office(tmp_path, rules, seed, updating)
     run_season(office, steps=14)
     assert len(office.known) > 12
