@@ -48,7 +48,7 @@ def a_season_of_changes(path: Path, season: Path, player: str) -> int:
     return book.version - listed
 
 
-def against(games: int, peer_name: str, peer: Callable[[], Timing], runs: int) -> None:
+def against(games: int, peer_name: str, peer: Callable[[], Timing], runs: int, rules: str) -> None:
     """The commands that have a speed to keep, as whole processes, each in turn with the peer."""
     season = season_file(games, DATA)
     first = pl.read_csv(season, n_rows=50)
@@ -59,18 +59,18 @@ def against(games: int, peer_name: str, peer: Callable[[], Timing], runs: int) -
         def timed(job: str, arguments: Callable[[], list[object]], runs: int = runs) -> None:
             """`arguments` is called for each run, as a change is not the same work twice."""
             ours, theirs = in_turn(lambda: process([*RATINGBOOK, *arguments(), "--book", book], 1), peer, runs)
-            report(f"Book of {games:,} games: {job}", ours, peer_name, theirs)
+            report(f"Book of {games:,} games, `{rules}`: {job}", ours, peer_name, theirs)
 
         def first_import() -> list[object]:
             book.unlink(missing_ok=True)
-            Book.create(book, "elo", start=1500)
+            Book.create(book, rules, start=1500)
             return ["import", season]
 
         def one_event() -> list[object]:
             number = next(serial)
             path = Path(folder, f"event-{number}.csv")
             an_event(first, f"Extra {number}", LIST_DAY - timedelta(number)).write_csv(path)
-            return ["import", path]
+            return ["import", path, "--overlap", "different"]
 
         def without_cache() -> list[object]:
             shutil.rmtree(f"{book}-cache", ignore_errors=True)
@@ -174,10 +174,12 @@ def with_many_changes() -> None:
 def main(*parts: str) -> None:
     parts = parts or ("club", "federation", "sizes", "changes")
     if "club" in parts:
-        against(5000, "importing Polars, NumPy and Typer", lambda: process(IMPORTS, 1), 2 * RUNS - 1)
+        for rules in ("elo", "uschess"):
+            against(5000, "importing Polars, NumPy and Typer", lambda: process(IMPORTS, 1), 2 * RUNS - 1, rules)
     if "federation" in parts:
         bare = process([*BARE_ELO, season_file(10_000_000, DATA)], 1)  # too slow to run before every command
-        against(10_000_000, "bare Elo script", lambda: bare, RUNS)
+        for rules in ("elo", "uschess"):
+            against(10_000_000, "bare Elo script", lambda: bare, RUNS, rules)
     if "sizes" in parts:
         at_three_sizes("elo", as_commands=True)
         for rules in ("elo", "uschess", "fide"):

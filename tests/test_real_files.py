@@ -65,13 +65,13 @@ def test_the_history_of_master_games(shared, rules):
     assert ratings.table["games"].sum() == 2 * 227_665
 
 
-def test_the_history_raises_a_question_only_for_names_that_differ_in_spacing(shared):
+def test_the_historys_only_doubtful_names_are_those_that_differ_in_spacing(shared):
     path = shared / "history/masters-1970-2016.parquet"
     spellings = pl.read_parquet(path).select(pl.col("white").append(pl.col("black")).str.to_lowercase().unique())
     squeezed = spellings["white"].str.replace_all(r"[ .']", "")
     with pytest.raises(ratingbook.Refused) as refused:
         ratingbook.rate(path, "elo")
-    asked = {each.subject.lower().replace(" ", "") for each in refused.value.problems}
+    asked = {each.subject.lower().replace(" ", "") for each in refused.value.problems if each.doubt}
     assert {"leroux,j", "defirmian,n"} <= asked <= set(squeezed.filter(squeezed.is_duplicated()))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from clubs import HEADER
+from tiny import file
 
 import ratingbook
 
@@ -106,3 +107,14 @@ def test_only_the_command_line_names_an_option():
     assert ("options.py", "--roster") in in_cli
     layers = [each for each in _PACKAGE.iterdir() if each.is_dir() and each.name != "cli"]
     assert {found for layer in layers for found in options_in(layer)} == set()
+
+
+def test_questions_about_names_repeats_and_dates_come_together(tmp_path):
+    book = ratingbook.Book.create(tmp_path / "club.ratingbook", "elo")
+    book.import_results(file("date,white,black,result\n2025-03-04,Ann Lee,Bob Day,1-0\n2025-03-04,Joanna Reed,Cy,1-0"))
+    later = "date,white,black,result\n2025-03-05,Ann Lee,Bob Day,1-0\n2025-03-11,Jo Reed,Cy,0-1\n,Cy,Ann Lee,0-1"
+    with pytest.raises(ratingbook.Refused) as refused:
+        book.import_results(file(later, "later.csv"))
+    assert {each.code for each in refused.value.problems} == {"close-name", "like-recent-game", "no-date"}
+    book.import_results(file(later, "later.csv"), overlap="same", same={"Jo Reed": "Joanna Reed"}, date="2025-03-18")
+    assert len(book.games()) == 4

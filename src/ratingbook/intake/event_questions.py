@@ -68,7 +68,8 @@ class EventQuestions:
             Choice("A name is spelt in two ways", {"same": {Blank("NAME"): Blank("PLAYER")}}),
         )
         message = f"a player has another opponent in this round of {_called(event)}, {_days(event)}"
-        self._ask(row, message, "two-opponents", choices, subject)
+        if not self._proposal.findings.problems:  # an open question about a name may be the cause
+            self._ask(row, message, "two-opponents", choices, subject)
         return False
 
     def takes_detail(self, row: int, event: KnownEvent, column: str, value: Any) -> bool:

@@ -12,6 +12,7 @@ from ratingbook.intake.events import follow_event_ends, place_games
 from ratingbook.intake.identical_rows import identical_rows
 from ratingbook.intake.identity import alias_by_number, identify
 from ratingbook.intake.matching import Matcher
+from ratingbook.intake.name_questions import ABOUT_PEOPLE
 from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.rows import GIVE_A_DATE, Rows, read_rows
 from ratingbook.intake.versions import Sources
@@ -63,7 +64,9 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     )
     sides = _aliases(proposal, rows, identical, cut_names, has_user_names, delivery.by_hand)
     rows.games = rows.games.with_columns(**sides, heading=look_up(heading_ids, heading))
-    findings.refuse_if_any()
+    # A doubtful name passes for a newcomer meanwhile, so that the questions about the other games come at once too.
+    if any(each.code not in ABOUT_PEOPLE for each in findings.problems):
+        findings.refuse_if_any()
 
     is_open = None
     if len(identical):
@@ -97,12 +100,12 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     event, moves = place_games(proposal, placing)
     game = _write(proposal, rows, matcher, identical, known, event, moves)
     sources.write()
+    _check_dates(proposal, rows, game, known is None)
     findings.refuse_if_any()
     if any(printed) and proposal.purpose != Purpose.READ:
         from ratingbook.intake.entrants import enter_entrants
 
         enter_entrants(proposal, printed, rows, game)
-    _check_dates(proposal, rows, game, known is None)
 
 
 def with_chosen_event(proposal: Proposal, headings: pl.DataFrame, given: str | None) -> pl.DataFrame:

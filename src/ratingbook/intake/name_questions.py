@@ -14,6 +14,9 @@ from ratingbook.model.record import IS_PLAYED, whole
 
 CONTRADICTED = "contradicted-player"
 DETAILS_FOLLOW = " / "
+ABOUT_PEOPLE = (
+    CONTRADICTED, "close-name", "another-id", "several-players", "id-on-unlike-names", "starting-or-current",
+)  # fmt: skip
 _MOST_CANDIDATES = 12
 _SOMEBODY_NEW = Choice("Somebody new", {"accept_new": True}, None)
 _ALL_THE_SAME = Choice("Every such name is the known player", {"accept_same": True})
