@@ -11,6 +11,7 @@ from tiny import refusal
 
 import ratingbook
 from ratingbook import formats
+from ratingbook.formats.file_options import FileOptions
 
 REFUSED = {
     "swisssys/entries-only.sjson": "no results",
@@ -43,7 +44,7 @@ def test_players_and_played_games(samples, form):
     assert rows
     for row in rows:
         path, partial = samples / row["file"], row["file"] in REFUSED
-        (report,) = formats.read_reports(path, partial)
+        (report,) = formats.read_reports(path, FileOptions(partial=partial))
         assert sum(len(section.entrants) for section in report.printed) == int(row["players"]), path
         given = path if form == "uscf-dbf" else io.BytesIO(path.read_bytes())
         assert counts(ratingbook.read(given, partial=partial).table)[1] == int(row["played_games"]), path

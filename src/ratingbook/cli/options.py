@@ -40,6 +40,9 @@ WithoutMatches = Annotated[bool, option("--without-matches", None, "Leave matche
 OutputFormat = Annotated[Format, typer.Option("--format", help="How to write the result.")]
 
 _READING: dict[str, tuple[Any, str | None, str]] = {
+    "columns": (list[str] | None, "OURS=THEIRS", "Our column is the one with this header, or at this position from 1."),
+    "encoding": (str | None, "NAME", "The files' text encoding, such as cp1250."),
+    "no_moves": (str | None, "played|forfeit", "What a PGN game with a result and no moves is."),
     "date": (str | None, "DATE", "The date of played games that have none."),
     "day_first": (bool, None, "Read 05/06/2025 as 5 June."),
     "month_first": (bool, None, "Read 05/06/2025 as May 6."),
@@ -81,7 +84,7 @@ def reads_results(command: Callable[..., None], only: Collection[str] = _READING
     @wraps(command)
     def with_reading(**given: Any) -> None:
         reading = {each.name: value for each in shared if (value := given.pop(each.name))}
-        reading |= {name: pairs(reading[name], _option_name(name)) for name in ("same", "answers") if name in reading}
+        reading |= {name: pairs(each, _option_name(name)) for name, each in reading.items() if isinstance(each, list)}
         with_questions(lambda answers: command(**given, **answers), reading, only)
 
     with_reading.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
@@ -89,7 +92,7 @@ def reads_results(command: Callable[..., None], only: Collection[str] = _READING
     return with_reading
 
 
-_OPTION_NAMES = {"settings": "set", "answers": "answer", "list_name": "list", "from_date": "from"}
+_OPTION_NAMES = {"columns": "column", "settings": "set", "answers": "answer", "list_name": "list", "from_date": "from"}
 _OWN_OPTION_NAMES = {("backtest", "since"): "from"}
 
 

@@ -5,6 +5,7 @@ from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, parquet, pgn, xlsx
 from ratingbook.formats.bundles import Bundle
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
 from ratingbook.formats.long_lines import refuse_a_long_line
@@ -27,54 +28,51 @@ Input: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | InputFile | A
 FORMATS = (parquet, xlsx, pgn, fide_list, delimited)
 
 
-def read_reports(given: "Input | Bundle", partial: bool = False) -> list[Report]:
-    """Read one input of results. `partial` accepts a crosstable that is known to lack games.
-
-    The crosstable readers are imported only for a file that is not a table of games.
-    """
+def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) -> list[Report]:  # noqa: B008
+    """Read one input of results. The crosstable readers are imported only for a file that is not a table of games."""
     if bundle := bundles.bundle_of(given):
-        return _crosstables(partial).read_bundle(bundle)
+        return _crosstables(options).read_bundle(bundle)
     if frames.is_frame(given):
-        return _as_reports(read_tables(given, layouts.GAMES))  # type: ignore[arg-type]
-    file = _opened(given, layouts.GAMES)
+        return _as_reports(read_tables(given, layouts.GAMES, options))  # type: ignore[arg-type]
+    file = _opened(given, layouts.GAMES, options)
     if bundle := bundles.bundle_in(file):
-        return _crosstables(partial).read_bundle(bundle)
+        return _crosstables(options).read_bundle(bundle)
     if file.first_bytes(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and (
-        found := _crosstables(partial).read_page(file)
+        found := _crosstables(options).read_page(file)
     ):
         return found
     try:
         reports = _as_reports(_read(file, layouts.GAMES, FORMATS))
     except Refused as refusal:
-        return _crosstables(partial).read_instead(file, refusal)
+        return _crosstables(options).read_instead(file, refusal)
     # A pairing program's page has the columns of a games table, but keeps its round and date in the headings.
     if not any({"date", "round", "event"} & set(report.rows.columns) for report in reports) and (
         xlsx.recognises(file) or "bo." in file.head.lower()
     ):
-        return _crosstables(partial).read_pairing_page(file) or reports
+        return _crosstables(options).read_pairing_page(file) or reports
     return reports
 
 
-def _crosstables(partial: bool) -> "Crosstables":
+def _crosstables(options: FileOptions) -> "Crosstables":
     from ratingbook.formats.crosstables import Crosstables
 
-    return Crosstables(partial)
+    return Crosstables(options)
 
 
 def _as_reports(tables: list[Table]) -> list[Report]:
     return [table if isinstance(table, Report) else Report(**vars(table)) for table in tables]
 
 
-def read_tables(given: Input, layout: Layout) -> list[Table]:
+def read_tables(given: Input, layout: Layout, options: FileOptions) -> list[Table]:
     if frames.is_frame(given):
         return [frames.table(f"the {layout.kind} table", given, layout)]
-    return _read(_opened(given, layout), layout, tuple(form for form in FORMATS if hasattr(form, "tables")))
+    return _read(_opened(given, layout, options), layout, tuple(form for form in FORMATS if hasattr(form, "tables")))
 
 
-def _opened(given: Any, layout: Layout) -> InputFile:
+def _opened(given: Any, layout: Layout, options: FileOptions) -> InputFile:
     if not (isinstance(given, str | os.PathLike | InputFile) or hasattr(given, "read")):
         raise Misused(f"{layout.kind} must be a path, an open file or a table, not {type(given).__name__}")
-    file = InputFile.of(given)
+    file = InputFile.of(given, options)
     if not (parquet.recognises(file) or xlsx.recognises(file) or bundles.is_dbase(file)):
         refuse_a_long_line(file)
     return file

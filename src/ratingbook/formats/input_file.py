@@ -11,6 +11,7 @@ from typing import IO, Any, NoReturn, TypeVar
 
 import polars as pl
 
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.model.problems import Place, Problem, Refused
 
 LARGEST_FILE = 4 * 2**30
@@ -40,7 +41,7 @@ class InputFile:
     """One input: a path on disk, or bytes with a name."""
 
     def __init__(self, name: str, content: Path | bytes | IO[bytes] | IO[str]) -> None:
-        self.name = name
+        self.name, self.options = name, FileOptions()
         self.content: Path | bytes
         self._packed: IO[bytes] | None = None  # while it is being unpacked
         try:
@@ -60,12 +61,15 @@ class InputFile:
             self.refuse(f"the file cannot be read as text ({error}); open it in binary mode")
 
     @classmethod
-    def of(cls, given: "InputFile | str | os.PathLike[str] | IO[bytes] | IO[str]") -> "InputFile":
+    def of(cls, given: "InputFile | str | os.PathLike[str] | IO[bytes] | IO[str]", options: FileOptions) -> "InputFile":
         if isinstance(given, InputFile):
-            return given
-        if isinstance(given, str | os.PathLike):
-            return cls(os.fspath(given), Path(given))
-        return cls(str(getattr(given, "name", "input")), given)
+            file = cls(given.name, given.content)
+        elif isinstance(given, str | os.PathLike):
+            file = cls(os.fspath(given), Path(given))
+        else:
+            file = cls(str(getattr(given, "name", "input")), given)
+        file.options = options
+        return file
 
     def refuse(self, message: str, line: int | None = None) -> NoReturn:
         raise Refused(Problem(message, Place(self.name, line)))

@@ -5,16 +5,25 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeAlias, TypedDict
 
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.model.problems import Choice, Misused
 
 Day: TypeAlias = str | date
 EVENT_RULES = ("named", "day", "week", "month")
-_VALUES = {"events": EVENT_RULES, "overlap": ("same", "different"), "roster_ratings": ("starting", "current")}
+_VALUES = {
+    "events": EVENT_RULES,
+    "overlap": ("same", "different"),
+    "roster_ratings": ("starting", "current"),
+    "no_moves": ("played", "forfeit"),
+}
 
 
 class ReadingOptions(TypedDict, total=False):
     """The keywords of every call that reads results. Each is the command-line option of the same name."""
 
+    columns: Mapping[str, str | int]
+    encoding: str | None
+    no_moves: str | None
     date: Day | None
     day_first: bool
     month_first: bool
@@ -36,6 +45,9 @@ class ReadingOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Reading:
+    columns: Mapping[str, str | int] = field(default_factory=dict)
+    encoding: str | None = None
+    no_moves: str | None = None
     date: Day | None = None
     day_first: bool = False
     month_first: bool = False
@@ -54,6 +66,10 @@ class Reading:
     partial: bool = False
     answers: Mapping[str, str | None] = field(default_factory=dict)
     """Answers to single questions: for a problem's `subject`, the `alone` of one of its choices."""
+
+    @property
+    def of_files(self) -> FileOptions:
+        return FileOptions(self.columns, self.encoding, self.no_moves, self.partial)
 
     def __post_init__(self) -> None:
         if self.day_first and self.month_first:

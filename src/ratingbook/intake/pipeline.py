@@ -33,7 +33,7 @@ def load(inputs: Sequence[Input], reader: Callable[[Input], list[T]], findings: 
 
 def load_reports(inputs: Sequence[Input], reading: Reading, findings: Findings) -> list[Report]:
     """Return the reports in every input. DBF files that are given together make one report."""
-    return load(bundles.grouped(inputs), lambda given: formats.read_reports(given, reading.partial), findings)
+    return load(bundles.grouped(inputs), lambda given: formats.read_reports(given, reading.of_files), findings)
 
 
 def propose(
@@ -49,14 +49,14 @@ def propose(
     """
     findings, names = proposal.findings, [report.source for report in reports]
     proposal.worth_keeping = bool(delivery.left_out)
-    layout = layouts.ROSTER.with_columns(proposal.rulebook.roster_columns)
-    if tables := load(rosters, lambda given: formats.read_tables(given, layout), findings):
+    layout, options = layouts.ROSTER.with_columns(proposal.rulebook.roster_columns), proposal.reading.of_files
+    if tables := load(rosters, lambda given: formats.read_tables(given, layout, options), findings):
         enter_rosters(proposal, tables)
         names += [table.source for table in tables]
     proposal.counts["enrolled"] = len(proposal.draft.state["players"])
     if reports:
         enter_games(proposal, reports, delivery)
-    if tables := load(adjustments, lambda given: formats.read_tables(given, layouts.ADJUSTMENTS), findings):
+    if tables := load(adjustments, lambda given: formats.read_tables(given, layouts.ADJUSTMENTS, options), findings):
         from ratingbook.intake.adjustments import enter_adjustments
 
         findings.refuse_if_any()

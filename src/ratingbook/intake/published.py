@@ -41,7 +41,7 @@ def read_published(
     # The lists' other players are entered in a proposal that is then dropped.
     proposal = Proposal(record, replace(reading, accept_new=True), Purpose.RATE)
     findings = proposal.findings
-    tables = load(inputs, lambda given: formats.read_tables(given, PUBLISHED), findings)
+    tables = load(inputs, lambda given: formats.read_tables(given, PUBLISHED, reading.of_files), findings)
     parts = [_rows(proposal, Cells(table, reading, findings, ("date",))) for table in tables]
     findings.refuse_if_any()
     rows = pl.concat(parts).unique(["day", "player", "list"], keep="last", maintain_order=True)

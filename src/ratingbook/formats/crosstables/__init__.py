@@ -7,6 +7,7 @@ from ratingbook.formats import delimited, fide_list, layouts, parquet, pgn, xlsx
 from ratingbook.formats.bundles import LARGEST_CROSSTABLE, Bundle
 from ratingbook.formats.crosstables.reporting import report_of
 from ratingbook.formats.crosstables.section import Section
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.model.report import Report
@@ -25,7 +26,7 @@ KNOWN = (
 class Crosstables:
     """Each method gives the file's report, in a list that is empty if the file is no crosstable."""
 
-    partial: bool
+    options: FileOptions
 
     def read(self, file: InputFile) -> list[Report]:
         if file.size > LARGEST_CROSSTABLE:
@@ -74,10 +75,10 @@ class Crosstables:
     def read_bundle(self, bundle: Bundle) -> list[Report]:
         from ratingbook.formats.crosstables import uschess_dbf
 
-        return self._reports(bundle.name, uschess_dbf.sections(bundle))
+        return self._reports(bundle.name, uschess_dbf.sections(bundle, self.options))
 
     def _reports(self, name: str, sections: list[Section]) -> list[Report]:
-        return [report_of(name, sections, self.partial)] if sections else []
+        return [report_of(name, sections, self.options.partial)] if sections else []
 
 
 def _has_games_header(file: InputFile) -> bool:

@@ -7,6 +7,7 @@ from ratingbook.formats import dbase
 from ratingbook.formats.bundles import LARGEST_CROSSTABLE, Bundle
 from ratingbook.formats.crosstables import limits, uschess
 from ratingbook.formats.crosstables.section import Entry, Section, read_rating, whole_number
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place, Problem, Refused
 
@@ -15,7 +16,7 @@ NAME_WIDTH = 30
 Fields = dict[str, str]
 
 
-def sections(bundle: Bundle) -> list[Section]:
+def sections(bundle: Bundle, options: FileOptions) -> list[Section]:
     tables = _tables(bundle)
     events, players = tables["H"][1], defaultdict(list)
     if len(events) != 1:
@@ -35,7 +36,7 @@ def sections(bundle: Bundle) -> list[Section]:
 def _tables(bundle: Bundle) -> dict[str, tuple[str, list[Fields]]]:
     """Find the three tables by their fields, whatever the files are called."""
     tables: dict[str, tuple[str, list[Fields]]] = {}
-    for file in map(InputFile.of, bundle.parts):
+    for file in (InputFile.of(part, options) for part in bundle.parts):
         if file.size > LARGEST_CROSSTABLE:
             file.refuse(f"the file is larger than {LARGEST_CROSSTABLE >> 20} MiB, which no rating report is")
         names, size, records = dbase.read_records(file)
