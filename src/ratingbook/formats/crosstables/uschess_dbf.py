@@ -17,7 +17,7 @@ Fields = dict[str, str]
 
 
 def sections(bundle: Bundle, options: FileOptions) -> list[Section]:
-    tables = _tables(bundle)
+    tables = _tables(bundle, options)
     events, players = tables["H"][1], defaultdict(list)
     if len(events) != 1:
         raise Refused(Problem(f"the file has {len(events)} events, and should have one", Place(tables["H"][0])))
@@ -33,7 +33,7 @@ def sections(bundle: Bundle, options: FileOptions) -> list[Section]:
     return found
 
 
-def _tables(bundle: Bundle) -> dict[str, tuple[str, list[Fields]]]:
+def _tables(bundle: Bundle, options: FileOptions) -> dict[str, tuple[str, list[Fields]]]:
     """Find the three tables by their fields, whatever the files are called."""
     tables: dict[str, tuple[str, list[Fields]]] = {}
     for file in (InputFile.of(part, options) for part in bundle.parts):
