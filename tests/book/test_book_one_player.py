@@ -28,9 +28,18 @@ def test_a_players_page_and_working_are_those_of_a_whole_replay(tmp_path, monkey
     book = Book.create(tmp_path / "club.ratingbook", rules, start=1500)
     games = pl.DataFrame(list(quads()), ["date", "event", "round", "white", "black", "result"], orient="row")
     book.import_results(games)
+    book.publish("2005-01-20")
+    for game in (1, 70, 200):
+        book.correct(game, result="0-1" if games["result"][game - 1] == "1-0" else "1-0")
     book.adjust(games["white"][0], "delta", 40, date="2005-01-10", reason="ruling")
-    players = games["white"].unique().sort()[::4]
-    whole = [(str(book.player(name)), str(book.explain(name))) for name in players]
+    players = games["white"].unique().sort()[::8]
+
+    def pages():
+        return [
+            [str(each) for each in (book.player(p), book.explain(p), book.explain(p, since="last"))] for p in players
+        ]
+
+    whole = pages()
     monkeypatch.setattr(type(open_rulebook(rules)), "compile_from", 0)
     monkeypatch.setattr(needed_games, "_MOST_EVENTS", most_events)
-    assert [(str(book.player(name)), str(book.explain(name))) for name in players] == whole
+    assert pages() == whole

@@ -12,9 +12,12 @@ _MOST_EVENTS = 5000  # each is rated by a call of its own, so past this it is qu
 
 
 def needed_spans(games: Games, players: Flags, run: Runner) -> Ints:
-    """Return the first and the stop of each run of games that these players' ratings need, in rating order."""
+    """Return the first and the stop of each run of games that these players' ratings need, in rating order.
+
+    `players` is flagged further, with everyone whom they rest on.
+    """
     spans = np.zeros(2 * _MOST_EVENTS + 2, dtype=np.int64)
-    used = run(_look_back, games, players.copy(), spans)(0, len(games.event))
+    used = run(_look_back, games, players, spans)(0, len(games.event))
     return spans[:used].reshape(-1, 2)[::-1]
 
 

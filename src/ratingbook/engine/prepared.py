@@ -8,7 +8,7 @@ import polars as pl
 
 from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.engine.starts import in_force, on_own_lists
-from ratingbook.model.arrays import PIECE, Ints, in_order, look_up
+from ratingbook.model.arrays import PIECE, Ints, in_order
 from ratingbook.model.people import People, kept_ids
 from ratingbook.model.problems import Place, Refused
 from ratingbook.model.record import EVENTS, GAMES, NOBODY, STARTS, Adjustment, PublishedList, Record, conform
@@ -140,8 +140,9 @@ class PreparedRecord:
     def record(self) -> Record:
         """Every match in it is cleared: its eligibility is judged only when it is entered."""
         numbers, register, games = self.numbers, self.people.register, self.standing
-        sides = {side: _renumbered(games[side], numbers[self.people.of_alias]) for side in ("white", "black")}
-        games = games.with_columns(**sides, event=_renumbered(games["event"], self.event_numbers))
+        of_alias = numbers[self.people.of_alias]
+        columns = {"white": of_alias, "black": of_alias, "event": self.event_numbers}
+        games = games.with_columns(_renumbered(name, each) for name, each in columns.items())
         aliases = register.aliases.with_columns(player=numbers[register.aliases["player"].to_numpy() + 1])
         everyone = len(self.player_ids) == len(register.players)
         events = self.events.with_columns(
@@ -194,10 +195,10 @@ class PreparedRecord:
         return rows.with_columns((pl.col(columns) + 0.5).floor()) if self.rulebook.whole_numbers else rows
 
 
-def _renumbered(ids: pl.Series, numbers: Ints) -> Ints:
-    """Return `numbers[ids]`. Mostly each number is its id less one, which is far quicker to work out."""
+def _renumbered(column: str, numbers: Ints) -> pl.Expr:
+    """Return `numbers[ids]` for a column of ids. Mostly each number is its id less one, which is far quicker."""
     in_step = np.array_equal(numbers, np.arange(-1, len(numbers) - 1))
-    return ids.to_numpy() - 1 if in_step else look_up(numbers, ids.to_numpy())
+    return pl.col(column) - 1 if in_step else pl.lit(pl.Series(column, numbers)).gather(pl.col(column))
 
 
 def _places(game_ids: Ints, rows: Sequence[int]) -> list[Place]:

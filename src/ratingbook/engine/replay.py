@@ -38,8 +38,8 @@ class Watch(NamedTuple):
     working: bool = True
     visits: Mapping[int, Callable[[Pool], None]] = {}
     """Called at the close of each of these days, to look at the ratings on the way."""
-    alone: bool = False
-    """Nobody else's rating is wanted, and the rules are known to accept the record, so other games may be skipped."""
+    only: Sequence[int] | None = None
+    """Nobody else's rating is wanted, so games that cannot reach these players may be left unrated and unchecked."""
 
 
 class Replay:
@@ -59,8 +59,8 @@ class Replay:
         self.as_of = max(last_days, default=today) if scope.as_of is None else scope.as_of
         watched = np.zeros(max(len(record.players), 1), dtype=np.bool_)
         watched[slice(None) if isinstance(watch.players, str) else list(watch.players)] = True
-        self.is_partial = watch.alone and self.compiled and rulebook.rates_events_apart
-        """Only the watched players' ratings are right, and no ranks."""
+        self.is_partial = watch.only is not None and self.compiled and rulebook.rates_events_apart
+        """Only the ratings of `watch.only` are right, and no ranks."""
         room = _likely_notes(games, watched, watch.working) + len(record.adjustments)
         while True:
             trace = Trace(
@@ -114,7 +114,8 @@ class Replay:
         """Return the first and the stop of each run of games that is to be rated."""
         if not self.is_partial:
             return np.array([[0, len(self.season.due)]])
-        needed = self.season.trace.watched.copy()
+        needed = np.zeros_like(self.season.trace.watched)
+        needed[list(self.watch.only or ())] = True
         needed[[each.player for each in self.record.adjustments]] = True  # the rules check these against their games
         return needed_spans(self.season.games, needed, self.season.run)
 

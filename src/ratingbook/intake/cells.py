@@ -61,6 +61,13 @@ def coded(series: pl.Series) -> Column:
     return coded(series.cast(pl.String).fill_null("").cast(text_type()))
 
 
+def _are_plain_dates(column: pl.Series) -> bool:
+    """Whether a column holds dates, not their spellings, with none missing or out of range."""
+    if column.dtype != pl.Date or column.is_empty() or column.has_nulls():
+        return False
+    return all(dates.read_date(str(each), True) for each in (column.min(), column.max()))
+
+
 def read_number(text: str) -> float | None:
     """NaN if blank, None if it is no number. Reads 1,500 and 1 500 as thousands, and 1500,5 as a fraction."""
     text = re.sub(r"[\s$'’]", "", text.lower().replace("−", "-"))
@@ -193,6 +200,8 @@ class Cells:
 
     def days(self, name: str, future_years: int = 1) -> tuple[Ints, Ints]:
         """Day numbers, NO_DAY where blank, and their precision. An unreadable date holds LONG_AGO."""
+        if self.has(name) and _are_plain_dates(given := self.table.rows[name]):
+            return given.to_physical().to_numpy(), np.zeros(self.size, np.int8)
         column = self.column(name)
         read = [dates.read_date(text[:80], self._day_first, future_years) for text in column.values.to_list()]
 

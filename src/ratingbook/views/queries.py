@@ -119,7 +119,7 @@ def member(snapshot: Snapshot, who: str | int) -> Member:
 def player(loaded: LoadedBook, who: str | int) -> PlayerProfile:
     snapshot = loaded.snapshot
     number, known = snapshot.number(who), member(snapshot, who)
-    replay = snapshot.replay(watch=Watch([number], working=False, alone=True))
+    replay = snapshot.replay(watch=Watch([number], working=False, only=[number]))
     if replay.is_partial:
         ratings = live_ratings(loaded).frames["table"].filter(player_id=known.id)
     else:
@@ -135,7 +135,7 @@ def player(loaded: LoadedBook, who: str | int) -> PlayerProfile:
 def explain(snapshot: Snapshot, who: str | int, event: str | int | None, scope: Scope) -> Explanation:
     """Return the working of a player's ratings, or only that of the steps which include `event`."""
     number = snapshot.number(who)
-    replay = snapshot.replay(scope, Watch([number], alone=True))
+    replay = snapshot.replay(scope, Watch([number], only=[number]))
     whole = Explainer(replay).explain(number)
     if event is None:
         return whole

@@ -17,7 +17,7 @@ from ratingbook.model.problems import Refused
 from ratingbook.model.record import NOBODY, whole
 from ratingbook.views.explanation import Step
 from ratingbook.views.since.kinds import ADJUSTMENT, KNOCK_ON, NEW_GAMES, OWN_CORRECTION, RECALCULATION, SETTINGS
-from ratingbook.views.since.outcome import ExactRating, Outcome, list_now, rated_game_ids
+from ratingbook.views.since.outcome import ExactRating, Outcome, for_players, list_now, rated_game_ids
 from ratingbook.views.since.revisions import Revisions, ids_in
 
 
@@ -46,11 +46,15 @@ class _OwnEntry(NamedTuple):
 class ListComparison:
     """Compares the book `then`, whose replay gave `earlier`, with the book `now`, whose replay is given.
 
-    It answers for any player whom the replay watched. If `public` is true, every replay is made at once and none for
-    a single player: their own corrections then share a part with other people's.
+    It answers for any player whom the replay watched. `players` are their ids, with those of their duplicates.
+    Without them the comparison is public: every replay is made at once and none for a single player, whose own
+    corrections then share a part with other people's.
     """
 
-    def __init__(self, then: Snapshot, earlier: Outcome, now: Snapshot, replay: Replay, public: bool = False) -> None:
+    def __init__(
+        self, then: Snapshot, earlier: Outcome, now: Snapshot, replay: Replay, players: Sequence[int] | None = None
+    ) -> None:
+        self._players, public = players, players is None
         self._now, self._replay, self._public, self._version_then = now, replay, public, then.version
         self._earlier, self.outcome = earlier, Outcome(now, replay, public)
         self._revisions = revisions = Revisions(then, earlier, now)
@@ -129,7 +133,7 @@ class ListComparison:
         """Rate the earlier record with these revisions. The rules may refuse some revisions without the rest."""
         with suppress(Refused):
             snapshot = self._revisions.applied(rows)
-            return Outcome(snapshot, snapshot.replay(), self._public)
+            return Outcome(snapshot, snapshot.replay(watch=for_players(snapshot, self._players)), self._public)
         return None
 
     def _ratings(self, outcome: Outcome, player: int) -> dict[str, ExactRating]:

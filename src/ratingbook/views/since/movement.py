@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ratingbook.engine.replay import Scope, Watch
+from ratingbook.engine.replay import Scope
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.dates import date_of
 from ratingbook.model.problems import Advice, Choice, Refused
@@ -16,7 +16,7 @@ from ratingbook.model.wording import count, signed, some
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.since.comparison import Cause, ListComparison, Part, moves
 from ratingbook.views.since.kinds import RECALCULATION, SEVERAL
-from ratingbook.views.since.outcome import ExactRating, Outcome, list_now
+from ratingbook.views.since.outcome import ExactRating, Outcome, for_players, list_now
 from ratingbook.views.text import aligned
 
 PARTS = pl.Schema(
@@ -103,7 +103,8 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
     version, day = (publication.change, publication.day) if publication else (now.version, day)
     then = now if version == now.version else Snapshot(now.file, now.state.at(version))
     first = then if every_change else now
-    comparison, parts, lists_played = _compare(then, Outcome(then, then.replay(Scope(day))), first, player, now)
+    earlier = Outcome(then, then.replay(Scope(day), for_players(then, _ever_merged_with(now, player))))
+    comparison, parts, lists_played = _compare(then, earlier, first, player, now)
     listed = {}
     if publication:
         duplicates = pl.Series(first.people.kept == player).arg_true()
@@ -130,15 +131,25 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
     )
 
 
+def _ever_merged_with(now: Snapshot, player: int) -> list[int]:
+    """Return the player's id, and those that have been the same person at any time."""
+    rows = pl.concat(each["players"].select("id", "merged_into").drop_nulls() for each in (now.state, now.state.past))
+    merges, found = [set(each) for each in rows.iter_rows()], {player}
+    while more := {each for pair in merges if pair & found for each in pair} - found:
+        found |= more
+    return sorted(found)
+
+
 def _compare(
     then: Snapshot, earlier: Outcome, later: Snapshot, player: int, now: Snapshot
 ) -> tuple[ListComparison, list[Part], list[str]]:
     """Return the comparison of two versions, the player's parts, and the lists on which the player has steps."""
     number = int(later.numbers[player]) if player < len(later.numbers) else NOBODY
     watched = [] if number == NOBODY else [number]
-    replay = later.replay(watch=Watch(watched, working=False))
+    players = _ever_merged_with(now, player)
+    replay = later.replay(watch=for_players(later, players, watched))
     steps = {name: each for number in watched for name, each in Explainer(replay).steps(number).items() if each}
-    comparison = ListComparison(then, earlier, later, replay)
+    comparison = ListComparison(then, earlier, later, replay, players)
     parts = comparison.parts(player, steps) if player < len(later.numbers) else ()
     lists = later.rulebook.lists, now.rulebook.lists
     renamed = [part._replace(list=list_now(part.list, *lists)) for part in parts]

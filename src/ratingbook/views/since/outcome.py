@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ratingbook.engine.replay import Replay
+from ratingbook.engine.replay import Replay, Watch
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.arrays import Flags, Ints
+from ratingbook.model.record import NOBODY
 
 
 class ExactRating(NamedTuple):
@@ -23,12 +24,10 @@ class Outcome:
         """If `public` is true, a rating that would give away a birth date counts as no rating."""
         self.day, self.lists, self._player_ids = replay.as_of, replay.rulebook.lists, snapshot.player_ids
         pool, shape = replay.pool, (len(self.lists), len(snapshot.player_ids))
-        slots = np.arange(shape[0] * shape[1])
-        columns = {"exact": pool.held.rating[slots], "games": pool.held.games[slots], **pool.columns(slots)}
-        exact = np.array(columns["exact"], dtype=np.float64)
+        exact = pool.held.rating[: shape[0] * shape[1]].copy()
         if public:
-            exact[exact == pool.private_ratings()[slots]] = np.nan
-        self._exact, self._games = exact.reshape(shape), np.asarray(columns["games"]).reshape(shape)
+            exact[exact == pool.private_ratings()[: len(exact)]] = np.nan
+        self._exact, self._games = exact.reshape(shape), pool.held.games[: len(exact)].copy().reshape(shape)
         self.rated_games = flags_by_id(snapshot, rated_game_ids(snapshot, replay))
         # A prize takes effect with the event in which it was won, whatever its own date.
         adjustments = replay.record.adjustments
@@ -47,6 +46,14 @@ class Outcome:
                     if not isnan(exact):
                         found.setdefault(name, ExactRating(float(exact), int(games)))
         return found
+
+
+def for_players(snapshot: Snapshot, player_ids: Sequence[int] | None, watched: Sequence[int] = ()) -> Watch:
+    """Return the Watch of a replay that need rate only these players. None stands for everyone."""
+    if player_ids is None:
+        return Watch()
+    numbers = [int(snapshot.numbers[each]) for each in player_ids if each < len(snapshot.numbers)]
+    return Watch(watched, working=False, only=[each for each in numbers if each != NOBODY])
 
 
 def rated_game_ids(snapshot: Snapshot, replay: Replay) -> Ints:

@@ -35,7 +35,7 @@ def public_comparison(now: Snapshot, replay: Replay) -> ListComparison | None:
             publication = now.publications[-1]
             then = Snapshot(now.file, now.state.at(publication.change))
             earlier = Outcome(then, then.replay(Scope(publication.day)), public=True)
-            return ListComparison(then, earlier, now, replay, public=True)
+            return ListComparison(then, earlier, now, replay)
     return None
 
 

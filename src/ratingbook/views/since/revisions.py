@@ -18,8 +18,8 @@ from ratingbook.model.state import State
 from ratingbook.views.since.kinds import ADJUSTMENT, OWN_CORRECTION
 from ratingbook.views.since.outcome import Outcome, flags_by_id
 
-_WITHHELD_IF_NEW = ("games", "adjustments", "starts", "entrants")
-"""New rows of these tables move ratings. New rows of the others, such as names, are only pointed at."""
+_WITHHELD_IF_NEW = ("adjustments", "starts", "entrants")
+"""New rows of these tables move ratings, as new games do. Other new rows, such as names, are only pointed at."""
 _RATING_SETTINGS = r"^(rules$|start$|set\.)"
 _RATED_DETAILS = ("born", "adult", "joined", "title")
 _BOOKKEEPING = ("id", "change", "source", "as_reported", "corrected", "place", "heading")
@@ -97,7 +97,7 @@ class Revisions:
         tables = {**then.tables, "settings": now["settings"]}
         tables |= {table: self._as_it_was(table) for table in ("starts", "adjustments")}
         state = State(then.version, tables, then.past)
-        for table in set(tables) - {"settings", "publications", "starts", "adjustments"}:
+        for table in set(tables) - {"settings", "publications", "starts", "adjustments", "games"}:
             new = now[table].slice(len(then[table]))
             state = state.with_rows(table, new.with_columns(gone=True) if table in _WITHHELD_IF_NEW else new)
         return state.with_rows("games", then.rows("games", np.flatnonzero(self._waiting)).with_columns(gone=True))
