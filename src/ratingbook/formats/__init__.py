@@ -46,7 +46,7 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
     except Refused as refusal:
         return _crosstables(options).read_instead(file, refusal)
     # A pairing program's page has the columns of a games table, but keeps its round and date in the headings.
-    if not any({"date", "round", "event"} & set(report.rows.columns) for report in reports) and (
+    if not any({"date", "round", "event"} & set(report.cells.columns) for report in reports) and (
         xlsx.recognises(file) or "bo." in file.head.lower()
     ):
         return _crosstables(options).read_pairing_page(file) or reports

@@ -1,9 +1,9 @@
 """Reading a table's columns. Each distinct spelling is read once, and each bad row is reported."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,7 @@ from ratingbook.model import dates, names
 from ratingbook.model.arrays import Flags, Floats, Ints, group, look_up
 from ratingbook.model.dates import Dated
 from ratingbook.model.dictionaries import dictionary, text_type
-from ratingbook.model.problems import Choice, Findings
+from ratingbook.model.problems import Choice, Findings, Locate
 from ratingbook.model.record import HIGHEST_RATING, LOWEST_RATING
 from ratingbook.model.report import Table
 from ratingbook.model.results import read_result
@@ -79,16 +79,44 @@ def read_number(text: str) -> float | None:
     return float(text) if re.fullmatch(r"[+-]?(\d{1,12}\.?\d*|\.\d+)(e[+-]?\d{1,2})?", text) else None
 
 
+class FileRows(NamedTuple):
+    """The rows of a table that came from one file, and what is found in them."""
+
+    source: str
+    rows: range
+    locate: Locate  # takes the table's rows
+    findings: Findings
+
+
 class Cells:
-    def __init__(self, table: Table, reading: Reading, findings: Findings, date_columns: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        table: Table,
+        reading: Reading,
+        findings: Findings,
+        date_columns: tuple[str, ...],
+        files: Sequence[FileRows] = (),
+    ) -> None:
+        """A table that joins several `files` is read as each of them would be alone."""
         self.table, self.reading, self.findings = table, reading, findings
         self.size = len(table.rows)
+        self.files = files or [FileRows(table.source, range(self.size), table.locate, findings)]
         self.ignored: Flags = np.zeros(self.size, dtype=np.bool_)
         """Rows that are not data, such as empty ones; nothing in them is a problem."""
         self._date_columns = [name for name in date_columns if self.has(name)]
         self._columns: dict[str, Column] = {}
         findings.problems += table.problems
         findings.notes += table.notes
+
+    @cached_property
+    def file_of_row(self) -> Ints:
+        return np.repeat(np.arange(len(self.files), dtype=np.int32), [len(file.rows) for file in self.files])
+
+    def by_file(self, rows: Ints) -> Iterator[tuple[FileRows, Ints]]:
+        """Yield each file that has any of these rising rows, with those that it has."""
+        ends = np.searchsorted(rows, [file.rows.stop for file in self.files])
+        for at in np.flatnonzero(np.diff(ends, prepend=0)).tolist():
+            yield self.files[at], rows[ends[at - 1] if at else 0 : ends[at]]
 
     def has(self, name: str) -> bool:
         return name in self.table.rows.columns
@@ -111,7 +139,8 @@ class Cells:
     ) -> None:
         if rows.any():
             text = message if callable(message) else lambda _: message
-            self.findings.at_rows(np.flatnonzero(rows & ~self.ignored), self.table.locate, text, *choices, code=code)
+            for file, own in self.by_file(np.flatnonzero(rows & ~self.ignored)):
+                file.findings.at_rows(own, file.locate, text, *choices, code=code)
 
     def read(self, name: str, reader: Callable[[str], Any], kind: DTypeLike, advice: str, bad: Any = 0) -> NDArray[Any]:
         """The column as `reader` reads it. Where that gives None the row is a problem, and holds `bad`."""
@@ -190,20 +219,25 @@ class Cells:
         if not self.has("time"):
             return seconds
         column = self.column("time")
-        if not column.values.str.contains(_CLOCK).all():  # a column headed Time may hold time controls
-            self.findings.notes.append(
-                f"{self.table.source}: the column of times is not used, as not all are times of day."
-            )
-            return seconds
-        own = column.mapped(dates.read_times(column.values))
+        own, is_clock = column.mapped(dates.read_times(column.values)), column.values.str.contains(_CLOCK).to_numpy()
+        if not is_clock.all():  # a column headed Time may hold time controls
+            own = own.copy()
+            for file, _ in self.by_file(np.flatnonzero(column.mapped(~is_clock))):
+                file.findings.notes.append(
+                    f"{file.source}: the column of times is not used, as not all are times of day."
+                )
+                own[file.rows.start : file.rows.stop] = 0
         return np.where(own > 0, own, seconds)
 
     def days(self, name: str, future_years: int = 1) -> tuple[Ints, Ints]:
         """Day numbers, NO_DAY where blank, and their precision. An unreadable date holds LONG_AGO."""
         if self.has(name) and _are_plain_dates(given := self.table.rows[name]):
             return given.to_physical().to_numpy(), np.zeros(self.size, np.int8)
-        column = self.column(name)
-        read = [dates.read_date(text[:80], self._day_first, future_years) for text in column.values.to_list()]
+        column, orders = self.column(name), sorted(set(self._day_first))
+        read = [dates.read_date(text[:80], order, future_years) for order in orders for text in column.values.to_list()]
+        if len(orders) > 1:  # each spelling has been read month first, and then day first
+            codes = column.codes + len(column.values) * np.array(self._day_first, dtype=np.int32)[self.file_of_row]
+            column = Column(codes, pl.concat([column.values] * 2))
 
         def complaint(row: int) -> str:
             text = column.text(row)
@@ -221,39 +255,53 @@ class Cells:
         return column.mapped(known[:, 0].copy()), precision
 
     @cached_property
-    def _day_first(self) -> bool:
-        """Settled once for the file: by the officer, or else by values that can be read only one way."""
+    def _day_first(self) -> list[bool]:
+        """Settled once for each file: by the officer, or else by values that can be read only one way."""
         if self.reading.day_first or self.reading.month_first:
-            return self.reading.day_first
+            return [self.reading.day_first] * len(self.files)
+        orders = {name: found for name in self._date_columns if (found := _date_orders(self.column(name).values))}
+        return [self._order_of(file, orders) for file in self.files]
+
+    def _order_of(self, file: FileRows, orders: dict[str, dict[int, bool | None]]) -> bool:
         only: dict[bool, str] = {}
-        doubtful: list[tuple[str, int]] = []
-        for name in self._date_columns:
-            values = self.column(name).values
-            for code in values.str.contains(r"^\W*(?:[A-Za-z]+\W+)?\d{1,2}\D").arg_true():
-                as_day, as_month = (dates.read_date(values[code][:80], day_first) for day_first in (True, False))
-                if (as_day is None) != (as_month is None):
-                    only.setdefault(as_month is None, values[code])
-                elif as_day != as_month:
-                    doubtful.append((name, code))
+        doubtful: dict[str, list[int]] = {}
+        rows = slice(file.rows.start, file.rows.stop)
+        for name, by_code in orders.items():
+            column = self.column(name)
+            codes = by_code if len(self.files) == 1 else dict.fromkeys(column.codes[rows].tolist())
+            for code in filter(by_code.__contains__, codes):
+                if (order := by_code[code]) is None:
+                    doubtful.setdefault(name, []).append(code)
+                elif order not in only:
+                    only[order] = column.values[code]
         if len(only) == 1:
             return True in only
         if only:
-            self.findings.problem(
+            file.findings.problem(
                 f"dates are written both day first ({quoted(only[True])}) and month first ({quoted(only[False])}); "
                 "say which is meant, and the wrong ones will be listed",
-                self.table.locate([0])[0]._replace(line=None),
+                file.locate([rows.start])[0]._replace(line=None),
                 *_DATE_ORDERS,
                 code="date-order",
             )
         elif doubtful:
-            name = doubtful[0][0]
-            column = self.column(name)
-            row = int(np.isin(column.codes, [code for other, code in doubtful if other == name]).argmax())
-            self.findings.problem(
+            column = self.column(name := next(iter(doubtful)))
+            row = rows.start + int(np.isin(column.codes[rows], doubtful[name]).argmax())
+            file.findings.problem(
                 f"{name} {quoted(column.text(row))} could be day first or month first, and no date in the file "
                 "settles it",
-                self.table.locate([row])[0],
+                file.locate([row])[0],
                 *_DATE_ORDERS,
                 code="date-order",
             )
         return True
+
+
+def _date_orders(values: pl.Series) -> dict[int, bool | None]:
+    """For each date whose order matters, by code: whether its day must come first, or None if either may."""
+    orders: dict[int, bool | None] = {}
+    for code in values.str.contains(r"^\W*(?:[A-Za-z]+\W+)?\d{1,2}\D").arg_true():
+        as_day, as_month = (dates.read_date(values[code][:80], day_first) for day_first in (True, False))
+        if as_day != as_month:
+            orders[code] = None if as_day and as_month else as_month is None
+    return orders

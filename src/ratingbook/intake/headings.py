@@ -27,8 +27,9 @@ _TOURNAMENT = (
 
 
 def read_headings(cells: Cells, white: Ints, black: Ints) -> tuple[pl.DataFrame, Ints]:
-    """Return the report's headings, and which of them each row has."""
+    """Return the headings, each with the position of its `file` in `cells.files`, and which of them each row has."""
     keys = [cells.column(name).codes for name in ("event", *_TEXTS, *_DAYS, *_FLAGS, "whole_event") if cells.has(name)]
+    keys += _files(cells)
     kinds = cells.read("kind", _read_kind, np.int8, "is not understood; write tournament or match")
     heading, first = group(*keys, kinds) if cells.has("kind") or not keys else group(*keys)
     if cells.has("kind") and (filled := _matches_filled(cells, kinds, white, black)) is not kinds:
@@ -49,7 +50,13 @@ def read_headings(cells: Cells, white: Ints, black: Ints) -> tuple[pl.DataFrame,
         columns[name] = pl.Series(cells.flag(name, False)[first]).set(pl.Series(~cells.is_given(name)[first]), None)
     if cells.has("kind"):
         columns["kind"] = pl.Series(_KINDS, dtype=pl.String).gather(kinds[first])
-    return _blanks_told_apart(conform(pl.DataFrame(columns), HEADING_COLUMNS)), heading
+    file = np.searchsorted([each.rows.stop for each in cells.files], first, side="right")
+    return _blanks_told_apart(conform(pl.DataFrame(columns), HEADING_COLUMNS).with_columns(file=file)), heading
+
+
+def _files(cells: Cells) -> list[Ints]:
+    """Return the key that keeps the rows of several files apart, if there are several."""
+    return [cells.file_of_row] if len(cells.files) > 1 else []
 
 
 def dated_by_event(cells: Cells, headings: pl.DataFrame, heading: Ints) -> tuple[Ints, Ints]:
@@ -74,7 +81,7 @@ def _matches_filled(cells: Cells, kinds: Ints, white: Ints, black: Ints) -> Ints
     if not is_match.any() or kinds.all():
         return kinds
     names = (cells.column(name).codes for name in ("event", "section", "event_end"))
-    meeting, first = group(*names, np.minimum(white, black), np.maximum(white, black))
+    meeting, first = group(*_files(cells), *names, np.minimum(white, black), np.maximum(white, black))
     in_match = np.zeros(len(first), dtype=np.bool_)
     in_match[meeting[is_match]] = True
     is_named = (cells.text("event") != "").to_numpy()
@@ -82,10 +89,10 @@ def _matches_filled(cells: Cells, kinds: Ints, white: Ints, black: Ints) -> Ints
 
 
 def _blanks_told_apart(headings: pl.DataFrame) -> pl.DataFrame:
-    """Beside rows of the same title that say `match` or `online`, a blank means that these games are not."""
+    """Beside rows of the same file and title that say `match` or `online`, a blank means that these games are not."""
     for column, marked, usual in (("kind", "match", "tournament"), ("online", True, False)):
         if 0 < headings[column].null_count() < len(headings):
-            title = title_keys(headings)
+            title = headings["file"].cast(pl.String) + " " + title_keys(headings)
             beside = title.is_in(title.filter(headings[column] == marked).implode())
             headings = headings.with_columns(pl.col(column).fill_null(pl.when(beside).then(pl.lit(usual))))
     return headings

@@ -11,7 +11,6 @@ from ratingbook.model.arrays import PIECE, Flags, Ints, look_up, stable_order
 from ratingbook.model.dictionaries import dictionary, first_texts, text_type
 from ratingbook.model.names import tidied
 from ratingbook.model.record import NOBODY
-from ratingbook.model.report import Report
 
 _NO_NAME = r"^(?:#[A-Z/0]+[!?]?|[Nn]/[Aa])$"  # a spreadsheet's error, such as #REF!
 NEVER = np.iinfo(np.int64).max
@@ -28,8 +27,8 @@ def read_grade(text: str | None) -> int | None:
 class ReportedNames:
     """Made after all reports are read. A code stands for a name together with any ids, birth year and grade."""
 
-    def __init__(self, reports: Sequence[Report], exact: bool) -> None:
-        self.text = tidied(dictionary(*(report.rows[side] for report in reports for side in ("white", "black"))))
+    def __init__(self, tables: Sequence[pl.DataFrame], exact: bool) -> None:
+        self.text = tidied(dictionary(*(rows[side] for rows in tables for side in ("white", "black"))))
         self.keys = names.name_keys(self.text, exact)
         self.letters = names.letters(self.text.str.to_lowercase() if exact else self.keys["literal"])
         self.blank: Flags = ((self.letters == "") | self.text.str.contains(_NO_NAME)).to_numpy()

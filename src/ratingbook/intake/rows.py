@@ -4,24 +4,25 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ratingbook.intake.cells import Cells, Column
+from ratingbook.intake.batches import Batch, batches
+from ratingbook.intake.cells import Cells, Column, FileRows
 from ratingbook.intake.headings import dated_by_event, read_headings
 from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.reported_names import ReportedNames, read_grade
 from ratingbook.model import dates, names, time_controls
-from ratingbook.model.arrays import Flags, Ints
+from ratingbook.model.arrays import Flags, Ints, group, stable_order
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.names import tidied
-from ratingbook.model.problems import Advice, Blank, Choice, Locate, Misused, Place, Refused
+from ratingbook.model.problems import Advice, Blank, Choice, Findings, Locate, Misused, Place, Refused, unplaced
 from ratingbook.model.record import NOBODY
-from ratingbook.model.report import Report
+from ratingbook.model.report import Report, Table
 from ratingbook.model.results import AS_FORFEIT, Result, means_unplayed, read_result
 from ratingbook.model.rounds import MOST_ROUNDS, read_round
 from ratingbook.model.titles import title_keys
@@ -30,7 +31,7 @@ from ratingbook.model.wording import count, quoted, some
 MOST_SPELLINGS = 30_000  # of time controls, and of terminations
 GIVE_A_DATE = Choice("Give one date to all such games", {"date": Blank("DATE")})
 _PAST_LIMITS = f"is past the limit of 200 characters, or of {MOST_SPELLINGS:,} different ones"
-_LARGE = 100_000  # rows
+_DATE_COLUMNS = ("date", "event_start", "event_end", "list_month")
 _PLAYED = Result.WHITE_WINS.value
 _USUAL = {"time": np.int32(0), "site_id": np.int32(0), "moves": np.int32(0), "coloured": True, "rated_stated": False}
 Columns = dict[str, NDArray[Any]]
@@ -70,33 +71,30 @@ class Rows:
 
 
 def read_rows(proposal: Proposal, reports: Sequence[Report]) -> Rows:
-    """Read the reports' cells. A large report is emptied once it is read, so that it is never in memory twice."""
-    reader = _Reader(ReportedNames(reports, proposal.reading.exact_names), proposal)
-    room, kept = sum(len(report.rows) for report in reports), []
-    checksums: dict[int, Callable[[], Columns]] = {}
+    """Read the reports' cells. Large reports are emptied, so that they are never in memory twice."""
+    waiting = batches(reports)
+    reader = _Reader(ReportedNames([batch.rows for batch in waiting], proposal.reading.exact_names), proposal, reports)
+    room, order = sum(len(batch.rows) for batch in waiting), [at for batch in waiting for at in batch.reports]
     columns: Columns = {}
-    ends, start = np.zeros(len(reports), dtype=np.int64), 0
-    for at, report in enumerate(reports):
-        cells = Cells(report, proposal.reading, proposal.findings, ("date", "event_start", "event_end", "list_month"))
-        part = reader.read(report, cells)
-        kept.append(np.flatnonzero(~cells.ignored) if cells.ignored.any() else None)
-        if kept[-1] is not None:
-            part = {name: column[kept[-1]] for name, column in part.items()}
-        if report.moves or cells.has("game_id"):
-            site_ids = cells.column("game_id") if cells.has("game_id") else None
-            checksums[at] = partial(_checksums, report.moves, site_ids, kept[-1])
-        ends[at] = start + len(part["white"])
-        if len(reports) == 1:
+    start, is_alone = 0, len(waiting) == 1
+    while waiting:
+        part = reader.read(waiting.pop(0))
+        stop = start + len(part["white"])
+        if is_alone:
             columns = part
-        for name, column in part.items() if len(reports) > 1 else ():
+        for name, column in () if is_alone else part.items():
             if name not in columns:
                 columns[name] = np.ones(room, np.bool_) if name == "coloured" else np.zeros(room, column.dtype)
             if name == "coloured" or column.any():  # zeros that are never written take no memory
-                columns[name][start : ends[at]] = column
-        start = int(ends[at])
-        if len(report.rows) > _LARGE:
-            report.rows = report.rows.clear()
+                columns[name][start:stop] = column
+        start = stop
+    for findings in reader.findings:
+        proposal.findings.problems += findings.problems
+        proposal.findings.notes += findings.notes
     table = pl.DataFrame({name: column[:start] for name, column in columns.items()})
+    headings, ends = pl.concat(reader.headings, rechunk=True), reader.sizes.cumsum()
+    if order != sorted(order):
+        table, headings = _in_order_of_reports(table, headings, np.repeat(order, reader.sizes[order]))
     table = table.with_columns(
         **{
             name: usual if isinstance(usual, bool) else np.zeros(start, np.int32)
@@ -104,19 +102,26 @@ def read_rows(proposal: Proposal, reports: Sequence[Report]) -> Rows:
             if name not in columns
         }
     )
-    headings = pl.concat(reader.headings, rechunk=True)
     if proposal.reading.event:
         given = pl.lit(tidied(pl.Series([names.one_line(proposal.reading.event)]))[0])
         headings = headings.with_columns(name=pl.when(pl.col("name") == "").then(given).otherwise("name"))
-    reported_by = np.repeat(np.arange(len(reports), dtype=np.int32), [len(each) for each in reader.headings])
     return Rows(
         _with_word_ids(proposal, _dated(proposal, table), reader),
         reader.names.in_use(table["white"].to_numpy(), table["black"].to_numpy()),
-        headings.with_columns(title_keys(headings), report=reported_by),
+        headings.with_columns(title_keys(headings)),
         ends,
-        _locator([report.locate for report in reports], kept, ends),
-        checksums,
+        _locator([report.locate for report in reports], reader.kept, ends),
+        reader.checksums,
     )
+
+
+def _in_order_of_reports(
+    games: pl.DataFrame, headings: pl.DataFrame, report: Ints
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Sort the rows and headings that were read batch by batch. `report` is each row's."""
+    order = stable_order(headings["report"].to_numpy())
+    heading = np.argsort(order).astype(np.int32)[games["heading"].to_numpy()]
+    return games.with_columns(heading=heading)[stable_order(report)], headings[order]
 
 
 def _checksums(moves: Callable[[], Ints] | None, site_ids: Column | None, kept: Ints | None) -> Columns:
@@ -125,6 +130,14 @@ def _checksums(moves: Callable[[], Ints] | None, site_ids: Column | None, kept: 
         sums = [zlib.crc32(text.encode()) >> 1 for text in site_ids.values.str.strip_chars()]
         found["site_id"] = site_ids.mapped(np.array(sums, dtype=np.int32))
     return found if kept is None else {name: column[kept] for name, column in found.items()}
+
+
+def _part_of(columns: Callable[[], Columns], rows: slice) -> Columns:
+    return {name: column[rows] for name, column in columns().items()}
+
+
+def _shifted(locate: Locate, start: int, rows: Sequence[int]) -> list[Place]:
+    return locate([row - start for row in rows])
 
 
 def _with_word_ids(proposal: Proposal, games: pl.DataFrame, reader: "_Reader") -> pl.DataFrame:
@@ -174,18 +187,53 @@ def _dated(proposal: Proposal, games: pl.DataFrame) -> pl.DataFrame:
 
 
 class _Reader:
-    """Reads one report after another into shared lists of names, headings, time controls and terminations."""
+    """Reads one batch after another into shared lists of names, headings, time controls and terminations."""
 
-    def __init__(self, names: ReportedNames, proposal: Proposal) -> None:
-        self.reading, self.rulebook, self.findings = proposal.reading, proposal.rulebook, proposal.findings
+    def __init__(self, names: ReportedNames, proposal: Proposal, reports: Sequence[Report]) -> None:
+        self.reading, self.rulebook, self._reports = proposal.reading, proposal.rulebook, reports
         self.names = names
         self.headings: list[pl.DataFrame] = []
         self._headings_read = 0
         self.controls: dict[str, int] = {"": 0}
         self.terminations: dict[str, int] = {"": 0}
+        self._birth_year = cache(_birth_year)
+        # The rest are by report.
+        self.findings = [Findings() for _ in reports]
+        self.sizes = np.zeros(len(reports), dtype=np.int64)
+        self.kept: list[Ints | None] = [None] * len(reports)  # the rows that are games, unless all are
+        self.checksums: dict[int, Callable[[], Columns]] = {}
 
-    def read(self, report: Report, cells: Cells) -> Columns:
-        white, black = (report.rows[side].to_physical().to_numpy().view(np.int32) for side in ("white", "black"))
+    def read(self, batch: Batch) -> Columns:
+        """Return the columns of the batch's games."""
+        first, cells = self._reports[batch.reports[0]], self._cells(batch)
+        columns = self._columns(cells, batch.reports, first.clock_in_seconds)
+        self.sizes[batch.reports], kept = batch.sizes, None
+        if cells.ignored.any():
+            kept = np.flatnonzero(~cells.ignored)
+            columns = {name: column[kept] for name, column in columns.items()}
+            for at, file in zip(batch.reports, cells.files, strict=True):
+                self.kept[at] = own = np.flatnonzero(~cells.ignored[file.rows.start : file.rows.stop])
+                self.sizes[at] = len(own)
+        if first.moves or cells.has("game_id"):
+            site_ids = cells.column("game_id") if cells.has("game_id") else None
+            of_batch = cache(partial(_checksums, first.moves, site_ids, kept))
+            for at, stop in zip(batch.reports, self.sizes[batch.reports].cumsum(), strict=True):
+                self.checksums[at] = partial(_part_of, of_batch, slice(stop - self.sizes[at], stop))
+        return columns
+
+    def _cells(self, batch: Batch) -> Cells:
+        files, start = [], 0
+        for at, size in zip(batch.reports, batch.sizes, strict=True):
+            report, findings = self._reports[at], self.findings[at]
+            findings.problems += report.problems
+            findings.notes += report.notes
+            locate = partial(_shifted, report.locate, start)
+            files.append(FileRows(report.source, range(start, start + size), locate, findings))
+            start += size
+        return Cells(Table("", batch.rows, unplaced), self.reading, files[0].findings, _DATE_COLUMNS, files)
+
+    def _columns(self, cells: Cells, reports: list[int], clock_in_seconds: bool) -> Columns:
+        white, black = (cells.table.rows[side].to_physical().to_numpy().view(np.int32) for side in ("white", "black"))
         self._ignore_other_rows(cells, white, black)
         advice = "is not a result; write 1-0, 0-1 or 1/2-1/2, +/-, -/+ or -/- for a forfeit, or * if pending"
         result = cells.read("result", read_result, np.int8, advice, Result.PENDING)
@@ -198,22 +246,23 @@ class _Reader:
         headings, heading = read_headings(cells, white, black)
         day, precision = dated_by_event(cells, headings, heading)
         heading += self._headings_read
-        self.headings.append(headings)
+        report = np.array(reports, dtype=np.int32)[headings["file"].to_numpy()]
+        self.headings.append(headings.drop("file").with_columns(report=report))
         self._headings_read += len(headings)
         rated = cells.flag("rated", True)
         counts = (result <= _PLAYED) & rated
         if self.rulebook.needs_end_dates and not self.reading.date_is_end:
             self._ask_about_start_dates(cells, counts & (day != NO_DAY))
         return {
-            "white": self.names.with_ids(white, *_ids_and_ages(report, cells, "white")),
-            "black": self.names.with_ids(black, *_ids_and_ages(report, cells, "black")),
+            "white": self.names.with_ids(white, *self._ids_and_ages(cells, "white")),
+            "black": self.names.with_ids(black, *self._ids_and_ages(cells, "black")),
             "result": result,
             "day": day,
             "precision": precision,
             "time": cells.times(),
             "round": cells.read("round", read_round, np.int32, f"is past the limit of {MOST_ROUNDS:,}"),
             "heading": heading,
-            "control": self._controls(cells, report.clock_in_seconds, counts),
+            "control": self._controls(cells, clock_in_seconds, counts),
             "termination": termination,
             "rated": rated,
             **({"rated_stated": cells.is_given("rated")} if cells.has("rated") else {}),
@@ -244,22 +293,21 @@ class _Reader:
         # A result in another column means that a game's cells have slipped.
         slipped = text.str.contains(r"(?:^|[\s,;|])(?:1-0|0-1|1/2-1/2|½-½|0\.5-0\.5)(?:$|[\s,;|])").to_numpy()
         shown = dict(zip(rows[slipped].tolist(), text.filter(slipped), strict=True))
-        self.findings.at_rows(
-            shown,
-            cells.table.locate,
-            lambda row: (
-                f"a player is missing and the result is in the wrong column, "
-                f"in {quoted(' '.join(shown[row].split()))}; "
-                "look for a missing separator"
-            ),
-        )
-        with_text = rows[~slipped & text.str.contains(r"\w").to_numpy()]
-        if len(with_text):
-            places = cells.table.locate(with_text[:6].tolist())
+        for file, own in cells.by_file(rows[slipped]):
+            file.findings.at_rows(
+                own,
+                file.locate,
+                lambda row: (
+                    f"a player is missing and the result is in the wrong column, "
+                    f"in {quoted(' '.join(shown[row].split()))}; "
+                    "look for a missing separator"
+                ),
+            )
+        for file, with_text in cells.by_file(rows[~slipped & text.str.contains(r"\w").to_numpy()]):
+            places = file.locate(with_text[:6].tolist())
             lines = some([*(place.line for place in places), *with_text[6:]])
-            self.findings.notes.append(
-                f"{cells.table.source}: {count(len(with_text), 'row')} with "
-                f"no game passed over ({places[0].unit} {lines})."
+            file.findings.notes.append(
+                f"{file.source}: {count(len(with_text), 'row')} with no game passed over ({places[0].unit} {lines})."
             )
         cells.ignored |= no_game
 
@@ -274,12 +322,11 @@ class _Reader:
         return np.where(no_white, NOBODY, white), np.where(no_black, NOBODY, black), result
 
     def _ask_about_start_dates(self, cells: Cells, counts: Flags) -> None:
-        doubtful = counts & cells.flag("may_be_start", False)
-        if doubtful.any():
-            self.findings.problem(
-                f"no EndDate tag here ({count(int(doubtful.sum()), 'game')} in all). These rules go by the day a game "
+        for file, doubtful in cells.by_file(np.flatnonzero(counts & cells.flag("may_be_start", False))):
+            file.findings.problem(
+                f"no EndDate tag here ({count(len(doubtful), 'game')} in all). These rules go by the day a game "
                 "ended, and correspondence files put the start in Date",
-                cells.table.locate([int(doubtful.argmax())])[0],
+                file.locate([int(doubtful[0])])[0],
                 Choice("Date is the day on which each game ended", {"date_is_end": True}),
                 code="start-or-end-date",
             )
@@ -312,6 +359,21 @@ class _Reader:
             )
         return codes
 
+    def _ids_and_ages(self, cells: Cells, side: str) -> tuple[Ints, pl.Series]:
+        """Return one side's ids as codes and texts, each followed by any birth year and grade that is printed."""
+        codes, ids = cells.ids(f"{side}_")
+        if not cells.has(f"{side}_born"):
+            return codes, ids
+        born, grade = cells.column(f"{side}_born"), cells.column(f"{side}_grade")
+        years = pl.Series(list(map(self._birth_year, born.values)), dtype=pl.Int32)
+        grades = pl.Series(list(map(read_grade, grade.values)), dtype=pl.Int32)
+        if not (years.count() or grades.count()):
+            return codes, ids
+        together, first = group(codes, born.codes, grade.codes)
+        parts = [ids.gather(codes[first]), years.gather(born.codes[first]), grades.gather(grade.codes[first])]
+        texts = pl.concat_str([each.cast(pl.String).fill_null("") for each in parts], separator="\t")
+        return together, pl.select(texts.str.strip_chars_end("\t")).to_series()
+
 
 def given_control(text: str) -> str:
     """Return the usual spelling of a time control that the officer gives for every game."""
@@ -321,21 +383,9 @@ def given_control(text: str) -> str:
     return str(control)
 
 
-def _ids_and_ages(report: Report, cells: Cells, side: str) -> tuple[Ints, pl.Series]:
-    """Return one side's ids as codes and texts, each followed by any birth year and grade that a crosstable prints."""
-    codes, ids = cells.ids(f"{side}_")
-    if not any(entrant.born or entrant.grade for section in report.printed for entrant in section.entrants):
-        return codes, ids
-    texts, players = ids.gather(codes).to_list(), report.rows[side].to_list()
-    for section in report.printed:
-        ages = {}
-        for entrant in section.entrants:
-            born, grade = dates.read_date(entrant.born, True, 0), read_grade(entrant.grade)
-            year = dates.date_of(born.day).year if born and born.day != NO_DAY else ""
-            ages[entrant.name] = f"\t{year}\t{'' if grade is None else grade}".rstrip("\t")
-        for row in section.rows:
-            texts[row] += ages.get(players[row], "")
-    return np.arange(len(texts)), pl.Series(texts, dtype=pl.String)
+def _birth_year(text: str) -> int | None:
+    born = dates.read_date(text, True, 0)
+    return dates.date_of(born.day).year if born and born.day != NO_DAY else None
 
 
 def _numbered(known: dict[str, int], text: str) -> int | None:

@@ -8,15 +8,23 @@ import polars as pl
 
 from ratingbook.model.arrays import Ints
 from ratingbook.model.problems import Locate, Place, Problem
+from ratingbook.model.text_columns import TextColumns
 
 
 @dataclass
 class Table:
     source: str
-    rows: pl.DataFrame
+    cells: pl.DataFrame | TextColumns
     locate: Locate
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> pl.DataFrame:
+        """The cells as a frame. Asking for it keeps a small report from being read together with others."""
+        if isinstance(self.cells, TextColumns):
+            self.cells = self.cells.frame()
+        return self.cells
 
 
 class Rating(NamedTuple):
@@ -59,6 +67,7 @@ class Report(Table):
     `may_be_start`: the date may be the day on which play began, as in PGN.
     `coloured`: false where the file shows no colours, so that White is only the player with the lower number.
     `label`: the file's name, for a crosstable's section that has no title. It differs for each such section.
+    `white_born`, `white_grade`, and the same for Black: the date of birth and school grade that a crosstable prints.
     `seconds`: the time of day in seconds after midnight, where `date` came as a column of datetimes.
     """
 

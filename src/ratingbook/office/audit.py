@@ -86,7 +86,7 @@ def _section_rows(
     first = section.rows.start
     alone = replace(
         report,
-        rows=report.rows[first : section.rows.stop],
+        cells=report.rows[first : section.rows.stop],
         locate=lambda rows: report.locate([first + row for row in rows]),
         printed=[section._replace(rows=range(len(section.rows)))],
         notes=[],

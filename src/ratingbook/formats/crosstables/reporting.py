@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import PurePath
-
-import polars as pl
 
 from ratingbook.formats import grids
 from ratingbook.formats.crosstables import limits
@@ -16,9 +15,11 @@ from ratingbook.model.names import NOBODY_KEYS
 from ratingbook.model.problems import MOST_LISTED, Advice, Blank, Choice, Place, Problem, Refused
 from ratingbook.model.report import Entrant, Printed, Report
 from ratingbook.model.results import WRITTEN, Result
+from ratingbook.model.text_columns import Block, TextColumns
 from ratingbook.model.wording import count, quoted, some
 
 _PARTIAL = Choice("Take the games that are shown", {"partial": True})
+_NO_OPPONENT = Entry(0, "BYE", Place())
 
 
 def report_of(file_name: str, sections: Sequence[Section], partial: bool) -> Report:
@@ -38,16 +39,13 @@ def report_of(file_name: str, sections: Sequence[Section], partial: bool) -> Rep
     _tell_sections_apart(file_name, sections)
     printed = []
     places: list[Place] = []
-    columns: defaultdict[str, list[str]] = defaultdict(list)
     for section, found in zip(sections, games, strict=True):
-        for name, texts in _columns(section, found).items():
-            columns[name] += texts
         rows = range(len(places), len(places) + len(found))
         printed.append(Printed(section.event, section.name, rows, list(_entrants(section)), section.label))
         places += [game.white.place for game in found]
     return Report(
         file_name,
-        grids.compact(pl.LazyFrame(columns, dict.fromkeys(columns, pl.String))),
+        TextColumns(list(map(_block, sections, games)), grids.compact),
         lambda rows: [places[row] for row in rows],
         notes=list(dict.fromkeys(notes)),
         printed=printed,
@@ -146,20 +144,28 @@ def _entrants(section: Section) -> Iterator[Entrant]:
         yield Entrant(entry.name, entry.id, entry.born, tuple(entry.ratings), played, entry.place, entry.grade)
 
 
-def _columns(section: Section, games: Sequence[ShownGame]) -> dict[str, list[str]]:
-    columns = {
-        "white": [game.white.name for game in games],
-        "black": [game.black.name if game.black else "BYE" for game in games],
-        "white_id": [game.white.id for game in games],
-        "black_id": [game.black.id if game.black else "" for game in games],
-        "result": [WRITTEN[game.result] for game in games],
-        "round": [f"{game.round}.{game.part}" if game.round and game.part else str(game.round) for game in games],
-        "date": [section.round_dates.get(game.round, "") for game in games],
-        "termination": [game.termination for game in games],
-        "rated": ["" if game.rated else "no" for game in games],
-        "coloured": ["yes" if game.coloured else "no" for game in games],
-    }
-    of_the_event = {
+def _block(section: Section, games: Sequence[ShownGame]) -> Block:
+    rounds, parts, whites, opponents, results, terminations, rated, coloured = (
+        zip(*games, strict=True) if games else [()] * 8
+    )
+    blacks = [each or _NO_OPPONENT for each in opponents]
+    has_births = any(entry.born for entry in section.entries)
+    has_grades = any(entry.grade for entry in section.entries)
+    columns: dict[str, Sequence[str] | str] = {
+        "white": [each.name for each in whites],
+        "black": [each.name for each in blacks],
+        "white_id": [each.id for each in whites],
+        "black_id": [each.id for each in blacks],
+        "white_born": [each.born for each in whites] if has_births else "",
+        "black_born": [each.born for each in blacks] if has_births else "",
+        "white_grade": [each.grade for each in whites] if has_grades else "",
+        "black_grade": [each.grade for each in blacks] if has_grades else "",
+        "result": [WRITTEN[each] for each in results],
+        "round": list(map(_written_round, rounds, parts)),
+        "date": [section.round_dates.get(each, "") for each in rounds] if section.round_dates else "",
+        "termination": terminations if any(terminations) else "",
+        "rated": "" if all(rated) else ["" if each else "no" for each in rated],
+        "coloured": ["yes" if each else "no" for each in coloured],
         "event": section.event,
         "section": section.name,
         "label": section.label,
@@ -171,4 +177,9 @@ def _columns(section: Section, games: Sequence[ShownGame]) -> dict[str, list[str
         "half_k": "yes" * section.half_k,
         "whole_event": "yes" * section.whole,
     }
-    return columns | {name: [text] * len(games) for name, text in of_the_event.items()}
+    return Block(len(games), columns)
+
+
+@lru_cache(maxsize=4096)
+def _written_round(number: int, part: int) -> str:
+    return f"{number}.{part}" if number and part else str(number)

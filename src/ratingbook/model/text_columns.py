@@ -1,0 +1,42 @@
+"""The cells of a small table as Python lists. A call to Polars takes longer than reading a row, so many small tables
+are joined first, and become one frame."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+
+class Block(NamedTuple):
+    """Some rows. A column is a text for each row, or one text that they all have."""
+
+    size: int
+    columns: Mapping[str, Sequence[str] | str]
+
+
+@dataclass(slots=True)
+class TextColumns:
+    blocks: list[Block]
+    """At least one, and all with the same columns."""
+    finish: Callable[[pl.LazyFrame], pl.DataFrame]
+    """Makes the table's frame from its text. It must take each row by itself, as the rows may be several files'."""
+
+    def __len__(self) -> int:
+        return sum(block.size for block in self.blocks)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.blocks[0].columns)
+
+    def frame(self) -> pl.DataFrame:
+        return self.finish(pl.LazyFrame([self._column(name) for name in self.columns]))
+
+    def _column(self, name: str) -> pl.Series:
+        texts, sizes = [block.columns[name] for block in self.blocks], [block.size for block in self.blocks]
+        if all(isinstance(each, str) for each in texts):
+            return pl.Series(name, texts, pl.String).gather(np.repeat(np.arange(len(texts)), sizes))
+        lists = ([each] * size if isinstance(each, str) else each for each, size in zip(texts, sizes, strict=True))
+        return pl.Series(name, list(chain.from_iterable(lists)), pl.String)
