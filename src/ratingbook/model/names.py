@@ -23,7 +23,7 @@ _SUFFIX = r"(?i),\s*(jr|sr|ii|iii|iv)\.?$"
 
 
 def _is_plain(texts: pl.Series) -> pl.Series:
-    return texts.str.contains(r"^(?:[A-Za-z0-9]+(?: [A-Za-z0-9]+)*)?$")
+    return ~texts.str.contains(r"[^A-Za-z0-9 ]|^ | $|  ")
 
 
 def unless_plain(texts: pl.Series, if_plain: pl.Series, treat: Callable[[pl.Expr], pl.Expr]) -> pl.Series:

@@ -1,13 +1,15 @@
 """How one player's ratings moved from a list to today, as a table and as text."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from ratingbook.engine.replay import Scope
+from ratingbook.engine.replay import Replay, Scope
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.dates import date_of
 from ratingbook.model.problems import Advice, Choice, Refused
@@ -103,8 +105,11 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
     version, day = (publication.change, publication.day) if publication else (now.version, day)
     then = now if version == now.version else Snapshot(now.file, now.state.at(version))
     first = then if every_change else now
-    earlier = Outcome(then, then.replay(Scope(day), for_players(then, _ever_merged_with(now, player))))
-    comparison, parts, lists_played = _compare(then, earlier, first, player, now)
+    watch = for_players(then, _ever_merged_with(now, player))
+    with ThreadPoolExecutor(1) as aside:  # the earlier book is rated while the present one is
+        earlier = aside.submit(lambda: Outcome(then, then.replay(Scope(day), watch)))
+        replay = _replay_for(first, player, now)
+    comparison, parts, lists_played = _compare(then, earlier.result(), first, replay, player, now)
     listed = {}
     if publication:
         duplicates = pl.Series(first.people.kept == player).arg_true()
@@ -140,16 +145,18 @@ def _ever_merged_with(now: Snapshot, player: int) -> list[int]:
     return sorted(found)
 
 
+def _replay_for(later: Snapshot, player: int, now: Snapshot) -> Replay:
+    number = int(later.numbers[player]) if player < len(later.numbers) else NOBODY
+    return later.replay(watch=for_players(later, _ever_merged_with(now, player), [] if number == NOBODY else [number]))
+
+
 def _compare(
-    then: Snapshot, earlier: Outcome, later: Snapshot, player: int, now: Snapshot
+    then: Snapshot, earlier: Outcome, later: Snapshot, replay: Replay, player: int, now: Snapshot
 ) -> tuple[ListComparison, list[Part], list[str]]:
     """Return the comparison of two versions, the player's parts, and the lists on which the player has steps."""
-    number = int(later.numbers[player]) if player < len(later.numbers) else NOBODY
-    watched = [] if number == NOBODY else [number]
-    players = _ever_merged_with(now, player)
-    replay = later.replay(watch=for_players(later, players, watched))
+    watched = np.flatnonzero(replay.season.trace.watched).tolist()
     steps = {name: each for number in watched for name, each in Explainer(replay).steps(number).items() if each}
-    comparison = ListComparison(then, earlier, later, replay, players)
+    comparison = ListComparison(then, earlier, later, replay, _ever_merged_with(now, player))
     parts = comparison.parts(player, steps) if player < len(later.numbers) else ()
     lists = later.rulebook.lists, now.rulebook.lists
     renamed = [part._replace(list=list_now(part.list, *lists)) for part in parts]
@@ -165,7 +172,7 @@ def _change_by_change(then: Snapshot, earlier: Outcome, now: Snapshot, player: i
     for version in range(then.version + 1, now.version + 1):
         try:
             later = now if version == now.version else Snapshot(now.file, now.state.at(version))
-            comparison, parts, _ = _compare(then, earlier, later, player, now)
+            comparison, parts, _ = _compare(then, earlier, later, _replay_for(later, player, now), player, now)
         except Refused:
             if version == now.version:
                 raise
