@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from tiny import column, file, refusal
 
 import ratingbook
-from ratingbook.formats import delimited, input_file
+from ratingbook.formats import decoding, delimited, input_file
 
 CLEAN = "date,white,black,result\n2025-02-01,Zoë Müller,Bob,1-0\n2025-02-02,Bob,Cy,1/2-1/2\n"
 ROSTER = "player,rating,games\nZoë Müller,1500,30\nBob,1560,30\nCy,1500,30\n"
@@ -38,7 +38,7 @@ def listed(games, roster=ROSTER):
 @pytest.mark.parametrize(
     "saved",
     [
-        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-16-le", "utf-16-be")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "latin-1", "utf-16")),
         *(CLEAN.replace(",", separator).encode() for separator in (";", "\t", "|", ", ")),
         *(CLEAN.replace("\n", ending).encode() for ending in ("\r\n", "\r", "\n\n", "\n,,,\n", ",\n")),
         ("Club ladder, 2025\n\n" + CLEAN).encode(),
@@ -151,7 +151,7 @@ def test_roster_spellings():
 def test_text_is_decoded_as_it_was_saved(text, encoding):
     saved = ("white,black\n" + text).encode(encoding, "replace")
     assume(encoding != "cp1252" or saved.decode("utf-8", "replace").encode() != saved)
-    assert input_file.decode(saved) == saved.decode(encoding)
+    assert decoding.decode(saved) == saved.decode(encoding)
 
 
 def test_a_stray_cell_far_from_the_table_is_refused_before_it_takes_the_memory():

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import cached_property
@@ -11,8 +12,9 @@ from typing import IO, Any, NoReturn, TypeVar
 
 import polars as pl
 
+from ratingbook.formats.decoding import decode
 from ratingbook.formats.file_options import FileOptions
-from ratingbook.model.problems import Place, Problem, Refused
+from ratingbook.model.problems import NAME_THE_ENCODING, Place, Problem, Refused
 
 LARGEST_FILE = 4 * 2**30
 LARGEST_UNPACKED = 2 * 2**30
@@ -24,17 +26,8 @@ _PACKERS = {
     b"BZh": "bz2",
     b"\x28\xb5\x2f\xfd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
 }
-_PREFERENCE = {"utf_8": 0, "utf_16": 1, "cp1252": 2, "latin_1": 3, "utf_16_le": 4, "utf_16_be": 4}
+_ZERO_AFTER_EACH_LETTER = re.compile(r"\0(?:[ -~]\0){6}")
 T = TypeVar("T")
-
-
-def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    readings = from_bytes(data, cp_isolation=list(_PREFERENCE), threshold=10, preemptive_behaviour=False)
-    # The library's own best is the one most like prose, which can make JOSÃ‰ of JOSÉ. Zeros show misread UTF-16.
-    ranked = sorted(readings, key=lambda each: (str(each).count("\0", 0, 100) > 2, _PREFERENCE[each.encoding]))
-    return str(ranked[0]) if ranked else ""
 
 
 class InputFile:
@@ -96,7 +89,7 @@ class InputFile:
     @cached_property
     def text(self) -> str:
         """The whole text, with every line ending as \\n."""
-        return _plain_lines(decode(self.data))
+        return self._decoded(self.data)
 
     @cached_property
     def head(self) -> str:
@@ -104,10 +97,9 @@ class InputFile:
         if self.size <= _HEAD:
             return self.text
         data = self.first_bytes(_HEAD)
-        # Cut after a whole line, so that no character is split. In little-endian UTF-16 a zero byte ends the line.
-        # A page or JSON that is nearly all one line is cut anywhere.
-        end = data.rfind(b"\n", _HEAD // 2) + 1 or len(data)
-        return _plain_lines(decode(data[: end + (data[end : end + 1] == b"\0" and end % 2)]))
+        # Cut after a whole line, so that no character is split, or after a word of a page or JSON that is one line.
+        end = next((at for mark in b'\n ",' if (at := data.rfind(mark, _HEAD // 2) + 1)), len(data))
+        return self._decoded(data[: end + (b"\0" in data and end % 2)])  # UTF-16 has zeros, and goes in pairs
 
     def scan(self, reader: Callable[[Path | bytes], T]) -> T:
         """Run a Polars reader on the text. A large file that is already UTF-8 is not copied."""
@@ -118,6 +110,17 @@ class InputFile:
             except pl.exceptions.ComputeError:
                 pass
         return reader(self.text.encode())
+
+    def _decoded(self, data: bytes) -> str:
+        text = decode(data, self.options.encoding)
+        if text is None or _ZERO_AFTER_EACH_LETTER.search(text, 0, 300):
+            message = (
+                f"the file is not all in the encoding {self.options.encoding}"
+                if text is None
+                else "the file has no byte-order mark, and seems to be in the encoding utf-16-le or utf-16-be"
+            )
+            raise Refused(Problem(message, Place(self.name), "wrong-encoding", (NAME_THE_ENCODING,)))
+        return _plain_lines(text)
 
     def _unpack(self) -> None:
         start = self.first_bytes(4)

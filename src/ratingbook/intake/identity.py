@@ -12,6 +12,7 @@ import polars as pl
 
 from ratingbook.intake import resemblance
 from ratingbook.intake.cut_names import completions
+from ratingbook.intake.garbled_names import find_garbled_names
 from ratingbook.intake.name_questions import DETAILS_FOLLOW, NameQuestion, ask_about_names, subjects
 from ratingbook.intake.namesakes import Namesakes, comparable_ids
 from ratingbook.intake.proposal import Proposal
@@ -35,6 +36,7 @@ def identify(
     `last_report` of a name that has no id.
     `cut_names` are those that a crosstable may have cut off.
     """
+    find_garbled_names(proposal, reported["name"], locate)
     known = _known_names(proposal)
     reported = _in_known_word_order(reported, known)
     reported = reported.with_columns(id_key=comparable_ids(reported["id"], proposal.rulebook))

@@ -38,7 +38,9 @@ def unless_plain(texts: pl.Series, if_plain: pl.Series, treat: Callable[[pl.Expr
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """Text as it is shown: one Unicode form, single spaces, no control characters or spreadsheet guard."""
-    spaced = text.str.normalize("NFC").str.replace_all(rf"[\s{_UNSEEN}]{{2,}}|[^\S ]|[{_UNSEEN}]", " ")
+    # These control characters are letters of some other encoding, so a mark is left where they stood.
+    marked = text.str.normalize("NFC").str.replace_all(r"[\x80-\x84\x86-\x9f]", "\ufffd")
+    spaced = marked.str.replace_all(rf"[\s{_UNSEEN}]{{2,}}|[^\S ]|[{_UNSEEN}]", " ")
     # A column of numbers with a gap in it comes as 7.0, which would have the key of 70.
     return spaced.str.strip_chars(" ").str.replace(r"^'([=+@-])|^([0-9]+)\.0$", "$1$2")
 

@@ -47,6 +47,12 @@ class Choice(NamedTuple):
     """The value that settles only this problem, as `answers={problem.subject: value}`."""
 
 
+NAME_THE_ENCODING = Choice(
+    "Name the file's encoding, such as cp1250 (Central European), cp1251 (Cyrillic), cp1252 (Western) or utf-8",
+    {"encoding": Blank("NAME")},
+)
+
+
 class Doubt(NamedTuple):
     """A reported name, and the known players whom it may mean."""
 
