@@ -3,7 +3,7 @@
 import os
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, parquet, pgn, xlsx
+from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, parquet, pgn, site_json, xlsx
 from ratingbook.formats.bundles import Bundle
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.input_file import InputFile
@@ -25,7 +25,7 @@ Input: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | InputFile | A
 
 # A format is a module with NAME and recognises(file), and either read(file), which gives reports,
 # or tables(file, layout), if it can hold any kind of table. The first to recognise a file reads it.
-FORMATS = (parquet, xlsx, pgn, fide_list, delimited)
+FORMATS = (parquet, xlsx, site_json, pgn, fide_list, delimited)
 
 
 def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) -> list[Report]:  # noqa: B008

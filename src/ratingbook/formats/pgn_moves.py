@@ -1,4 +1,4 @@
-"""A checksum of each PGN game's moves, which tells two games between the same players apart."""
+"""What a game's moves tell: whether both sides moved, and which of two games between the same players it is."""
 
 import zlib
 
@@ -10,23 +10,27 @@ from ratingbook.model.arrays import Ints
 _COMMENT = r"\{[^}]*\}|;[^\n]*"
 _INNERMOST_VARIATION = r"\([^()]*\)"
 _NAG_RESULT_OR_NUMBER = r"\$[0-9]+|e\.p\.|½-½|…|(?-u:\b)[0-9][0-9/-]*"
+_MOVE = r"(?:\p{L}[1-8]|O-O)[^\s.,]*"
 _MARKS = b" \t\r\n.+#!?*"
 
 
-def checksums(lines: pl.DataFrame, games: int) -> Ints:
-    """Return 31 bits of the CRC-32 of each game's main line, or 0 for a game with no moves.
+def plies(movetexts: pl.Series) -> pl.Series:
+    """Return how many moves each main line has, counting both sides', up to 2."""
+    lines = _main_lines(movetexts)
+    return lines.str.contains(_MOVE).cast(pl.Int32) + lines.str.contains(rf"{_MOVE}[\s.,](?s:.*){_MOVE}")
 
-    `lines` has each `line` of movetext and the number of its `game`. Books store these checksums, so what goes into
-    them must never change.
+
+def checksums(movetexts: pl.Series) -> Ints:
+    """Return 31 bits of the CRC-32 of each main line, or 0 for a game with no moves.
+
+    Books store these checksums, so what goes into them must never change.
     """
-    by_game = lines.group_by("game").agg(pl.col("line").str.join("\n"))
-    text = by_game["line"].str.replace_all(_COMMENT, " ")
+    lines = _main_lines(movetexts).str.replace_all(_NAG_RESULT_OR_NUMBER, "").cast(pl.Binary)
+    return np.array([zlib.crc32(moves.translate(None, _MARKS)) & 0x7FFFFFFF for moves in lines], dtype=np.int32)
+
+
+def _main_lines(movetexts: pl.Series) -> pl.Series:
+    text = movetexts.str.replace_all(_COMMENT, " ")
     while text.str.contains(_INNERMOST_VARIATION).any():
         text = text.str.replace_all(_INNERMOST_VARIATION, " ")
-    text = text.str.replace_many(["0-0-0", "0-0"], ["O-O-O", "O-O"], leftmost=True)
-    text = text.str.replace_all(_NAG_RESULT_OR_NUMBER, "")
-    found = np.zeros(games, dtype=np.int32)
-    found[by_game["game"].to_numpy()] = [
-        zlib.crc32(moves.translate(None, _MARKS)) & 0x7FFFFFFF for moves in text.cast(pl.Binary)
-    ]
-    return found
+    return text.str.replace_many(["0-0-0", "0-0"], ["O-O-O", "O-O"], leftmost=True)

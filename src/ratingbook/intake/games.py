@@ -20,7 +20,7 @@ from ratingbook.model.arrays import Flags, Ints, look_up
 from ratingbook.model.dates import NO_DAY, Precision, today
 from ratingbook.model.problems import Locate, Place, Problem, through
 from ratingbook.model.record import IS_PLAYED
-from ratingbook.model.report import Report
+from ratingbook.model.report import NO_MOVES, Report
 from ratingbook.model.results import Result
 from ratingbook.model.tables import GAME_COLUMNS, HEADING_COLUMNS
 from ratingbook.model.wording import count, quoted
@@ -62,6 +62,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     identical = identical_rows(
         proposal, rows, heading_ids, list(map(sources.called, names)), bool(delivery.source), left_out, delivery.by_hand
     )
+    _spare_known_games(proposal, rows, identical)
     sides = _aliases(proposal, rows, identical, cut_names, has_user_names, delivery.by_hand)
     rows.games = rows.games.with_columns(**sides, heading=look_up(heading_ids, heading))
     # A doubtful name passes for a newcomer meanwhile, so that the questions about the other games come at once too.
@@ -106,6 +107,16 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         from ratingbook.intake.entrants import enter_entrants
 
         enter_entrants(proposal, printed, rows, game)
+
+
+def _spare_known_games(proposal: Proposal, rows: Rows, identical: pl.DataFrame) -> None:
+    """Withdraw the question about missing moves from the games that the book already has as played."""
+    problems = proposal.findings.problems
+    if len(identical) and any(each.code == NO_MOVES for each in problems):
+        known = set(rows.locate(identical["row"].to_list()))
+        if identical["row"].n_unique() == len(rows.games):
+            known |= {each.place for each in problems}  # past a limit, the questions are counted and have no line
+        problems[:] = [each for each in problems if each.code != NO_MOVES or each.place not in known]
 
 
 def with_chosen_event(proposal: Proposal, headings: pl.DataFrame, given: str | None) -> pl.DataFrame:

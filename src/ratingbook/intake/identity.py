@@ -32,12 +32,14 @@ def identify(
     """Return the alias for each row of `reported`, having added the new players and aliases to the proposal.
 
     `reported` has name, key, literal, id, birth_year, grade, and the number of the `report` that first has it.
-    It may flag each `user_name` of a playing site, which is no misspelling of another, and give the
+    It may flag each `user_name` of a playing site, which is compared letter for letter, and give the
     `last_report` of a name that has no id.
     `cut_names` are those that a crosstable may have cut off.
     """
     find_garbled_names(proposal, reported["name"], locate)
     known = _known_names(proposal)
+    if "user_name" in reported.columns and reported["user_name"].any() and not proposal.reading.exact_names:
+        reported, known = _with_exact_user_names(reported, known)
     reported = _in_known_word_order(reported, known)
     reported = reported.with_columns(id_key=comparable_ids(reported["id"], proposal.rulebook))
     person, first_rows = group(text_codes(reported["key"]), *_details(reported))
@@ -92,6 +94,23 @@ def _known_names(proposal: Proposal) -> pl.DataFrame:
     if rows["id"].str.contains("|", literal=True).any():
         rows = rows.with_columns(pl.col("id").str.split("|")).explode("id")
     return rows.with_columns(comparable_ids(rows["id"], proposal.rulebook))
+
+
+def _with_exact_user_names(reported: pl.DataFrame, known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Give user names their exact keys, and give those keys to the known names that they match.
+
+    A name that the officer has written, as in a roster, matches in any letter case, since the sites ignore case too.
+    """
+    name, lower = pl.col("name"), pl.col("name").str.to_lowercase()
+    reported = reported.with_columns(
+        pl.when("user_name").then(names.EXACT + name).otherwise(part).alias(part) for part in ("key", "literal")
+    )
+    users = reported.filter("user_name", ~pl.col("key").is_in(known["key"].implode())).select(user=name, lower=lower)
+    written = known.filter(~pl.col("exact")).with_columns(lower=lower).join(users.unique(), on="lower")
+    is_only_one = (pl.n_unique("user").over("lower") == 1) & (pl.n_unique("player").over("lower") == 1)
+    key = names.EXACT + pl.col("user")
+    matched = written.filter((name == pl.col("user")) | is_only_one).with_columns(key=key, literal=key, exact=True)
+    return reported, pl.concat([known, matched.select(known.columns)])
 
 
 def _details(reported: pl.DataFrame) -> list[Ints]:

@@ -10,6 +10,9 @@ from ratingbook.model.arrays import Ints
 from ratingbook.model.problems import Locate, Place, Problem
 from ratingbook.model.text_columns import TextColumns
 
+NO_MOVES = "no-moves"
+"""The code of the question about a game that has a result and no moves."""
+
 
 @dataclass
 class Table:
@@ -73,9 +76,9 @@ class Report(Table):
 
     clock_in_seconds: bool = False
     user_names: bool = False
-    """It is a playing site's export, whose names are never misspelt."""
+    """It is a playing site's export, whose names are compared letter for letter."""
     printed: list[Printed] = field(default_factory=list)
     cut_names: set[str] = field(default_factory=set)
     """Names that fill their column, and so may have lost their ends."""
     moves: Callable[[], Ints] | None = None
-    """Reads the file again and returns a checksum of each row's moves, or 0 where there are none. Only PGN has it."""
+    """Reads the file again and returns a checksum of each row's moves, or 0 where there are none."""
