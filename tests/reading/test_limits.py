@@ -17,7 +17,7 @@ from sheets import msa, trf
 from tiny import refusal
 
 import ratingbook
-from ratingbook.formats import crosstables, input_file, long_lines, workbook_zip
+from ratingbook.formats import crosstables, input_file, long_lines, parquet_footer, workbook_zip, worksheet
 from ratingbook.formats.crosstables import html_limits, limits
 
 MIB = 2**20
@@ -134,7 +134,7 @@ def test_a_stray_cell(stray):
 
 
 def test_the_span_of_a_sheet(monkeypatch):
-    monkeypatch.setattr(workbook_zip, "MOST_CELLS", 27 * 100)
+    monkeypatch.setattr(worksheet, "MOST_CELLS", 27 * 100)
     assert read(workbook(b'<row r="100"><c r="AA100"><v>1</v></c></row>')) == 1
     assert "stray cell" in refusal(read, workbook(b'<row r="101"><c r="AA101"><v>1</v></c></row>'))
 
@@ -288,7 +288,8 @@ def test_the_manual_states_the_limits():
         *limits.MOST.values(),
         html_limits.MOST_TAGS,
         html_limits.DEEPEST,
-        workbook_zip.MOST_CELLS,
+        worksheet.MOST_CELLS,
+        worksheet.FREE_CELLS,
         workbook_zip.MOST_PARTS,
     ]
     sizes = [long_lines.LONGEST_LINE, input_file.FREELY_PACKED, workbook_zip.LARGEST_WORKBOOK]
@@ -361,6 +362,32 @@ def test_a_parquet_file_of_one_row_many_times():
 
     assert read(repeated(1_000_000)) == 1_000_000
     assert "rows for each of its bytes" in refusal(read, repeated(1_000_001))
+
+
+@pytest.mark.parametrize("as_category", [False, True])
+def test_a_parquet_file_of_long_names(as_category, monkeypatch):
+    monkeypatch.setattr(input_file, "FREELY_PACKED", MIB)
+    names = pl.Series(["A" * 20_000] * 200, dtype=pl.Categorical) if as_category else [f"{n:9999}" for n in range(200)]
+    pl.DataFrame({"white": names, "black": "Bob", "result": "1-0"}).write_parquet(out := io.BytesIO(), statistics=False)
+    assert "200 times its size" in refusal(read, out.getvalue())
+
+
+def test_the_unpacked_size_of_parquet_is_the_one_that_arrow_finds():
+    parquet = pytest.importorskip("pyarrow.parquet")
+    rows = pl.DataFrame({f"c{n}": [-1.5, 2, None] * 20 for n in range(20)}).with_columns(
+        text=pl.lit("Zoë"), flag=True, day=pl.date(2025, 3, 1), nested=pl.lit([1, -2])
+    )
+    rows.write_parquet(by_polars := io.BytesIO(), row_group_size=3)
+    parquet.write_table(rows.to_arrow(), by_arrow := io.BytesIO(), write_page_index=True)
+    for saved in (by_polars, by_arrow):
+        footer = parquet.read_metadata(saved)
+        sizes = [footer.row_group(at).total_byte_size for at in range(footer.num_row_groups)]
+        assert parquet_footer.unpacked_size(saved) == sum(sizes)
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r"])
+def test_a_small_file_that_unpacks_to_millions_of_blank_lines(ending):
+    assert "rows for each of its bytes" in refusal(read, gzip.compress(HEADER + GAME + ending * 2_000_000))
 
 
 def test_a_round_in_full_width_digits():

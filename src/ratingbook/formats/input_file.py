@@ -19,6 +19,7 @@ from ratingbook.model.problems import NAME_THE_ENCODING, Place, Problem, Refused
 LARGEST_FILE = 4 * 2**30
 LARGEST_UNPACKED = 2 * 2**30
 MOST_PACKING, FREELY_PACKED = 200, 32 * 2**20  # results pack about ten to one; a small file may pack any amount
+FREE_ROWS, MOST_ROWS_A_BYTE = 1_000_000, 10  # real games take several bytes each, however packed
 BULK = 2 * 2**20  # from this size Polars reads a text file straight from its bytes
 _HEAD = 2**16
 _PACKERS = {
@@ -28,6 +29,10 @@ _PACKERS = {
 }
 _ZERO_AFTER_EACH_LETTER = re.compile(r"\0(?:[ -~]\0){6}")
 T = TypeVar("T")
+
+
+def most_unpacked(packed: int) -> int:
+    return max(FREELY_PACKED, MOST_PACKING * packed)
 
 
 class InputFile:
@@ -68,8 +73,12 @@ class InputFile:
         raise Refused(Problem(message, Place(self.name, line)))
 
     def check_packing(self, unpacked: int, packed: int) -> None:
-        if unpacked > max(FREELY_PACKED, MOST_PACKING * packed):
+        if unpacked > most_unpacked(packed):
             self.refuse(f"it unpacks to more than {MOST_PACKING} times its size, as no file of results does")
+
+    def check_rows(self, rows: int, packed: int) -> None:
+        if rows > max(FREE_ROWS, MOST_ROWS_A_BYTE * packed):
+            self.refuse(f"it has more than {MOST_ROWS_A_BYTE} rows for each of its bytes, as no file of results does")
 
     @property
     def size(self) -> int:
@@ -135,11 +144,13 @@ class InputFile:
                     self.refuse(f"the compressed file is damaged or cut short ({error}); make it again")
 
     def _take(self, stream: IO[Any]) -> bytes:
-        whole = io.BytesIO()
+        whole, lines = io.BytesIO(), 0
         while chunk := stream.read(2**24):
             whole.write(chunk.encode() if isinstance(chunk, str) else chunk)
             if self._packed:
                 self.check_packing(whole.tell(), self._packed.tell())
+                lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
+                self.check_rows(lines, self._packed.tell())
             if whole.tell() > LARGEST_UNPACKED:
                 self.refuse(f"the content is larger than {LARGEST_UNPACKED >> 30} GiB; unpack or split it first")
         return whole.getvalue()

@@ -2,13 +2,12 @@
 
 import polars as pl
 
-from ratingbook.formats import frames
+from ratingbook.formats import frames, parquet_footer
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
 from ratingbook.model.report import Table
 
 NAME = "Parquet"
-FREE_ROWS, MOST_ROWS_A_BYTE = 1_000_000, 10
 
 
 def recognises(file: InputFile) -> bool:
@@ -18,9 +17,15 @@ def recognises(file: InputFile) -> bool:
 def tables(file: InputFile, layout: Layout) -> list[Table]:
     try:
         rows = pl.scan_parquet(file.content, glob=False)
-        # The count comes from the file's footer. Real games take several bytes each.
-        if rows.select(pl.len()).collect().item() > max(FREE_ROWS, MOST_ROWS_A_BYTE * file.size):
-            file.refuse(f"it has more than {MOST_ROWS_A_BYTE} rows for each of its bytes, as no file of results does")
+        # Both figures come from the file's footer.
+        file.check_rows(rows.select(pl.len()).collect().item(), file.size)
+        with file.open() as stream:
+            file.check_packing(parquet_footer.unpacked_size(stream), file.size)
+        # A category is stored once, and is copied for each row when it is read as text.
+        for name, kind in rows.collect_schema().items():
+            if isinstance(kind, pl.Categorical | pl.Enum):
+                sizes = pl.col(name).cat.len_bytes().cast(pl.Int64)
+                file.check_packing(rows.select(sizes.sum()).collect().item(), file.size)
         return [frames.table(file.name, rows, layout)]
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, LookupError) as error:
         file.refuse(f"the Parquet file is damaged or cut short ({str(error).splitlines()[0]})")

@@ -1,15 +1,12 @@
-"""Spreadsheets: xlsx, and the xls and ods that the same library reads."""
+"""Workbooks: xlsx, xls and ods."""
 
-from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
-
-import polars as pl
 
 from ratingbook.formats import grids
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
+from ratingbook.formats.worksheet import Worksheet
 from ratingbook.model.problems import Place, Refused
 from ratingbook.model.report import Table
 from ratingbook.model.wording import some
@@ -17,23 +14,13 @@ from ratingbook.model.wording import some
 NAME = "xlsx"
 
 
-class Worksheet(NamedTuple):
-    """The rows that have anything in them, as text, and the number of each."""
-
-    label: str  # for messages: the file's name, and the sheet's if there are several
-    cells: pl.DataFrame
-    numbers: pl.Series
-
-    def rows(self) -> Iterator[grids.NumberedRow]:
-        for number, row in zip(self.numbers, self.cells.iter_rows(), strict=True):
-            yield number, [cell or "" for cell in row]
-
-    def header(self, layout: Layout) -> grids.Header:
-        return grids.best_header(takewhile(lambda row: row[0] <= grids.HEADER_WITHIN, self.rows()), layout)
+class _Workbook(NamedTuple):
+    sheets: dict[str, Worksheet]
+    hidden: list[str]
 
 
 # A workbook is tried as a table of games, as pairings and as a crosstable, and is loaded once for all three.
-_loaded: WeakKeyDictionary[InputFile, dict[str, Worksheet]] = WeakKeyDictionary()
+_loaded: WeakKeyDictionary[InputFile, _Workbook] = WeakKeyDictionary()
 
 
 def recognises(file: InputFile) -> bool:
@@ -41,31 +28,53 @@ def recognises(file: InputFile) -> bool:
 
 
 def sheets(file: InputFile) -> dict[str, Worksheet]:
-    if file not in _loaded:
-        _loaded[file] = _load(file)
-    return _loaded[file]
+    """Return the sheets that are not hidden, by name."""
+    return _workbook(file).sheets
 
 
-def _load(file: InputFile) -> dict[str, Worksheet]:
-    import fastexcel
+def hidden_sheets(file: InputFile) -> list[str]:
+    """Return a note that names the hidden sheets, if there are any."""
+    hidden = _workbook(file).hidden
+    return [f"{file.name}: hidden sheets were passed over: {some(hidden)}."] if hidden else []
 
-    from ratingbook.formats import workbook_zip
 
+def _workbook(file: InputFile) -> _Workbook:
+    if file in _loaded:
+        return _loaded[file]
     try:
-        book = fastexcel.read_excel(workbook_zip.checked(file) if file.first_bytes(2) == b"PK" else file.data)
-        found = {}
-        for name in book.sheet_names:
-            # Without skip_rows the library drops empty rows at the top, and the rows' numbers would be wrong.
-            cells = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            filled = cells.select(pl.any_horizontal(False, pl.all().is_not_null())).to_series().arg_true()
-            label = f"{file.name}, sheet {name}" if len(book.sheet_names) > 1 else file.name
-            found[name] = Worksheet(label, cells if len(filled) == len(cells) else cells[filled], filled + 1)
+        found = _load(file)
     except (Refused, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # each method of packing has errors of its own, and a panic in Rust is no Exception
         cause = str(error).partition("\n")[0]
         file.refuse(f"this is not a spreadsheet that can be read ({cause}); save it again")
-    return found
+    shown = {
+        name: sheet._replace(label=f"{file.name}, sheet {name}" if len(found) > 1 else file.name)
+        for name, sheet in found.items()
+        if sheet is not None
+    }
+    hidden = [name for name in found if name not in shown]
+    if hidden and not any(len(sheet.cells) for sheet in shown.values()):
+        file.refuse(f"only hidden sheets have anything in them: {some(hidden)}; show those that are to be read")
+    return _loaded.setdefault(file, _Workbook(shown, hidden))
+
+
+def _load(file: InputFile) -> dict[str, Worksheet | None]:
+    """Each format's library is imported only when it is needed."""
+    if file.first_bytes(2) != b"PK":
+        from ratingbook.formats import xls
+
+        return xls.sheets(file)
+    from ratingbook.formats import workbook_zip
+
+    parts = workbook_zip.parts(file)
+    if "content.xml" in parts:
+        from ratingbook.formats import ods
+
+        return ods.sheets(file, parts["content.xml"])
+    from ratingbook.formats import xlsx_sheets
+
+    return xlsx_sheets.sheets(file, parts)
 
 
 def tables(file: InputFile, layout: Layout) -> list[Table]:
@@ -82,15 +91,18 @@ def tables(file: InputFile, layout: Layout) -> list[Table]:
     found = [_table(book[name], headers[name], layout) for name in chosen]
     if others := [name for name in book if name not in chosen and len(book[name].cells)]:
         found[0].notes.append(f"{file.name}: sheets with no {layout.kind} table were passed over: {some(others)}.")
+    found[0].notes += hidden_sheets(file)
     return found
 
 
 def _table(sheet: Worksheet, header: grids.Header, layout: Layout) -> Table:
-    label, numbers = sheet.label, sheet.numbers.filter(sheet.numbers > header.line)
+    label = sheet.label
     grids.check_header(label, header, layout, "row")
+    cells, numbers, problems = sheet.below(header)
     return Table(
         label,
-        grids.compact(grids.named_columns(sheet.cells.tail(len(numbers)).lazy(), header.positions)),
+        grids.compact(grids.named_columns(cells.lazy(), header.positions)),
         lambda rows: [Place(label, numbers[row], "row") for row in rows],
+        problems,
         notes=grids.unused_columns(label, header),
     )

@@ -15,6 +15,7 @@ from ratingbook.formats.crosstables.captions import Caption
 from ratingbook.formats.crosstables.columns import CrosstableHeader, TextRow
 from ratingbook.formats.crosstables.section import Section, whole_number
 from ratingbook.formats.input_file import InputFile
+from ratingbook.formats.worksheet import Worksheet
 from ratingbook.model.problems import Place
 
 _LOOK_AHEAD = 5  # rows
@@ -62,11 +63,11 @@ def row_of(place: Place, cells: Sequence[str], may_be_title: bool = True) -> Tex
     return TextRow(place, [" ".join(cell.split()) for cell in cells], may_be_title)
 
 
-def _sheet_rows(sheet: xlsx.Worksheet) -> Iterator[TextRow]:
+def _sheet_rows(sheet: Worksheet) -> Iterator[TextRow]:
     return (row_of(Place(sheet.label, number, "row"), cells) for number, cells in sheet.rows())
 
 
-def _large_with_no_table(sheet: xlsx.Worksheet) -> bool:
+def _large_with_no_table(sheet: Worksheet) -> bool:
     """Return whether to pass a large sheet over, rather than refuse it as a crosstable that is too large."""
     height, width = sheet.cells.shape
     if height <= limits.MOST["rows"] and height * width <= limits.MOST["cells"]:
