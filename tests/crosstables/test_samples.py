@@ -1,12 +1,16 @@
-"""Real files of each format, against the counts in their manifest."""
+"""Real files of each format, against the counts in their manifest and what the files themselves print."""
 
 import csv
 import io
+import re
 import subprocess
 import sys
 import zipfile
 
+import chromium
 import pytest
+from playwright.sync_api import sync_playwright
+from sheets import games
 from tiny import refusal
 
 import ratingbook
@@ -89,20 +93,92 @@ def test_dbf_files_as_a_folder_a_zip_or_three_names(samples):
     )
 
 
+MARATHON, USSA = "2026 New Year's Tuesday Night Marathon", "20260808-10 - USSA Closed 2026 Open"
+FROME = "Frome Chess Congress 2026 - Open"
+# Each file's event, its sections, the first and last day of its games, and some of its players.
+PRINTED = {
+    "trf/bunratty-minor.tab": ("Bunratty 2011", "", "2011-02-25 2011-02-27", "O'Lobel, Nal|Zet, Peldovu"),
+    "trf/krause-2005-open.trf": ("9. Refa-Kovu-Gedenkturnier", "", "2005-07-31", "Hubafom,Pundule|pisisiron"),
+    "trf/latin1-weekender.tab":
+        ("e2e4 Irish Championship Juniors", "", "2011-07-02 2011-07-03", "Jokatago, Kofe|Tetimok, Sonelt"),
+    "trf/lichess-swiss.trf": ("Mai 5 Plus 0 Turnier", "", "2020-05-29", "kofanakakigekegos|binakaretigan"),
+    "uscf-dbf/swisssys11": ("dbf_test", "open", "2026-03-30", "Nasivu|Peral"),
+    "msa/two-sections-paste.txt": ("", "OPEN|RESERVE", "2022-06-15", "PERAL V TIREMO"),
+    "msa/one-section-page.html":
+        ("SNOOPY SNAGS A PIECE SWISS", "OPEN", "2025-07-10", "VERI H PULDANK|ZUGORTORE KOLTI TODO RUTOGOM"),
+    "uscf-report/two-sections.txt": ("2022 LATE SPRING SWISS", "OPEN|RESERVE", "2022-06-15", "PERALOSE, SAFAF"),
+    "uscf-report/rows-only.txt": ("", None, "", "HALET, BIBEK BIV|DE KODOFA, BINA|PIGILEKE, PATOLEN"),
+    "uscf-json/extra-games.json": ("", None, "", "Jofad Sabonu|PIRAT HIBOL"),
+    "uscf-json/under-1600.json": ("", None, "", "Hekent Vovenet|Lor Zaregevu"),
+    "uscf-json/under-1800.json": ("", None, "", "Hefe Vovenet|KOBA JODELA"),
+    "swisssys/one-game.sjson": ("dbf_test", "open", "", "Nasivu|Peral"),
+    "swisssys/standings-and-pairings.html":
+        (MARATHON, "2000+|1600-1999|U1600|Extra Games", "", "Vodekak Tobutil|Dulkot Pulte|Tavalu Henava-Jukareda"),
+    "wintd/crosstable.txt":
+        ("20-05 - Nasobadu Memorial", "Reserve", "", "Hevuletas, Nan|Pinagon, Takem|Zikanove, Volad Bis"),
+    "chess-results/congress-crosstable.html":
+        (FROME, "", "", "Tegork Jare|Denarvefu Dukavantef (Lun)|Rigabork Sorig Koba"),
+    "chess-results/congress-round1.html": (FROME, "", "2026-05-15", "Pame, Pufo|Birto, Punofi Z|Sotendit, Sotenk"),
+    "chess-results/flags-crosstable.html":
+        ("2026 British Chess Championships: Championship", "", "2026-08-09", "Mcpatef Nafe B|Lorka Punkanolo"),
+    "chess-results/round-robin-pairings.html":
+        (USSA, "", "2026-08-08 2026-08-10", "Pamal, Nabem|Rorv, Hebekortolv Per"),
+    "chess-results/unfinished-crosstable.html":
+        ("Jeddah Season Chess Championship Qualifiers - 10 August 2026", "", "", "Tafelk Zevikilkord"),
+    "grid/round-robin.html": (USSA, "", "", "Lorkamo, Telude|Rorv, Hebekortolv Per|Nolvime, Dovo"),
+    "grid/swiss-master.html": ("", None, "", "SUVEL BIKOMOR ZEVAGO|ZELONK HENVOGEN VILOL"),
+    "grid/swissperfect.txt": ("", None, "", "Rogufam, Nofulva|McHamilolo, Nanveme"),
+    "grid/vega.html": ("Chess in AppliedTech. T1. Nov2018", "", "", "Lundonir Zesent|Lolonv Hefara|Pavando Zesent"),
+    "../faults/files/vega-number-in-name.html": ("Harbour Cup", "", "2025-03-04", "Ida Marsh|Olaf Reed"),
+    "../faults/files/vega-rating-in-name.html": ("Harbour Cup", "", "2025-03-04", "Ida Marsh|Olaf Reed"),
+}  # fmt: skip
+
+
+def check_what_is_printed(path, name):
+    """A section of None stands for an untitled file, which is shown under its own name."""
+    event, sections, days, players = PRINTED[name]
+    table = ratingbook.read(path, partial=name in REFUSED).table.fill_null("")
+    assert set(table["event"]) == {event}
+    assert set(table["section"]) == ({path.stem} if sections is None else set(sections.split("|")))
+    assert {table["date"].min(), table["date"].max()} == set(days.split(" "))
+    names = {*table["white"], *table["black"]}
+    assert names >= set(players.split("|"))
+    assert not [each for each in names if re.search(r"\b[0-9]|^W?[GIFC]M ", each)]
+    return table
+
+
+@pytest.mark.parametrize("name", PRINTED)
+def test_titles_dates_and_names(samples, name):
+    check_what_is_printed(samples / name, name)
+
+
+def test_pages_copied_from_a_browser(samples, tmp_path):
+    names = ["chess-results/flags-crosstable.html", "chess-results/congress-round1.html", "grid/vega.html"]
+    names += [name for name in PRINTED if "vega-" in name]
+    with sync_playwright() as playwright:
+        if not (program := chromium.find(playwright)):
+            pytest.skip("no Chromium")
+        page = playwright.chromium.launch(executable_path=program).new_context(offline=True).new_page()
+        copies = []
+        for name in names:
+            page.set_content((samples / name).read_text(encoding="utf-8"), wait_until="domcontentloaded")
+            copies.append(page.evaluate("getSelection().selectAllChildren(document.body), getSelection().toString()"))
+    for name, text, played in zip(names, copies, [419, 13, 29, 1, 1], strict=True):
+        (tmp_path / "pasted.txt").write_text(text, encoding="utf-8")
+        assert counts(check_what_is_printed(tmp_path / "pasted.txt", name))[1] == played
+
+
 @pytest.mark.parametrize(
-    ("name", "first", "last"),
+    ("name", "expected"),
     [
-        ("trf/lichess-swiss.trf", "2020-05-29", "2020-05-29"),
-        ("trf/krause-2005-open.trf", "2005-07-31", "2005-07-31"),
-        ("trf/bunratty-minor.tab", "2011-02-25", "2011-02-27"),
-        ("trf/latin1-weekender.tab", "2011-07-02", "2011-07-03"),
-        ("chess-results/flags-crosstable.html", "2026-08-09", "2026-08-09"),
-        ("chess-results/round-robin-pairings.html", "2026-08-08", "2026-08-10"),
+        ("markdown-table.md", ["Ida Marsh 1-0 Olaf Reed"]),
+        ("swiss-chess.csv", ["Ida Marsh 1-0 Olaf Reed"]),
+        ("papi-grid.html", ["1 Olaf Reed 0-1 Ida Marsh"]),
+        ("standings-between-pairings.html", ["Ida Marsh 1-0 Olaf Reed", "Pia Stone 1-0 Uwe Thorn"]),
     ],
 )
-def test_dates(samples, name, first, last):
-    days = ratingbook.read(samples / name).table["date"]
-    assert (days.min(), days.max()) == (first, last)
+def test_tables_of_clubs(shared, name, expected):
+    assert games(shared / "faults/files" / name) == expected
 
 
 @pytest.mark.parametrize(("name", "players"), [("trf/bunratty-minor.tab", 17), ("trf/latin1-weekender.tab", 5)])

@@ -3,10 +3,10 @@
 import os
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, parquet, pgn, site_json, xlsx
+from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, markdown, parquet, pgn, site_json, xlsx
 from ratingbook.formats.bundles import Bundle
 from ratingbook.formats.file_options import FileOptions
-from ratingbook.formats.input_file import InputFile
+from ratingbook.formats.input_file import BULK, InputFile
 from ratingbook.formats.layouts import Layout
 from ratingbook.formats.long_lines import refuse_a_long_line
 from ratingbook.model.problems import Misused, Refused
@@ -25,7 +25,7 @@ Input: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | InputFile | A
 
 # A format is a module with NAME and recognises(file), and either read(file), which gives reports,
 # or tables(file, layout), if it can hold any kind of table. The first to recognise a file reads it.
-FORMATS = (parquet, xlsx, site_json, pgn, fide_list, delimited)
+FORMATS = (parquet, xlsx, site_json, pgn, fide_list, markdown, delimited)
 
 
 def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) -> list[Report]:  # noqa: B008
@@ -37,9 +37,7 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
     file = _opened(given, layouts.GAMES, options)
     if bundle := bundles.bundle_in(file):
         return _crosstables(options).read_bundle(bundle)
-    if file.first_bytes(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and (
-        found := _crosstables(options).read_page(file)
-    ):
+    if _is_page(file) and (found := _crosstables(options).read_page(file)):
         return found
     try:
         reports = _as_reports(_read(file, layouts.GAMES, FORMATS))
@@ -47,10 +45,23 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
         return _crosstables(options).read_instead(file, refusal)
     # A pairing program's page has the columns of a games table, but keeps its round and date in the headings.
     if not any({"date", "round", "event"} & set(report.cells.columns) for report in reports) and (
-        xlsx.recognises(file) or "bo." in file.head.lower()
+        xlsx.recognises(file) or "bo." in file.head.lower() or _has_other_lines(file, reports)
     ):
         return _crosstables(options).read_pairing_page(file) or reports
     return reports
+
+
+def _is_page(file: InputFile) -> bool:
+    if file.first_bytes(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        return True
+    return not (parquet.recognises(file) or xlsx.recognises(file)) and markdown.recognises(file)
+
+
+def _has_other_lines(file: InputFile, reports: list[Report]) -> bool:
+    """Whether a small file has lines above its header, or rows that do not fit it."""
+    return file.size < BULK and any(
+        report.problems or (len(report.cells) and (report.locate([0])[0].line or 0) > 2) for report in reports
+    )
 
 
 def _crosstables(options: FileOptions) -> "Crosstables":

@@ -17,8 +17,9 @@ SPELLINGS = ("webpage", "trf", "msa", "uschess_report", "uschess_json", "sjson",
 # These try a long file's beginning first, so that one of another kind is soon refused.
 _SEARCH_EVERY_LINE, _LONG = ("sheets", "plain_text"), 2**19
 KNOWN = (
-    "a table of games (CSV, TSV, xlsx, Parquet), PGN, FIDE TRF, US Chess (crosstable, e-mailed report, JSON, DBF "
-    "files), SwissSys, WinTD, chess-results, Vega, Swiss Master, SwissPerfect, and round-robin grids"
+    "a table of games (CSV, TSV, xlsx, Parquet, Markdown), PGN, FIDE TRF, US Chess (crosstable, e-mailed report, "
+    "JSON, DBF files), SwissSys, WinTD, chess-results, Vega, Swiss-Chess, Papi, Swiss Master, "
+    "SwissPerfect, and round-robin grids"
 )
 
 
@@ -45,7 +46,9 @@ class Crosstables:
         """Read a web page as a crosstable, or else as an ordinary table of games."""
         from ratingbook.formats.crosstables import webpage
 
-        return self.read(file) or (webpage.games_tables(file) if file.size <= LARGEST_CROSSTABLE else [])
+        if file.size > LARGEST_CROSSTABLE:
+            return []
+        return self._reports(file.name, webpage.sections(file)) or webpage.games_tables(file)
 
     def read_instead(self, file: InputFile, refusal: Refused) -> list[Report]:
         """Read a file that was refused as a table of games. The refusal stands unless the file is a crosstable."""

@@ -11,19 +11,19 @@ from ratingbook.formats.crosstables.section import whole_number
 from ratingbook.model.problems import Place
 
 _LABELS = {
-    "number": "# no nr n n° num number sno snr stnr startno pair pairno pairnum seed ном",
-    "rank": "rk rank rg rang place pl pos position plaats cl ord psto м место",
+    "number": "# no nr n n° num number sno snr stnr startno pair pairno pairnum seed tnr tlnnr ном",
+    "rank": "rk rank rg rang platz place pl pos position plaats cl ord psto м место",
     "name": "name names player players playername nameteam nameratingid namertngid "
     "nombre nome nom naam namn navn nimi jmeno jméno meno név "
     "isim ime nazwisko spieler teilnehmer jugador joueur имя фио",
     "id": "id locid playerid memberid idno code",
     "uschess_id": "uscfid uscf uschessid",
     "fide_id": "fideid idfide intlid",
-    "rating": "rtg rating rate rat elo рейт рейтинг",
+    "rating": "rtg rtng rating rate rat elo twz rapide blitz uscfrating prerating prertg рейт рейтинг",
     "grade": "grade schoolgrade",  # a school grade, or in Britain a rating
     "fide_rating": "rtgi eloi irtg fiderating fideelo elofide",
-    "national_rating": "rtgn elon nrtg loc dwz",
-    "total": "pts points total tot score scr pkt punkte puntos pt ptn punten pont pontos punti poäng body очки",
+    "national_rating": "rtgn elon nrtg loc dwz nwz",
+    "total": "pts points total tot score scr pkt punk punkte puntos pt ptn punten pont pontos punti poäng body очки",
     "tie_break": "tb1 wtg1 des1 dep1 dép1 доп1",
 }
 _WIDEST_NAMED_GRID = 300
@@ -35,6 +35,8 @@ class TextRow(NamedTuple):
     place: Place
     cells: Sequence[str]
     may_be_title: bool = True  # not so a web page's menu
+    table: int = 0  # tells a page's tables apart, where its markup does
+    level: int = 0  # of a heading
 
     def at(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -52,8 +54,17 @@ class CrosstableHeader(NamedTuple):
     """The names over the columns of a grid that has no numbers."""
 
 
+def row_of(place: Place, cells: Sequence[str], may_be_title: bool = True, table: int = 0, level: int = 0) -> TextRow:
+    return TextRow(place, [" ".join(cell.split()) for cell in cells], may_be_title, table, level)
+
+
 def key(label: str) -> str:
-    return re.sub(r"[^\w#°]+", "", normalize("NFKC", label[:200]).casefold())
+    return _key(label[:200])
+
+
+@lru_cache(maxsize=4096)
+def _key(label: str) -> str:
+    return re.sub(r"[^\w#°]+", "", normalize("NFKC", label).casefold())
 
 
 @lru_cache(maxsize=4096)
@@ -62,12 +73,28 @@ def round_number(label: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def meaning_of(label: str) -> str | None:
+    return _MEANING.get(key(label))
+
+
 def labelled(row: TextRow) -> dict[str, int]:
     columns: dict[str, int] = {}
     for at, label in enumerate(row.cells):
-        if meaning := _MEANING.get(key(label)):
+        if meaning := meaning_of(label):
             columns.setdefault(meaning, at)
     return columns
+
+
+def heads_a_list(row: TextRow) -> bool:
+    """Whether the row is the header of a table with a row for each player, such as the standings."""
+    if any(map(str.isdigit, row.cells[:1])):
+        return False
+    columns = labelled(row)
+    return len(columns) > 2 or (len(columns) == 2 and "name" in columns)
+
+
+def round_columns(row: TextRow) -> list[int]:
+    return _counting([round_number(label) for label in row.cells])
 
 
 def header_of(row: TextRow, below: Sequence[TextRow]) -> CrosstableHeader | None:
@@ -75,7 +102,7 @@ def header_of(row: TextRow, below: Sequence[TextRow]) -> CrosstableHeader | None
     if len(row.cells) < 3 or not below:
         return None
     columns = labelled(row)
-    results = _counting([round_number(label) for label in row.cells]) or _counting(
+    results = round_columns(row) or _counting(
         [ord(label) - 64 if len(label) == 1 and label.isupper() else None for label in row.cells], fewest=3
     )
     if results and ("name" in columns or (len(results) > 2 and (columns or not any(row.cells[1 : results[0]])))):

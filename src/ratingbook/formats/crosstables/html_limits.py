@@ -20,7 +20,7 @@ def shown_markup(file: InputFile) -> str:
     markup = _HIDDEN.sub("", file.text)
     if any(len(_QUOTED.sub(" ", tag).split()) > _MOST_ATTRIBUTES + 1 for tag in _LONG_TAG.findall(markup)):
         file.refuse(f"a tag has more than {_MOST_ATTRIBUTES:,} attributes; save the table alone")
-    if _too_deep(_TAG.findall(markup.lower())):
+    if markup.count("<") ** 2 > _MOST_CARRIED and _too_deep(_TAG.findall(markup.lower())):
         file.refuse("the page has too many tags that are not closed; save the table alone")
     return markup
 

@@ -4,8 +4,8 @@ A whole table is read in one notation, because `-1` is a bye in one and a loss t
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -19,6 +19,9 @@ _SIGNS = {"+": 2, "=": 1, "-": 0}
 _EITHER = _SIGNS | _SCORES
 _NO_OPPONENT = re.compile(r"(?:0* ?- ?)?([1½0+-]?)").fullmatch
 _OPPONENT_FIRST = re.compile(r"([0-9]{1,5}) ?([^\W\d½]|-(?= ?[+-])) ?([1½0=+-]?)").fullmatch
+_FRENCH_FORFEITS = {">": 2, "<": 0}
+_COLOUR_AFTER_OPPONENT = re.compile(r"(?m)^[0-9]+ ?([^\W\d½])")
+_DOUBLE_ROUND = re.compile(r"(?m)^[$#%][0-9]")
 _LETTERS = {"W": 2, "D": 1, "L": 0}
 # White's initial in the languages of the pairing programs. In English, German and Dutch, `b` is not white.
 _WHITE_FIRST = "wvбfb"
@@ -29,6 +32,7 @@ class Notation(NamedTuple):
     example: str
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Return a cell with one spelling for a half and one for a dash, and without a spreadsheet's additions."""
     if _IS_PLAIN(text):
@@ -70,6 +74,31 @@ def _sign_first(text: str) -> Cells | None:
     return (Cell(kind, score, int(found[3]), mark.lower().strip("f")),)
 
 
+def _french(text: str) -> Cells | None:
+    """Papi: `+ 5B` is a win with White (blancs) and `- 2N` a loss with Black. `>` and `<` are forfeits."""
+    if text.upper() in ("EXE", "EXEMPT"):
+        return (Cell(Kind.BYE, 2),)
+    found = re.fullmatch(r"([+=<>-]?) ?(?:([0-9]{1,5}) ?([BN]?))?", text)
+    if not found or (found[2] and not found[3] and found[1] not in _FRENCH_FORFEITS):
+        return None
+    sign, opponent, colour = found[1], int(found[2] or 0), {"B": WHITE, "N": BLACK}.get(found[3], "")
+    if sign in _FRENCH_FORFEITS:
+        return (Cell(Kind.FORFEIT, _FRENCH_FORFEITS[sign], opponent, colour),)
+    kind = Kind.BYE if not opponent else Kind.PLAYED if sign else Kind.PENDING
+    return (Cell(kind, _SIGNS.get(sign, 0), opponent, colour),)
+
+
+def _score_first(text: str) -> Cells | None:
+    """Swiss-Chess: `1w12` and `½s3`, where `s` is Black (schwarz), `+w4` for a forfeit, and `+` for a bye."""
+    found = re.fullmatch(r"([1½0+-]?) ?(?:([ws]) ?([0-9]{1,5})|-*)", text.lower())
+    if not found:
+        return None
+    if not found[3]:
+        return (Cell(Kind.BYE, _EITHER.get(found[1], 0)),)
+    kind = Kind.PLAYED if found[1] in _SCORES else Kind.FORFEIT if found[1] else Kind.PENDING
+    return (Cell(kind, _EITHER.get(found[1], 0), int(found[3]), WHITE if found[2] == "w" else BLACK),)
+
+
 def _with_colon(text: str) -> Cells | None:
     """SwissPerfect: `3:W`, and `7:+` for an unplayed game."""
     found = re.fullmatch(r"([0-9]{0,5}) ?:? ?([WDL+=-]?)", text.upper())
@@ -81,12 +110,9 @@ def _with_colon(text: str) -> Cells | None:
     return (Cell(Kind.FORFEIT if result else Kind.PENDING, _SIGNS.get(result, 0), opponent),)
 
 
-def notation_of(texts: Iterable[str]) -> Notation | None:
-    """Return the notation that finds the most opponents in these cells, or None if none finds any."""
-    sample = set(texts)
-    colours = Counter(found[1].lower() for text in sample if (found := re.match(r"[0-9]+ ?([^\W\d½])", text)))
-    white = next((letter for letter in _WHITE_FIRST if letter in colours), WHITE)
-    double = any(text[:1] in ("$", "#", "%") and text[1:2].isdigit() for text in sample)
+@lru_cache(maxsize=32)
+def _notations(white: str, double: bool) -> list[Notation]:
+    """Return the notations, each remembering what it has read, as a federation's files repeat the same cells."""
     notations = (
         _opponent_first(white),
         Notation(
@@ -94,12 +120,24 @@ def notation_of(texts: Iterable[str]) -> Notation | None:
         ),
         Notation(_with_colon, "3:W, 4:D or 7:+"),
         Notation(_sign_first, "+W5, =B2 or -F8"),
+        Notation(_french, "+ 5B, = 2N, > 8B or EXE"),
+        Notation(_score_first, "1w12, ½s3 or +w4"),
     )
-    some = sample - {"-1"}
-    found_by = [sum(cells[0].opponent > 0 for cells in map(each.read, some) if cells) for each in notations]
+    return [Notation(lru_cache(maxsize=4096)(read), example) for read, example in notations]
+
+
+def notation_of(texts: Iterable[str]) -> Notation | None:
+    """Return the notation that finds the most opponents in these cells, or None if none finds any."""
+    sample = set(texts) - {"-1"}
+    lines = "\n".join(sample)
+    colours = set(_COLOUR_AFTER_OPPONENT.findall(lines.lower()))
+    white = next((letter for letter in _WHITE_FIRST if letter in colours), WHITE)
+    notations = _notations(white, bool(_DOUBLE_ROUND.search(lines)))
+    found_by = [len([1 for cells in map(each.read, sample) if cells and cells[0].opponent]) for each in notations]
     return notations[found_by.index(max(found_by))] if any(found_by) else None
 
 
+@lru_cache(maxsize=4096)
 def read_grid_cell(text: str) -> Cells | None:
     """Read a round robin's cell, which names no opponent. It may hold several results: `1 ½` is a win and a draw."""
     if re.fullmatch(r"(?i)[*x×.\\/_■█♔-♟ ]*|-{2,}|n/a", text):

@@ -4,15 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from ratingbook.formats.crosstables import columns, limits, sheets
-from ratingbook.formats.crosstables.columns import TextRow
+from ratingbook.formats.crosstables import boards, columns, limits
+from ratingbook.formats.crosstables.columns import TextRow, row_of
+from ratingbook.formats.crosstables.page_sections import read_rows
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
 _WIDEST = 2000
 _PLAYER = re.compile(r" *[0-9]{1,5}\.? +\S")
-_LABEL = re.compile(r"(?i)(?:rd|rnd|round) ?[0-9]+|player name|(?:uscf|fide|loc) id|[^\s|]+")
+_LABEL = re.compile(r"(?i)(?:rd|rnd|round) ?[0-9]+|player name|(?:white|black) player|(?:uscf|fide|loc) id|[^\s|]+")
 _US_CELL = re.compile(r"[WLDXFA][0-9]{1,4}|[BHUXF](?:-*0?)|-[A-Z]-|-{2,}")
 _WINTD_NAME = re.compile(r"(.*?) ?(?:\([0-9]+(?:,[^()]*)?\)?)?[ .]*")
 _WINTD_WIDTH = 29  # of the name with its bracket
@@ -27,9 +28,9 @@ def read_text(file_name: str, text: str) -> list[Section]:
     lines = [line[:_WIDEST].expandtabs()[:_WIDEST].replace("\xa0", " ").replace("\f", "").rstrip() for line in whole]
     if sum(map(len, lines)) > limits.MOST["cells"]:
         limits.check(file_name, cells=sum(len(line.split()) for line in lines if _PLAYER.match(line)))
-    found = sheets.read_rows(_rows(file_name, lines))
+    found = read_rows(_rows(file_name, lines))
     if not found or any(section.problems for section in found):
-        loose = sheets.read_rows(_loose_rows(file_name, lines))
+        loose = read_rows(_loose_rows(file_name, lines))
         if loose and (not found or not any(section.problems for section in loose)):
             found = loose
     if not found and (sheet := re.search(r"(?:Pairing Sheet|Wall Chart)\b", text)):
@@ -55,8 +56,18 @@ def _tidy_wintd_names(section: Section) -> None:
 
 
 def _is_header(line: str) -> bool:
-    labels = _LABEL.findall(line)
-    return "name" in columns.labelled(TextRow(Place(), labels)) and 1 in map(columns.round_number, labels)
+    return bool(_name_columns(_LABEL.findall(line)))
+
+
+def _name_columns(labels: Sequence[str]) -> Sequence[int]:
+    """Return the positions of the names under a header of a crosstable or of pairings, or none for another line."""
+    row = TextRow(Place(), labels)
+    name = columns.labelled(row).get("name")
+    if name is not None and columns.round_columns(row):
+        return [name]
+    # Only a program's pairings, which begin with the board's number, are aligned well enough.
+    header = boards.header_of(row)
+    return header.names if header and not header.says_more and min(header.names) else []
 
 
 def _rows(file_name: str, lines: Sequence[str]) -> Iterator[TextRow]:
@@ -64,7 +75,7 @@ def _rows(file_name: str, lines: Sequence[str]) -> Iterator[TextRow]:
     headers = [at for at, line in enumerate(lines) if not _PLAYER.match(line) and _is_header(line)]
     if not headers:
         return
-    yield from (sheets.row_of(Place(file_name), [line]) for line in lines[: headers[0]])
+    yield from (row_of(Place(file_name), [line]) for line in lines[: headers[0]])
     for start, stop in zip(headers, [*headers[1:], len(lines)], strict=True):
         labels = list(_LABEL.finditer(lines[start]))
         yield TextRow(Place(file_name, start + 1), [label[0] for label in labels])
@@ -73,7 +84,7 @@ def _rows(file_name: str, lines: Sequence[str]) -> Iterator[TextRow]:
         spans = _spans(list(players.values()), labels)
         for at, line in block.items():
             cells = [line[a:b] for a, b in spans] if at in players else [line.strip("-=_ ")]
-            yield sheets.row_of(Place(file_name, at + 1), cells)
+            yield row_of(Place(file_name, at + 1), cells)
 
 
 def _is_player(line: str) -> bool:
@@ -89,7 +100,7 @@ def _spans(lines: Sequence[str], labels: Sequence[re.Match[str]]) -> list[tuple[
     )
     spans = [(0, 0)] * len(labels)
     starts = [label.start() for label in labels]
-    name = columns.labelled(TextRow(Place(), [label[0] for label in labels]))["name"]
+    names = _name_columns([label[0] for label in labels])
     for piece in re.finditer("#+", inked):
         near = range(
             max(bisect_right(starts, piece.start()) - 1, 0), min(bisect_right(starts, piece.end()) + 1, len(labels))
@@ -98,7 +109,7 @@ def _spans(lines: Sequence[str], labels: Sequence[re.Match[str]]) -> list[tuple[
         at = near[overlaps.index(max(overlaps))]
         if (
             max(overlaps) <= 0
-            and name in near
+            and (name := next((each for each in names if each in near), None)) is not None
             and any(char.isalpha() for line in lines for char in line[piece.start() : piece.end()])
         ):
             at = name  # a word of the names that sticks out from under their label
@@ -113,7 +124,7 @@ def _loose_rows(file_name: str, lines: Sequence[str]) -> Iterator[TextRow]:
     first = min(read, default=0)
     for at, line in enumerate(lines if len(read) > 1 else ()):
         if at not in read:
-            yield sheets.row_of(Place(file_name), [] if _is_header(line) else [line.strip("-=_ ")])
+            yield row_of(Place(file_name), [] if _is_header(line) else [line.strip("-=_ ")])
             continue
         if at == first or read[at][0] == "1":
             yield TextRow(Place(file_name), ["No.", "Name", "Rating", "Total", *map(str, range(1, rounds + 1))])

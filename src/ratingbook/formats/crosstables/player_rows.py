@@ -4,44 +4,42 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ratingbook.formats.crosstables import limits, uschess
+from ratingbook.formats.crosstables import limits, player_cells, uschess
 from ratingbook.formats.crosstables.columns import CrosstableHeader, TextRow, key, names_of
-from ratingbook.formats.crosstables.meetings import Meetings
 from ratingbook.formats.crosstables.notation import Notation, notation_of, plain, read_grid_cell
+from ratingbook.formats.crosstables.player_cells import Player
 from ratingbook.formats.crosstables.section import Cell, Entry, Kind, Section, read_rating, read_total, whole_number
 from ratingbook.model.wording import quoted
 
-_TITLE = re.compile(r"^(?:W?[GIFC]M|[NLS]M) (?=.*[a-z])(?=\S+ \S|\S+,)")
+_LETTER_AND_OPPONENT = re.compile(r"(?m)^([A-Z]) ?[1-9][0-9]*$")
 _SCHOOL_GRADE = re.compile(r"(?i)(?:pre-?|[pjt])?kg?|[0-9]{1,2}(?:st|nd|rd|th)?")
 _HIGHEST_GRADE = 13
 _ENOUGH_TO_TELL = 500  # distinct cells, to tell what kind of table it is
+_IDS = ("fide_id", "uschess_id", "id")
 _RATING_BODIES = {"rating": "", "fide_rating": "fide", "national_rating": ""}
-
-
-def player_name(text: str) -> str:
-    return _TITLE.sub("", text)
 
 
 def fill(section: Section, header: CrosstableHeader, rows: Sequence[TextRow]) -> bool:
     """Put the rows' players in the section. False if the table is not one of results after all."""
     limits.check(rows[0].place.source, rounds=len(header.results), cells=len(rows) * len(header.results))
-    texts = [[row.at(at) for at in header.results] for row in rows]
-    spelt = {text: plain(text[:40]) for text in {text for cells in texts for text in cells}}
-    texts = [[spelt[text] for text in cells] for cells in texts]
+    texts = list(zip(*([plain(text[:40]) for text in _column(rows, at)] for at in header.results), strict=True))
     header = _with_grade_settled(header, rows)
-    section.entries = [_entry(header, row, position) for position, row in enumerate(rows, 1)]
+    names = _column(rows, header.columns["name"])
+    numbered = player_cells.are_numbered(names)
+    players = [player_cells.read(name, numbered) for name in names]
+    section.entries = _entries(header, rows, players)
     section.totals_in_doubt = "total" not in header.columns
     _mark_cut_names(section.entries)
-    filled = sorted(text for text in spelt.values() if text)
+    filled = sorted(set().union(*texts) - {""})
     filled = filled[:: len(filled) // _ENOUGH_TO_TELL + 1]
-    if {text[0] for text in filled if re.fullmatch(r"[A-Z] ?[1-9][0-9]*", text)} - {"X", "F"} == {"W", "B"}:
+    if set(_LETTER_AND_OPPONENT.findall("\n".join(filled))) - {"X", "F"} == {"W", "B"}:
         section.complain(rows[0].place, "this is a wall chart, which we do not read; save the standings instead")
         return True
     as_grid = sum(read_grid_cell(text) is not None for text in filled)
     notation = None if header.opponents else notation_of(filled)
     if notation and sum(notation.read(text) is not None for text in filled) >= as_grid:
         _by_rounds(section, notation, texts)
-        _number(section, header, rows)
+        _number(section, header, rows, players)
         return True
     if 2 * as_grid < len(filled) or (not filled and "name" not in header.columns):
         return False
@@ -51,6 +49,8 @@ def fill(section: Section, header: CrosstableHeader, rows: Sequence[TextRow]) ->
 
 def _with_grade_settled(header: CrosstableHeader, rows: Sequence[TextRow]) -> CrosstableHeader:
     """Decide by its values whether a column of grades holds school grades, ratings or neither."""
+    if "grade" not in header.columns:
+        return header
     grades = [text for row in rows if re.search(r"\w", text := row.at(header.columns.get("grade")))]
     has_ratings = any((read_rating(text).before or 0) > _HIGHEST_GRADE for text in grades)
     if not has_ratings and 2 * sum(bool(_SCHOOL_GRADE.fullmatch(text)) for text in grades) >= len(grades):
@@ -62,19 +62,39 @@ def _with_grade_settled(header: CrosstableHeader, rows: Sequence[TextRow]) -> Cr
     return header._replace(columns=columns)
 
 
-def _entry(header: CrosstableHeader, row: TextRow, position: int) -> Entry:
-    def cell(meaning: str) -> str:
-        return row.at(header.columns.get(meaning))
+def _column(rows: Sequence[TextRow], at: int | None) -> list[str]:
+    if at is None:
+        return [""] * len(rows)
+    return [row.cells[at] if at < len(row.cells) else "" for row in rows]
 
-    entry = Entry(position, player_name(cell("name")), row.place, grade=cell("grade"))
-    entry.total = read_total(cell("total" if "total" in header.columns else "tie_break"))
-    entry.ratings = [read_rating(cell(name), body) for name, body in _RATING_BODIES.items() if name in header.columns]
-    fide, member, own = (cell(name).removesuffix(".0") for name in ("fide_id", "uschess_id", "id"))
+
+def _entries(header: CrosstableHeader, rows: Sequence[TextRow], players: Sequence[Player]) -> list[Entry]:
+    def column(meaning: str) -> list[str]:
+        return _column(rows, header.columns.get(meaning))
+
+    totals = column("total" if "total" in header.columns else "tie_break")
+    entries = [
+        Entry(position, player.name, row.place, total=read_total(total), grade=grade)
+        for position, (row, player, total, grade) in enumerate(
+            zip(rows, players, totals, column("grade"), strict=True), 1
+        )
+    ]
+    ratings = [(column(name), body) for name, body in _RATING_BODIES.items() if name in header.columns]
+    if not ratings and any(player.rating for player in players):
+        ratings = [([player.rating for player in players], "")]
+    for texts, body in ratings:
+        for entry, text in zip(entries, texts, strict=True):
+            entry.ratings.append(read_rating(text, body))
+    if any(name in header.columns for name in _IDS):
+        for entry, *ids in zip(entries, *map(column, _IDS), strict=True):
+            entry.id = _id(*(each.removesuffix(".0") for each in ids))
+    return entries
+
+
+def _id(fide: str, member: str, own: str) -> str:
     if re.fullmatch(r"[1-9][0-9]{3,9}", fide):
-        entry.id = f"fide:{fide}"
-    else:
-        entry.id = uschess.member_id(member) or (own if re.search("[1-9]", own) else "")
-    return entry
+        return f"fide:{fide}"
+    return uschess.member_id(member) or (own if re.search("[1-9]", own) else "")
 
 
 def _mark_cut_names(entries: Sequence[Entry]) -> None:
@@ -85,42 +105,51 @@ def _mark_cut_names(entries: Sequence[Entry]) -> None:
             entry.cut = len(entry.name) >= longest - 1
 
 
-def _by_rounds(section: Section, notation: Notation, texts: list[list[str]]) -> None:
-    read = {text: notation.read(text) for text in {text for cells in texts for text in cells}}
+def _by_rounds(section: Section, notation: Notation, texts: Sequence[Sequence[str]]) -> None:
     for entry, cells in zip(section.entries, texts, strict=True):
         for round_number, text in enumerate(cells, 1):
-            if found := read[text]:
-                entry.cells += [(round_number, cell) for cell in found]
-            else:
+            found = notation.read(text)
+            if not found:
                 section.unreadable(entry, round_number, text, notation.example)
+            for cell in found or ():
+                entry.cells.append((round_number, cell))
 
 
-def _number(section: Section, header: CrosstableHeader, rows: Sequence[TextRow]) -> None:
+def _number(section: Section, header: CrosstableHeader, rows: Sequence[TextRow], players: Sequence[Player]) -> None:
     """An opponent's number points at the pairing number or, in a table that leads with the rank, at the row.
 
     Where a table has both and the usual one does not fit, the other is taken if every game then agrees.
     """
     by_row = list(range(1, len(rows) + 1))
-    printed = [whole_number(row.at(header.columns.get("number"))) or 0 for row in rows]
-    if not all(printed) or printed == by_row:
+    printed = [whole_number(text) or 0 for text in _column(rows, header.columns.get("number"))]
+    choices = [numbers for numbers in (printed, [player.number for player in players]) if all(numbers)]
+    if "rank" in header.columns:
+        leads = header.columns["rank"] < header.columns.get("number", header.columns["name"])
+        choices.insert(0 if leads else len(choices), by_row)
+    if all(numbers == by_row for numbers in choices):
         return
-    choices = [printed, by_row]
-    if header.columns.get("rank", len(rows[0].cells)) < header.columns["number"]:
-        choices.reverse()
-    for numbers in (*choices, choices[0]):
-        for entry, number in zip(section.entries, numbers, strict=True):
-            entry.number = number
-        if "rank" not in header.columns or not Meetings(section).problems:
-            return
+    fitting = (numbers for numbers in choices if _agree(section.entries, numbers))
+    for entry, number in zip(section.entries, next(fitting, choices[0]), strict=True):
+        entry.number = number
 
 
-def _by_opponents(section: Section, header: CrosstableHeader, texts: list[list[str]]) -> None:
+def _agree(entries: Sequence[Entry], numbers: Sequence[int]) -> bool:
+    """Whether, with the players numbered so, each played game is mirrored in the opponent's row."""
+    sides = {
+        (at, number, cell.opponent, cell.score)
+        for entry, number in zip(entries, numbers, strict=True)
+        for at, cell in entry.cells
+        if cell.opponent and cell.kind == Kind.PLAYED
+    }
+    return all(number != other and (at, other, number, 2 - score) in sides for at, number, other, score in sides)
+
+
+def _by_opponents(section: Section, header: CrosstableHeader, texts: Sequence[Sequence[str]]) -> None:
     section.grid = True
-    read = {text: read_grid_cell(text) for text in {text for cells in texts for text in cells}}
     opponents = _opponents(section, header, texts)
     for entry, cells in zip(section.entries, texts, strict=True):
         for column, (opponent, text) in enumerate(zip(opponents, cells, strict=True), 1):
-            found = read[text]
+            found = read_grid_cell(text)
             if opponent is None or (opponent == entry.number and not (found and found[0].score)):
                 continue
             if found is None:
@@ -135,7 +164,7 @@ def _by_opponents(section: Section, header: CrosstableHeader, texts: list[list[s
     _mirror_a_triangle(section)
 
 
-def _opponents(section: Section, header: CrosstableHeader, texts: list[list[str]]) -> list[int | None]:
+def _opponents(section: Section, header: CrosstableHeader, texts: Sequence[Sequence[str]]) -> list[int | None]:
     """Return the number of the player for whom each column stands, or None for a column that is no player's."""
     entries = section.entries
     if not header.opponents:
