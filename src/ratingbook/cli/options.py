@@ -26,7 +26,8 @@ def option(name: str, metavar: str | None, help_text: str) -> Any:
 
 
 Files = Annotated[
-    list[str], typer.Argument(metavar="FILE...", help="Results, in any format we read; - for standard input.")
+    list[str],
+    typer.Argument(metavar="FILE...", help="Results in any format we read, or folders of them; - for standard input."),
 ]
 Rules = Annotated[str, option("--rules", "NAME", "The rulebook; `ratingbook rules` lists them.")]
 Roster = Annotated[list[str] | None, option("--roster", "FILE", "Players and the ratings they bring.")]

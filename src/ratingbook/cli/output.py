@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from ratingbook.cli.options import Format, as_option
 from ratingbook.model.problems import choice_lines
+from ratingbook.model.progress import listening
 
 if TYPE_CHECKING:
     import polars as pl
+
+_PATIENCE = 1  # seconds before a bar is shown
 
 
 def show(table: "pl.DataFrame", form: Format, text: Callable[[], str] | None = None) -> None:
@@ -33,23 +36,34 @@ def tell(notes: Iterable[str]) -> None:
 
 @contextmanager
 def working(doing: str) -> Iterator[None]:
-    """Show a moving bar while the block runs, if it lasts over a second and there is a terminal."""
+    """Show a moving bar while the block runs, if it lasts over a second and there is a terminal.
+
+    While many files are being read, the bar counts them.
+    """
     bars: list[Any] = []
 
     def begin() -> None:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-        bar = Progress(doing, BarColumn(), TimeElapsedColumn(), console=Console(stderr=True), transient=True)
+        columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
+        bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
         bar.add_task(doing, total=None)
         bar.start()
         bars.append(bar)
 
-    timer = Timer(1, begin)
+    def count_files(done: int, files: int) -> None:
+        for bar in bars:
+            (task,) = bar.tasks
+            task.description = f"Read {done:,} of {files:,} files" if done < files else doing
+            task.completed, task.total = done, files if done < files else None
+
+    timer = Timer(_PATIENCE, begin)
     if sys.stderr.isatty():
         timer.start()
     try:
-        yield
+        with listening(count_files):
+            yield
     finally:
         timer.cancel()
         if timer.is_alive():

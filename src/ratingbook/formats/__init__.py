@@ -3,7 +3,19 @@
 import os
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from ratingbook.formats import bundles, delimited, fide_list, frames, layouts, markdown, parquet, pgn, site_json, xlsx
+from ratingbook.formats import (
+    bundles,
+    delimited,
+    fide_list,
+    frames,
+    layouts,
+    markdown,
+    parquet,
+    pgn,
+    signs,
+    site_json,
+    xlsx,
+)
 from ratingbook.formats.bundles import Bundle
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.input_file import BULK, InputFile
@@ -38,6 +50,8 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
     if bundle := bundles.bundle_in(file):
         return _crosstables(options).read_bundle(bundle)
     if _is_page(file) and (found := _crosstables(options).read_page(file)):
+        return found
+    if signs.starts_as_crosstable(file) and (found := _crosstables(options).read(file)):
         return found
     try:
         reports = _as_reports(_read(file, layouts.GAMES, FORMATS))

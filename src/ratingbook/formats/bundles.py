@@ -24,10 +24,11 @@ def grouped(inputs: Sequence[Any]) -> list[Any]:
     together: list[Any] = []
     folders: dict[Path, list[Any]] = {}
     for given in inputs:
-        path = Path(os.fspath(given) if isinstance(given, str | os.PathLike) else str(getattr(given, "name", "")))
-        if not _is_dbf(path.name):
+        name = os.fspath(given) if isinstance(given, str | os.PathLike) else str(getattr(given, "name", ""))
+        if isinstance(given, Bundle) or not _names_a_dbf(name):
             together.append(given)
             continue
+        path = Path(name)
         if path.parent not in folders:
             folders[path.parent] = []
             together.append(Bundle(str(path), folders[path.parent]))
@@ -36,21 +37,18 @@ def grouped(inputs: Sequence[Any]) -> list[Any]:
 
 
 def bundle_of(given: object) -> Bundle | None:
-    """Return a folder's DBF files, if it has any. Naming one of the three brings the other two from beside it."""
-    if not isinstance(given, str | os.PathLike):
+    """Return the DBF files that an input stands for. Naming one of the three brings the other two from beside it."""
+    if not (isinstance(given, str | os.PathLike) and _names_a_dbf(os.fspath(given))):
         return given if isinstance(given, Bundle) else None
     path = Path(given)
     try:
-        if path.is_dir():
-            parts = sorted(part for part in path.iterdir() if _is_dbf(part.name))
-        elif _is_dbf(path.name) and path.is_file():
-            kin = {f"t{letter}{path.name[2:].lower()}" for letter in "hsd"}
-            parts = sorted({path, *(part for part in path.parent.iterdir() if part.name.lower() in kin)})
-        else:
+        if not path.is_file():
             return None
+        kin = {f"t{letter}{path.name[2:].lower()}" for letter in "hsd"}
+        parts = sorted({path, *(part for part in path.parent.iterdir() if part.name.lower() in kin)})
     except OSError as error:
         raise Refused(Problem(f"the file cannot be read: {error.strerror}", Place(str(path)))) from None
-    return Bundle(str(path), parts) if parts else None
+    return Bundle(str(path), parts)
 
 
 def bundle_in(file: InputFile) -> Bundle | None:
@@ -64,7 +62,7 @@ def bundle_in(file: InputFile) -> Bundle | None:
     try:
         with file.open() as stream, zipfile.ZipFile(stream) as archive:
             # Some programs part the folders in a zip with backslashes; this kind of path takes either.
-            members = [member for member in archive.infolist() if _is_dbf(PureWindowsPath(member.filename).name)]
+            members = [member for member in archive.infolist() if is_dbf_name(PureWindowsPath(member.filename).name)]
             if len(members) > _MOST_PARTS or sum(member.file_size for member in members) > LARGEST_CROSSTABLE:
                 file.refuse("the zip holds more than one event's DBF files can be; make one zip for each event")
             parts = [(f"{file.name}/{member.filename}", archive.read(member)) for member in members]
@@ -83,5 +81,9 @@ def is_dbase(file: InputFile) -> bool:
     return start[:1] == b"\x03" and start[32:] in (b"H_", b"S_", b"D_")
 
 
-def _is_dbf(name: str) -> bool:
+def _names_a_dbf(path: str) -> bool:
+    return path.lower().endswith(".dbf") and is_dbf_name(Path(path).name)
+
+
+def is_dbf_name(name: str) -> bool:
     return name.lower().endswith(".dbf") and not name.startswith("._")

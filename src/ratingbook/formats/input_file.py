@@ -49,6 +49,9 @@ class InputFile:
             if isinstance(content, Path) and not (content.is_file() and str(content.absolute()).isprintable()):
                 with content.open("rb") as pipe:
                     content = self._take(pipe)
+            # A small file is looked at many times, and opening it costs more than reading it.
+            if isinstance(content, Path) and content.stat().st_size <= _HEAD:
+                content = content.read_bytes()
             self.content = content if isinstance(content, Path | bytes) else self._take(content)
             if self.size > LARGEST_FILE:
                 self.refuse(f"the file is larger than {LARGEST_FILE >> 30} GiB; split it, for example by year")
@@ -88,6 +91,8 @@ class InputFile:
         return self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
 
     def first_bytes(self, size: int) -> bytes:
+        if isinstance(self.content, bytes):
+            return self.content if size < 0 else self.content[:size]
         with self.open() as stream:
             return stream.read(size)
 

@@ -1,7 +1,7 @@
 """Entering a crosstable's entrants with the ratings that it prints. engine/starts.py picks those that start players."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from math import isnan
@@ -18,7 +18,7 @@ from ratingbook.model import dates, names
 from ratingbook.model.arrays import Ints
 from ratingbook.model.problems import Advice, Choice, Refused
 from ratingbook.model.record import IS_PLAYED, whole
-from ratingbook.model.report import Entrant, Printed, Rating
+from ratingbook.model.report import Printed, Rating
 from ratingbook.model.tables import NOT_KEPT, TABLES
 from ratingbook.model.wording import count, number, some
 from ratingbook.rulebooks.pool import Pool
@@ -26,17 +26,15 @@ from ratingbook.rulebooks.pool import Pool
 _COLUMNS = ("event", "player", "played", "rating", "games", "rounded", "body", "list")
 _KEY, _FIGURES = ["event", "player", "body", "list"], ("rating", "games", "rounded")
 Slot = tuple[int, str]  # a player on a list
+Sections = list[tuple[int, Printed]]  # each with the first row of its report
 
 
 def enter_entrants(proposal: Proposal, printed: Sequence[Sequence[Printed]], rows: Rows, game: Ints) -> None:
     """`printed` has each report's sections, and `game` each row's game."""
-    seated = list(_seated(proposal, printed, rows, game))
-    values = [
-        (event, player, entrant.played, rating.before, rating.games, rating.rounded, rating.body, rating.list)
-        for event, player, entrant in seated
-        for rating in entrant.ratings or [Rating(None)]
-    ]
-    entrants = pl.DataFrame(values, {name: TABLES["entrants"][name] for name in _COLUMNS}, orient="row")
+    sections = [(rows.span(at).start, each) for at, own in enumerate(printed) for each in own if each.rows]
+    seated = _seated(proposal, sections, rows, game)
+    entrants = seated.join(_ratings(sections), on="entrant", maintain_order="left_right").select(_COLUMNS)
+    entrants = entrants.cast({name: TABLES["entrants"][name] for name in _COLUMNS})
     entrants = entrants.with_columns(use_printed=proposal.reading.use_printed, outranked=False)
     # Of two files that show one event, the one with unrounded ratings is the better.
     entrants = entrants.sort(pl.col("rating").is_null(), "rounded", maintain_order=True).unique(
@@ -50,35 +48,56 @@ def enter_entrants(proposal: Proposal, printed: Sequence[Sequence[Printed]], row
     _report(proposal, entrants, ours, held)
 
 
-def _seated(
-    proposal: Proposal, printed: Sequence[Sequence[Printed]], rows: Rows, game: Ints
-) -> Iterator[tuple[int, int, Entrant]]:
-    """Yield each entrant with the ids of the event and the player. A row that is no player's is left out."""
-    state, of_alias = proposal.draft.state, proposal.people().of_alias
-    sections = [(rows.span(at).start, each) for at, own in enumerate(printed) for each in own if each.rows]
-    spelt = iter(
-        names.tidied(pl.Series([each.name for _, section in sections for each in section.entrants], dtype=pl.String))
+def _seated(proposal: Proposal, sections: Sections, rows: Rows, game: Ints) -> pl.DataFrame:
+    """Return each `entrant` who is a player, by position, with the `event`, `player`, `played` and `born`."""
+    state, everyone = proposal.draft.state, [each for _, section in sections for each in section.entrants]
+    at = np.concatenate([np.arange(start + each.rows.start, start + each.rows.stop) for start, each in sections])
+    numbers = np.arange(len(sections), dtype=np.int32)
+    games = rows.games.select("white", "black", event=state["games"]["event"].gather(game - 1))[at]
+    games = games.with_columns(section=np.repeat(numbers, [len(each.rows) for _, each in sections]))
+    sizes = games.group_by("section", "event").len()
+    events = sizes.sort("len", "event", descending=[True, False]).unique("section", keep="first").drop("len")
+    seats = pl.concat(games.select("section", alias=side) for side in ("white", "black"))
+    seats = seats.unique().filter(pl.col("alias") > 0).sort("alias")
+    bearers = seats.hstack(state.rows("aliases", seats["alias"]).select("name", "reported_ids"))
+    bearers = bearers.with_columns(player=proposal.people().of_alias[seats["alias"].to_numpy()])
+    entrants = pl.DataFrame(
+        {
+            "section": np.repeat(numbers, [len(each.entrants) for _, each in sections]),
+            "name": names.tidied(pl.Series([each.name for each in everyone], dtype=pl.String)),
+            "played": pl.Series([each.played for each in everyone], dtype=pl.Int32),
+            "born": pl.Series([each.born for each in everyone], dtype=pl.String),
+        }
+    ).with_row_index("entrant")
+    found = entrants.join(bearers, on=["section", "name"], maintain_order="left_right")
+    if found["entrant"].is_duplicated().any():  # namesakes in one section are told apart by their ids
+        found = found.unique(["entrant", "reported_ids"], keep="last", maintain_order=True)
+        fits = found["entrant"].is_unique()
+        shared = (~fits).arg_true()
+        ids = pl.Series(
+            [names.read_id(everyone[each].id) or "" for each in found["entrant"].gather(shared)], dtype=pl.String
+        )
+        found = found.filter(fits.scatter(shared, ids == found["reported_ids"].gather(shared)))
+    return found.join(events, on="section", maintain_order="left").select(
+        "entrant", "event", "player", "played", "born"
     )
-    aliases = np.c_[rows.games["white"].to_numpy(), rows.games["black"].to_numpy()]
-    used = np.unique(aliases[aliases > 0])
-    reported = dict(
-        zip(used.tolist(), state.rows("aliases", used).select("name", "reported_ids").iter_rows(), strict=True)
+
+
+def _ratings(sections: Sections) -> pl.DataFrame:
+    """Return the ratings of each `entrant`. One who has none is given a blank one."""
+    blank = (Rating(None),)
+    theirs = [each.ratings or blank for _, section in sections for each in section.entrants]
+    ratings = [rating for own in theirs for rating in own]
+    return pl.DataFrame(
+        {
+            "entrant": np.repeat(np.arange(len(theirs), dtype=np.uint32), list(map(len, theirs))),
+            "rating": pl.Series([each.before for each in ratings], dtype=pl.Float64),
+            "games": pl.Series([each.games for each in ratings], dtype=pl.Int32),
+            "rounded": pl.Series([each.rounded for each in ratings], dtype=pl.Boolean),
+            "body": pl.Series([each.body for each in ratings], dtype=pl.String),
+            "list": pl.Series([each.list for each in ratings], dtype=pl.String),
+        }
     )
-    events = state["games"]["event"].to_numpy()[game - 1]
-    for start, section in sections:
-        span = slice(start + section.rows.start, start + section.rows.stop)
-        bearers: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for alias in set(aliases[span].ravel().tolist()) - {0}:
-            bearers[reported[alias][0]][reported[alias][1]] = int(of_alias[alias])
-        event = int(np.bincount(events[span]).argmax())
-        for entrant in section.entrants:
-            players = bearers[next(spelt)]
-            if (
-                player := next(iter(players.values()))
-                if len(players) == 1
-                else players.get(names.read_id(entrant.id) or "")
-            ):
-                yield event, player, entrant
 
 
 def _write(proposal: Proposal, entrants: pl.DataFrame) -> None:
@@ -142,10 +161,13 @@ def _only_repeats_format_1(proposal: Proposal, game: Ints) -> bool:
     return was.sort("person", "list").equals(now.sort("person", "list"))
 
 
-def _enter_births(proposal: Proposal, seated: list[tuple[int, int, Entrant]]) -> None:
-    read = {text: dates.read_date(text, True, 0) for text in {entrant.born for *_, entrant in seated}}
-    births = {player: born.day for _, player, each in seated if (born := read[each.born]) and born.day < dates.today()}
-    given = pl.DataFrame({"id": list(births), "born": list(births.values())}, {"id": pl.Int32, "born": pl.Int32})
+def _enter_births(proposal: Proposal, seated: pl.DataFrame) -> None:
+    texts, today = seated["born"].unique(), dates.today()
+    read = (dates.read_date(text, True, 0) for text in texts)
+    days = pl.Series([born.day if born and born.day < today else None for born in read], dtype=pl.Int32)
+    given = seated.select(
+        id="player", born=pl.col("born").replace_strict(texts, days, return_dtype=pl.Int32)
+    ).drop_nulls()
     enter_details(proposal, given.filter(proposal.people().players["born"].gather(given["id"] - 1).is_null()))
 
 

@@ -80,10 +80,14 @@ def _periods(proposal: Proposal, headings: pl.DataFrame, heading: Ints, day: Int
 
 
 def _has_title_to_itself(proposal: Proposal, placing: Placing) -> Flags:
-    """Flag the headings whose title is no other heading's or event's, and whose rows are no known games."""
+    """Flag the headings whose title is no other heading's or event's, and whose rows are no known games.
+
+    Crosstables may share a title among themselves, as each fixes an event of its own.
+    """
     titles, stored = placing.headings["title"], proposal.draft.state["events"]
     codes = text_codes(titles)
-    alone: Flags = np.bincount(codes)[codes] == 1
+    only_crosstables = np.bincount(codes, ~placing.headings["crosstable"].to_numpy()) == 0
+    alone: Flags = ((np.bincount(codes) == 1) | only_crosstables)[codes]
     if len(stored):
         former = [title for each in stored["other_titles"].drop_nulls() for title in other_titles(each)]
         alone &= ~titles.is_in(pl.concat([stored["title"], pl.Series(former, dtype=pl.String)]).implode()).to_numpy()

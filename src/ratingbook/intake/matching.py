@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,9 +15,23 @@ from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.rows import Rows
 from ratingbook.intake.updates import Updates
 from ratingbook.intake.versions import BY_HAND, Sources, edited_rows
-from ratingbook.model.arrays import Ints, distinct
+from ratingbook.model.arrays import Flags, Ints, distinct
 from ratingbook.model.dates import Precision
 from ratingbook.model.record import IS_PLAYED
+
+
+class _Identical(NamedTuple):
+    """Columns of what `identical_rows` gives, as arrays, which are quick to cut into each report's part."""
+
+    row: Ints
+    game: Ints
+    source: Ints
+    repeat: Ints
+    heading: Ints
+    unchanged: Flags
+
+    def at(self, rows: slice | Flags) -> "_Identical":
+        return _Identical(*(column[rows] for column in self))  # type: ignore[arg-type]
 
 
 class Matcher:
@@ -56,20 +71,18 @@ class Matcher:
         )
         rows = self.known.game_rows(at) if len(at) else []
         first_of = dict(twice.iter_rows())
-        ends, identical_ends = (
-            np.searchsorted(at, self._rows.ends),
-            np.searchsorted(identical["row"].to_numpy(), self._rows.ends),
-        )
+        self._sources.load(identical["source"].unique())
+        columns = _Identical(*(identical[name].to_numpy() for name in _Identical._fields))
+        edges, identical_edges = ([0, *np.searchsorted(each, self._rows.ends).tolist()] for each in (at, columns.row))
         for report, name in enumerate(names):
-            own = rows[ends[report - 1] if report else 0 : ends[report]]
-            start = identical_ends[report - 1] if report else 0
-            same = identical[start : identical_ends[report]] if identical_ends[report] > start else None
+            own = rows[edges[report] : edges[report + 1]]
+            start, stop = identical_edges[report : report + 2]
             self.updates.revised.append({})
             if self._rows.span(report):
-                self._take(report, name, own, same, first_of)
+                self._take(report, name, own, columns.at(slice(start, stop)) if stop > start else None, first_of)
 
     def _take(
-        self, report: int, name: str, rows: list[GameRow], identical: pl.DataFrame | None, first_of: dict[int, int]
+        self, report: int, name: str, rows: list[GameRow], identical: _Identical | None, first_of: dict[int, int]
     ) -> None:
         by_row = {row.row: row for row in rows}
         found = _Found(identical, self._rows.span(report), self.known.stored)
@@ -123,20 +136,23 @@ class Matcher:
                 source, name, cache(lambda: distinct(np.r_[found.games(), still_missing]).astype(np.int32))
             )
 
-    def _compare_surely(self, comparison: Comparison, identical: pl.DataFrame | None) -> None:
+    @cached_property
+    def _void(self) -> Flags:
+        return self.known.state["games"]["void"].to_numpy()
+
+    def _compare_surely(self, comparison: Comparison, identical: _Identical | None) -> None:
         """Apply the rows of the table that raise no doubt about which game a row is."""
         answer = self.updates.overlap
         if identical is not None:
-            headings = identical.select(
-                self._games["heading"].gather(identical["row"]).alias("own"), "heading"
-            ).unique()
+            own = self._games["heading"].gather(identical.row)
             crosstable = self.known.state["headings"]["crosstable"]
             comparison.same_headings |= {
-                (ours, theirs) for ours, theirs in headings.iter_rows() if crosstable[ours - 1] and ours != theirs
+                (ours, theirs)
+                for ours, theirs in set(zip(own.to_list(), identical.heading.tolist(), strict=True))
+                if ours != theirs and crosstable[ours - 1]
             }
-            for at, game in (
-                identical.filter(pl.col("row").is_in(list(comparison.unmatched))).select("row", "game").iter_rows()
-            ):
+            wanted = identical.at(np.isin(identical.row, list(comparison.unmatched)))
+            for at, game in zip(wanted.row.tolist(), wanted.game.tolist(), strict=True):
                 if at in comparison.unmatched:
                     comparison.take(comparison.unmatched[at], Match(self.known.by_id[game], Finding.KNOWN))
         comparison.find_same_headings(self._size_of_heading, lambda row: answer(row) == "same")
@@ -146,15 +162,15 @@ class Matcher:
         comparison.find_results_of_pairings(lambda row: answer(row) == "different")
 
     def _shares(
-        self, comparison: Comparison, rows: dict[int, GameRow], identical: pl.DataFrame | None
+        self, comparison: Comparison, rows: dict[int, GameRow], identical: _Identical | None
     ) -> tuple[Counter[int], Counter[int]]:
         """Count, by source, the games that stand and that the report has too, and those that it gives unchanged."""
         shared, held = Counter[int](), Counter[int]()
         if identical is not None:
-            unchanged = identical.filter("unchanged", repeat=0)
-            held.update(dict(unchanged["source"].value_counts().iter_rows()))
-            void = self.known.state["games"]["void"].gather(unchanged["game"] - 1)
-            shared.update(dict(unchanged["source"].filter(~void | void.all()).value_counts().iter_rows()))
+            unchanged = identical.at(identical.unchanged & (identical.repeat == 0))
+            held.update(_tally(unchanged.source))
+            void = self._void[unchanged.game - 1]
+            shared.update(_tally(unchanged.source[~void | void.all()]))
         for at, (game, finding) in comparison.matches.items():
             for source, last in game.said.items():
                 if finding in (Finding.KNOWN, Finding.RESULT_OF_PAIRING) or last.is_pending:
@@ -220,21 +236,24 @@ class Matcher:
         return self._heading_sizes.get(row.heading, 1)
 
 
+def _tally(sources: Ints) -> dict[int, int]:
+    found, sizes = np.unique(sources, return_counts=True)
+    return dict(zip(found.tolist(), sizes.tolist(), strict=True))
+
+
 class _Found:
     """The game that each row of one report is, so far. A row that is no known game is its own."""
 
-    def __init__(self, identical: pl.DataFrame | None, span: range, stored: int) -> None:
+    def __init__(self, identical: _Identical | None, span: range, stored: int) -> None:
         self._span, self._stored = span, stored
-        unchanged = None if identical is None else identical.filter("unchanged")
-        self._rows, self._games = (
-            np.zeros(0, np.int32) if unchanged is None else unchanged[name].to_numpy() for name in ("row", "game")
-        )
+        self._rows = self._games = np.zeros(0, np.int32)
         self.compared: dict[int, int] = {}
-        self.repeats = (
-            Counter[int]()
-            if unchanged is None
-            else Counter(unchanged.filter(pl.col("repeat") > 0).unique("row")["game"])
-        )
+        self.repeats = Counter[int]()
+        if identical is not None:
+            unchanged = identical.at(identical.unchanged)
+            self._rows, self._games = unchanged.row, unchanged.game
+            repeated = unchanged.at(unchanged.repeat > 0)
+            self.repeats.update(dict(zip(repeated.row.tolist(), repeated.game.tolist(), strict=True)).values())
 
     def own_ids(self) -> Ints:
         return np.arange(self._span.start, self._span.stop, dtype=np.int32) + self._stored + 1
@@ -246,7 +265,7 @@ class _Found:
         return games
 
     def are_all_known(self) -> bool:
-        return bool((self.games() != self.own_ids()).all())
+        return len(self._rows) + len(self.compared) >= len(self._span) and bool((self.games() != self.own_ids()).all())
 
     def game(self, row: int) -> int:
         at = np.searchsorted(self._rows, row)

@@ -10,9 +10,10 @@ from ratingbook.model.arrays import PIECE, Flags, Ints, look_up
 from ratingbook.model.dates import Precision
 from ratingbook.model.dictionaries import text_codes
 from ratingbook.model.results import Result
+from ratingbook.model.rounds import PARTS
 
 _WORTH_NARROWING = 2000  # rows
-_COLUMNS = ("white", "black", "result", "day", "precision", "heading")
+_COLUMNS = ("white", "black", "result", "day", "precision", "round", "heading")
 _LARGE_ODD_NUMBER = 0x61C8864680B583EB
 
 
@@ -108,8 +109,34 @@ def _in_several_reports(pairs: Ints, rows: Ints, ends: Ints) -> Ints:
     return shared
 
 
+def _without_other_events(proposal: Proposal, both: pl.DataFrame) -> pl.DataFrame:
+    """Drop the pairs who have met only in events with stated dates, and never twice in what may be one round of one.
+
+    Two such events may be one if they have one title, or if their dates are close.
+    """
+    headings = proposal.draft.state["headings"].select("title", "start", "end")[both["heading"] - 1]
+    if not headings["start"].count():
+        return both
+    is_placed = (
+        ~pl.col("is_special")
+        & (pl.col("result") != Result.PENDING.value)
+        & pl.col("precision").is_in([Precision.DAY.value, Precision.EVENT.value])
+        & pl.col("day").is_between("start", "end").fill_null(False)
+        & (pl.col("round") > 0)
+        & (pl.col("title") != "")
+    )
+    rows = both.hstack(headings).select(
+        "pair", "start", "end", pl.col("title").hash(), pl.col("round") // PARTS, is_placed=is_placed
+    )
+    again = rows.filter(pl.struct("pair", "round").is_duplicated()).sort("start")
+    is_close = pl.col("start") - pl.col("end").cum_max().shift().over("pair", "round") <= FEW_DAYS
+    doubtful = again.filter(is_close | pl.struct("pair", "round", "title").is_duplicated())["pair"]
+    return both.filter(pl.col("pair").is_in(pl.concat([doubtful, rows.filter(~pl.col("is_placed"))["pair"]]).implode()))
+
+
 def _narrowed(proposal: Proposal, both: pl.DataFrame) -> pl.DataFrame:
     """Keep the rows of a pair that are close in time, alike under one title, or not plainly dated, across reports."""
+    both = _without_other_events(proposal, both)
     headings = proposal.draft.state["headings"].select("title", "end")[both["heading"] - 1]
     is_special = (
         pl.col("is_special")

@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ratingbook import formats
-from ratingbook.formats import Input, bundles, layouts
+from ratingbook.formats import Input, bundles, folders, layouts
 from ratingbook.intake.games import Delivery, enter_games
 from ratingbook.intake.options import Reading
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.roster import enter_rosters
 from ratingbook.intake.versions import file_name
 from ratingbook.model.problems import Findings, Locate, Misused, Place, Refused
+from ratingbook.model.progress import counted
 from ratingbook.model.record import Record
 from ratingbook.model.report import Report
 
@@ -21,7 +22,7 @@ T = TypeVar("T")
 def load(inputs: Sequence[Input], reader: Callable[[Input], list[T]], findings: Findings) -> list[T]:
     """Read every input. One that is refused does not hide the problems of the rest."""
     tables: list[T] = []
-    for given in inputs:
+    for given in counted(inputs):
         try:
             tables += reader(given)
         except Misused:
@@ -32,8 +33,9 @@ def load(inputs: Sequence[Input], reader: Callable[[Input], list[T]], findings: 
 
 
 def load_reports(inputs: Sequence[Input], reading: Reading, findings: Findings) -> list[Report]:
-    """Return the reports in every input. DBF files that are given together make one report."""
-    return load(bundles.grouped(inputs), lambda given: formats.read_reports(given, reading.of_files), findings)
+    """Return the reports in every input, and in every file of a folder. DBF files together make one report."""
+    files = bundles.grouped(folders.expanded(inputs, findings))
+    return load(files, lambda given: formats.read_reports(given, reading.of_files), findings)
 
 
 def propose(

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import PurePath
 
 import numpy as np
@@ -10,7 +11,7 @@ import polars as pl
 
 from ratingbook.intake.known_games import GameRow, KnownGame
 from ratingbook.intake.reported import reported_rows
-from ratingbook.model.arrays import Ints
+from ratingbook.model.arrays import Index, Ints, distinct
 from ratingbook.model.dates import NO_DAY, Precision
 from ratingbook.model.names import one_line
 from ratingbook.model.state import Draft
@@ -46,18 +47,25 @@ class Sources:
     def games(self, source: int) -> Ints:
         """Return the games of the source's last version, in the order in which they were entered."""
         if source not in self._games:
-            games = reported_rows(self._state, pl.col("source") == source)["game"].unique().sort().to_numpy()
-            self._games[source] = lambda: games
+            self.load([source])
         return self._games[source]()
+
+    def load(self, sources: Iterable[int]) -> None:
+        """Find the stored games of several sources in one pass over the record."""
+        if wanted := [source for source in sources if source not in self._games]:
+            rows = reported_rows(self._state, pl.col("source").is_in(wanted))
+            index, games = Index(rows["source"].to_numpy()), rows["game"].to_numpy()
+            for source in wanted:
+                self._games[source] = partial(np.asarray, distinct(games[index[source]]))
 
     def continued_by(self, name: str, shared: Mapping[int, int], held: Counter[int]) -> int | None:
         """Return the source of which a report is a new version, if any.
 
         By source, `shared` counts the games that the report has too, and `held` those that it gives unchanged.
         """
-        same_name = sorted(self.called(name), key=lambda source: (shared.get(source, 0), source))
-        if same_name and (self.chosen or shared.get(same_name[-1])):
-            return same_name[-1]
+        sharing = [source for source in shared if shared[source] and name and self._names.get(source) == name]
+        if same_name := self.called(name) if self.chosen else sharing:
+            return max(same_name, key=lambda source: (shared.get(source, 0), source))
         for source, games in [] if self.chosen else sorted(held.items(), key=lambda each: each[::-1], reverse=True):
             if source != BY_HAND and games and 2 * games >= len(self.games(source)):
                 return source

@@ -40,7 +40,7 @@ _MONTHS = ("january", "february", "march", "april", "may", "june", "july", "augu
            "november", "december")  # fmt: skip
 _NO_DATE = re.compile(r"|[?./\- ]+|0+[-./]0+[-./]0+|\?{4}\..*|tb[acd]|n/?a|nat|nan|none|null|unknown|pending|postponed")
 _PLAIN = re.compile(
-    r"(?:19|20)[0-9]{2}[-.](?:0[1-9]|1[0-2])[-.](?:0[1-9]|1[0-9]|2[0-8])"
+    r"(?:19|20)[0-9]{2}[-./](?:0[1-9]|1[0-2])[-./](?:0[1-9]|1[0-9]|2[0-8])"
 )  # most dates, and always valid
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _SPREADSHEET_DAY = re.compile(r"([1-7]\d{4})(?:\.\d+)?")

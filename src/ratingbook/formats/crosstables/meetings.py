@@ -10,6 +10,7 @@ from ratingbook.model.problems import MOST_LISTED, Problem
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, some
 
+_WORD = re.compile(r"\w")
 _PLAYED = (Kind.PLAYED, Kind.UNRATED, Kind.ONE_SIDED)
 _BY_SCORE = (Result.BLACK_WINS, Result.DRAW, Result.WHITE_WINS)
 _IS_BLACK = {("", ""): False, (WHITE, BLACK): False, (BLACK, WHITE): True}
@@ -39,7 +40,7 @@ class Meetings:
         for entry in section.entries:
             if self.entries.setdefault(entry.number, entry) is not entry:
                 self._complain(entry, f"{entry} has the same number as {self.entries[entry.number]}; mend one")
-            if not re.search(r"\w", entry.name):
+            if not _WORD.search(entry.name):
                 self._complain(entry, f"no. {entry.number} has no name; add it")
         if not self.problems:
             self._pair()
@@ -98,7 +99,7 @@ class Meetings:
             return False
         if entry_is_black:
             entry, other, score = other, entry, their_score
-        self.games.append(ShownGame(round_number, 0, entry, other, _BY_SCORE[score], coloured=bool(colour)))
+        self.games.append(ShownGame(round_number, 0, entry, other, _BY_SCORE[score], "", True, colour != ""))
         return True
 
     def _meeting(self, entry: Entry, other: Entry, round_number: int, ours: list[Cell], theirs: list[Cell]) -> None:

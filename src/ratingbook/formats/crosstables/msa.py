@@ -2,13 +2,13 @@
 
 import re
 
+from ratingbook.formats import signs
 from ratingbook.formats.crosstables import limits, uschess
 from ratingbook.formats.crosstables.captions import span
 from ratingbook.formats.crosstables.section import Entry, Section, read_rating, read_total, whole_number
 from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
-_SIGN = re.compile(r"\| *USCF ID */|\| *[0-9]{8} */ *O?[RQB]:")
 _RATING = re.compile(r"\b(O?[RQB]):([^>]{0,24}?)(?:->(.{0,24}))?$")
 _NAME_WIDTH = 31
 Rows = list[tuple[Entry, list[str]]]
@@ -20,7 +20,7 @@ def sections(file: InputFile) -> list[Section]:
 
 def read_text(file_name: str, text: str, unit: str = "line") -> list[Section]:
     text = text.replace("\xa0", " ").replace("&gt;", ">")
-    if not _SIGN.search(text):
+    if not signs.US_CHESS_CROSSTABLE.search(text):
         return []
     limits.check(file_name, cells=text.count("|"))
     parts: list[tuple[list[str], Rows]] = [([], [])]  # each table, with the lines above it

@@ -1,6 +1,7 @@
 """Turns the sections of a crosstable file into its report."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -19,6 +20,7 @@ from ratingbook.model.text_columns import Block, TextColumns
 from ratingbook.model.wording import count, quoted, some
 
 _PARTIAL = Choice("Take the games that are shown", {"partial": True})
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _NO_OPPONENT = Entry(0, "BYE", Place())
 
 
@@ -80,14 +82,20 @@ def _checked(
             f"games: {some([gap.sign for gap in gaps], 2, '; ')}."
         )
     notes += [f"{file_name}: {note}" for note in section.notes]
-    _tell_namesakes_apart(file_name, section, notes)
-    seen = {side.number for game in meetings.games for side in (game.white, game.black) if side}
+    keys = [_NOT_LETTERS.sub("", entry.name.casefold()) for entry in section.entries]
+    if len(set(keys)) < len(keys):
+        _tell_namesakes_apart(file_name, section, keys, notes)
+    games = meetings.games
+    seen = {game.white.number for game in games} | {game.black.number for game in games if game.black}
     absent = [entry for entry in section.entries if entry.number not in seen]
-    games = meetings.games + [ShownGame(0, 0, entry, None, Result.DOUBLE_FORFEIT, BYES[0]) for entry in absent]
-    dummies = {entry.number for entry in section.entries if _key(entry) in NOBODY_KEYS}
-    return [
-        game for game in games if game.white.number not in dummies or (game.black and game.black.number not in dummies)
-    ]
+    games += [ShownGame(0, 0, entry, None, Result.DOUBLE_FORFEIT, BYES[0]) for entry in absent]
+    if dummies := {entry.number for entry, key in zip(section.entries, keys, strict=True) if key in NOBODY_KEYS}:
+        return [
+            game
+            for game in games
+            if game.white.number not in dummies or (game.black and game.black.number not in dummies)
+        ]
+    return games
 
 
 def _turn_if_by_opponent(section: Section) -> None:
@@ -102,15 +110,11 @@ def _turn_if_by_opponent(section: Section) -> None:
             ]
 
 
-def _key(entry: Entry) -> str:
-    return re.sub(r"[\W_]+", "", entry.name.casefold())
-
-
-def _tell_namesakes_apart(file_name: str, section: Section, notes: list[str]) -> None:
+def _tell_namesakes_apart(file_name: str, section: Section, keys: list[str], notes: list[str]) -> None:
     """Add the number to each name that two rows share, unless ids already say who is who."""
     bearers: defaultdict[str, list[Entry]] = defaultdict(list)
-    for entry in section.entries:
-        bearers[_key(entry)].append(entry)
+    for entry, key in zip(section.entries, keys, strict=True):
+        bearers[key].append(entry)
     for key, entries in bearers.items():
         if len(entries) > 1 and key not in NOBODY_KEYS and not all(entry.id for entry in entries):
             name = entries[0].name
@@ -125,7 +129,6 @@ def _tell_namesakes_apart(file_name: str, section: Section, notes: list[str]) ->
 
 def _tell_sections_apart(file_name: str, sections: Sequence[Section]) -> None:
     """Label each untitled section and number each repeated title, so that no two are rated as one event."""
-    stem = PurePath(file_name).stem if PurePath(file_name).suffix else ""
     taken: defaultdict[tuple[str, str, str], int] = defaultdict(int)
     for section in sections:
         is_titled = bool(section.event or section.name)
@@ -135,12 +138,19 @@ def _tell_sections_apart(file_name: str, sections: Sequence[Section]) -> None:
         if is_titled:
             section.name = (section.name + number).strip()
         else:
-            section.label = (stem + number).strip()
+            path = PurePath(file_name)
+            section.label = ((path.stem if path.suffix else "") + number).strip()
 
 
 def _entrants(section: Section) -> Iterator[Entrant]:
+    kind = Kind.PLAYED
     for entry in section.entries:
-        played = [cell.kind for _, cell in entry.cells if cell.opponent].count(Kind.PLAYED)
+        # A player comes in many files, which then share one copy of each text.
+        entry.name, entry.id, entry.born = sys.intern(entry.name), sys.intern(entry.id), sys.intern(entry.born)
+        played = 0
+        for _, cell in entry.cells:
+            if cell.kind is kind and cell.opponent:
+                played += 1
         yield Entrant(entry.name, entry.id, entry.born, tuple(entry.ratings), played, entry.place, entry.grade)
 
 

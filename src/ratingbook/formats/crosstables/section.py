@@ -41,7 +41,7 @@ class Gap(NamedTuple):
     place: Place
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     """One player's row."""
 

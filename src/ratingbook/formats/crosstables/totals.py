@@ -14,7 +14,9 @@ def check_totals(section: Section) -> list[Gap]:
     if not any(entry.total for entry in entries):
         return []
     scoring = SCORINGS[0]
-    if 2 * _fitting(entries, scoring) < len(entries):
+    if (fitting := _fitting(entries, scoring)) == len(entries):
+        return []
+    if 2 * fitting < len(entries):
         best = max(SCORINGS, key=lambda each: _fitting(entries, each))
         if 4 * _fitting(entries, best) >= 3 * len(entries):
             scoring = best
@@ -45,8 +47,11 @@ def check_totals(section: Section) -> list[Gap]:
 
 
 def _points(entry: Entry, scoring: Scoring) -> float:
-    counted = [cell for _, cell in entry.cells if cell.score or (scoring[0] and cell.kind == Kind.PLAYED)]
-    return sum([scoring[cell.score] for cell in counted])
+    points = 0.0
+    for _, cell in entry.cells:
+        if cell.score or (scoring[0] and cell.kind == Kind.PLAYED):
+            points += scoring[cell.score]
+    return points
 
 
 def _played_points(entry: Entry, scoring: Scoring) -> float:

@@ -1,8 +1,10 @@
 """FIDE's tournament report file: Krause, TRF16, TRF(x), TRF26 and Lichess's dialect."""
 
 import re
+from functools import lru_cache
 from itertools import product
 
+from ratingbook.formats import signs
 from ratingbook.formats.crosstables import limits
 from ratingbook.formats.crosstables.captions import plain_control
 from ratingbook.formats.crosstables.section import (
@@ -32,11 +34,13 @@ RESULTS = {
 NOT_FIDE_RATINGS = "### The ratings in this file are not FIDE ratings."
 _LOWEST_FIDE_RATING = 1000
 _BLOCK = re.compile(r" *([0-9]{0,4}) *([WB-]?) *(\S?) *")
+_BLOCKS = re.compile(f".{{1,{ROUND_WIDTH}}}")
+_FIDE_ID = re.compile(r"0*[1-9][0-9]{3,9}")
 _SIX_DIGITS = re.compile(r"([0-9]{2})[-./]([0-9]{1,2})[-./]([0-9]{1,2})")
 
 
 def sections(file: InputFile) -> list[Section]:
-    if not re.search(r"(?m)^ *001 [ \d]{3}\d |^012 .*\n+0[2-9]2\b", file.head):
+    if not signs.TRF.search(file.head):
         return []
     parts: list[tuple[dict[str, str], list[tuple[int, str]]]] = [({}, [])]
     for number, line in enumerate(limits.lines_of(file.name, file.text), 1):
@@ -81,9 +85,9 @@ def _section(file_name: str, headers: dict[str, str], lines: list[tuple[int, str
 
 
 def _entry(section: Section, line: str, place: Place) -> Entry | None:
-    line = _realigned(line)
-    number, rating = whole_number(line[4:8]), line[48:52].strip()
-    if not number or not _in_columns(line):
+    line = line if line.isascii() else _realigned(line)
+    number, rating = whole_number(line[4:8]), line[48:52]
+    if not number or (line[47:48] + line[79:80] + line[84:85]).strip() or rating.strip(" 0123456789"):
         section.complain(
             place,
             "the player's line is out of its columns: the number belongs in 5-8, the name in 15-47, the rating in "
@@ -91,24 +95,26 @@ def _entry(section: Section, line: str, place: Place) -> Entry | None:
         )
         return None
     name, fide_id = line[14:47].strip(), line[57:68].strip()
-    entry = Entry(number, name, place, total=read_total(line[80:84]), born=line[69:79].strip())
-    entry.cut, entry.ratings = len(name) >= NAME_WIDTH - 1, [read_rating(rating, "fide")]
-    entry.id = f"fide:{fide_id}" if re.fullmatch(r"0*[1-9][0-9]{3,9}", fide_id) else ""
-    for round_number, at in enumerate(range(FIRST_ROUND - 1, len(line), ROUND_WIDTH), 1):
-        if cell := _cell(line[at : at + ROUND_WIDTH]):
-            entry.cells.append((round_number, cell))
-        else:
-            section.unreadable(entry, round_number, line[at : at + ROUND_WIDTH].strip(), "'12 w 1' or '0000 - H'")
+    blocks = _BLOCKS.findall(line, FIRST_ROUND - 1)
+    cells = [(round_number, cell) for round_number, cell in enumerate(map(_cell, blocks), 1) if cell]
+    entry = Entry(
+        number, name, place, cells, read_total(line[80:84]), f"fide:{fide_id}" if _FIDE_ID.fullmatch(fide_id) else ""
+    )
+    entry.born, entry.cut, entry.ratings = (
+        line[69:79].strip(),
+        len(name) >= NAME_WIDTH - 1,
+        [read_rating(rating.strip(), "fide")],
+    )
+    if len(cells) < len(blocks):
+        for round_number, block in enumerate(blocks, 1):
+            if not _cell(block):
+                section.unreadable(entry, round_number, block.strip(), "'12 w 1' or '0000 - H'")
     return entry
-
-
-def _in_columns(line: str) -> bool:
-    return not (line[47:48] + line[79:80] + line[84:85]).strip() and bool(re.fullmatch(r"[ 0-9]*", line[48:52]))
 
 
 def _realigned(line: str) -> str:
     """Restore the columns of a line whose name was padded by its bytes, which leaves it short for each accent."""
-    if line.isascii() or re.fullmatch(r"[ 0-9]\d[.,]\d ?", line[80:85]):
+    if re.fullmatch(r"[ 0-9]\d[.,]\d ?", line[80:85]):
         return line
     raw = line.encode(errors="replace")
     name, rest = raw[14:47].decode(errors="ignore"), raw[47:].decode(errors="ignore")
@@ -116,6 +122,7 @@ def _realigned(line: str) -> str:
     return padded if re.fullmatch(r"[ 0-9]\d[.,]\d ?", padded[80:85]) else line
 
 
+@lru_cache(maxsize=16384)
 def _cell(block: str) -> Cell | None:
     found = _BLOCK.fullmatch(block.upper())
     if not found:
@@ -131,6 +138,7 @@ def _cell(block: str) -> Cell | None:
     return Cell(kind, score, opponent, colour.lower().strip("-"))
 
 
+@lru_cache(maxsize=1024)
 def _readings(text: str) -> list[int]:
     """Return the days that a written date could mean, the likeliest first."""
     if six := _SIX_DIGITS.fullmatch(text):
@@ -140,13 +148,12 @@ def _readings(text: str) -> list[int]:
     return list(dict.fromkeys(each.day for each in read if each and each.precision == dates.Precision.DAY))
 
 
+@lru_cache(maxsize=1024)
 def _round_readings(line: str) -> list[dict[int, int]]:
     """Return the rounds' days as read year first, as they should be, and in the other orders that occur."""
     written = {
         max(found.start() - FIRST_ROUND + ROUND_WIDTH // 2, 0) // ROUND_WIDTH + 1: found.groups()
-        for found in re.finditer(
-            r"([0-9]{2}|[0-9]{4})[-./]([0-9]{2})[-./]([0-9]{4}(?![-./0-9])|[0-9]{2})", line[:10_000]
-        )
+        for found in re.finditer(r"([0-9]{2}|[0-9]{4})[-./]([0-9]{2})[-./]([0-9]{4}(?![-./0-9])|[0-9]{2})", line)
     }
     readings = []
     for year, month, day in ((0, 1, 2), (2, 1, 0), (0, 2, 1)) if written else ():
@@ -164,7 +171,7 @@ def _date(section: Section, start: str, end: str, round_line: str) -> None:
             section.notes.append(f"the date {quoted(text)} is not clear, and was passed over.")
     start, end = (text if _readings(text) else "" for text in (start, end))
     spans = [(a, b) for a, b in product(_readings(start or end), _readings(end or start)) if a <= b]
-    for days in _round_readings(round_line):
+    for days in _round_readings(round_line[:10_000]):
         first, last = min(days.values()), max(days.values())
         for a, b in spans if start or end else [(first, last)]:
             if (a <= first or not start) and (last <= b or (not end and last < a + 366)):

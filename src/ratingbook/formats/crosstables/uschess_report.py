@@ -2,6 +2,7 @@
 
 import re
 
+from ratingbook.formats import signs
 from ratingbook.formats.crosstables import limits, uschess
 from ratingbook.formats.crosstables.captions import span
 from ratingbook.formats.crosstables.section import Entry, Section, read_rating, read_total
@@ -9,7 +10,6 @@ from ratingbook.formats.input_file import InputFile
 from ratingbook.model.problems import Place
 
 _NAME_WIDTH = 17
-_SIGN = re.compile(r"(?m)^[> ]*(?:[0-9]{8} +[0-9]{1,4} .{1,60} [A-Z$#%]-{1,3}[0-9]|Memb ID +PAIR)")
 _START = re.compile(r"([0-9]{8}) +([0-9]{1,4}) (.*)")
 _CELLS = re.compile(r"(?<= )[A-Z$#%](?:-{1,3}[0-9]{1,3}|[0-9]{4})(?: |$)")
 _RATING = re.compile(r"(?i)(?<!\S)(?:[0-9]{1,4}(?:\*|/ ?[0-9]{1,3})?|unr\S*)(?!\S)")
@@ -21,7 +21,7 @@ def sections(file: InputFile) -> list[Section]:
 
 def read_text(file_name: str, text: str, unit: str = "line") -> list[Section]:
     text = text.replace("\xa0", " ")
-    if not _SIGN.search(text):
+    if not signs.US_CHESS_REPORT.search(text):
         return []
     parts: list[tuple[dict[str, str], list[tuple[Place, re.Match[str]]]]] = [({}, [])]
     for number, line in enumerate(limits.lines_of(file_name, text), 1):
