@@ -21,8 +21,8 @@ REFUSED = {
     "swisssys/entries-only.sjson": "no results",
     "wintd/pairing-sheet.txt": "no results",
     "grid/swiss-master.html": "--partial",
-    "club-sheet/ladder/ved.csv": "FIDE TRF",
-    "club-sheet/ladder/savof.csv": "FIDE TRF",
+    "club-sheet/ladder/ved.csv": "no white or black column",
+    "club-sheet/ladder/savof.csv": "no white or black column",
 }
 PLAYED = ["1-0", "0-1", "1/2-1/2"]
 

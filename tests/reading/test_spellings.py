@@ -29,7 +29,7 @@ def test_results(meant, spellings):
     assert set(read("result", spellings.split("|"))) == {meant}
 
 
-@pytest.mark.parametrize("text", ["2-0", "1-1", "1/2-0", "win", "10", "1-0-1"])
+@pytest.mark.parametrize("text", ["2-0", "1-1", "1/2-0", "good", "10", "1-0-1"])
 def test_what_is_no_result(text):
     assert f"line 2: result '{text}' is not a result" in refusal(read, "result", [text])
 

@@ -171,7 +171,7 @@ def test_a_rating_column_under_another_name():
 def test_an_end_date_outranks_a_date_and_unused_columns_are_named():
     games = ratingbook.read(file("Date,End date,white,black,result,Board\n2024-01-13,2025-03-01,Ann,Bob,1-0,4"))
     assert games.table["date"].to_list() == ["2025-03-01"]
-    assert games.notes[0] == "games.csv: columns not used: 'Date', 'Board'."
+    assert games.notes[0] == "games.csv: columns not used: 'Board'."
 
 
 def test_placeholders_are_not_players():

@@ -90,7 +90,7 @@ def _as_reports(tables: list[Table]) -> list[Report]:
 
 def read_tables(given: Input, layout: Layout, options: FileOptions) -> list[Table]:
     if frames.is_frame(given):
-        return [frames.table(f"the {layout.kind} table", given, layout)]
+        return [frames.table(f"the {layout.kind} table", given, layout.under(options))]
     return _read(_opened(given, layout, options), layout, tuple(form for form in FORMATS if hasattr(form, "tables")))
 
 
@@ -107,5 +107,5 @@ def _read(file: InputFile, layout: Layout, formats: tuple[Any, ...]) -> list[Tab
     form = next((form for form in formats if form.recognises(file)), None)
     if form is None:
         file.refuse(f"the format is not one that we read: {', '.join(form.NAME for form in formats)}")
-    found: list[Table] = form.tables(file, layout) if hasattr(form, "tables") else form.read(file)
+    found: list[Table] = form.tables(file, layout.under(file.options)) if hasattr(form, "tables") else form.read(file)
     return found

@@ -3,6 +3,7 @@
 import io
 from array import array
 from bisect import bisect_right
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, chain, pairwise
@@ -11,14 +12,18 @@ from typing import IO
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ratingbook.formats import grids
 from ratingbook.formats.coder import Coder, Codes
 from ratingbook.formats.csv_rows import numbered_rows
+from ratingbook.formats.headers import Header, NumberedRow
 from ratingbook.formats.input_file import InputFile
+from ratingbook.formats.layouts import Layout
 from ratingbook.model.report import Table
 
 PIECE = 8 * 2**20
+_CACHED = 2**18  # bytes that a processor's cache holds with ease
 _BYTES_A_PLAYER = 250  # about five games
 _HEADER_WITHIN = 2**18  # bytes; more than a file's head can be as UTF-8
 Span = tuple[int, int]
@@ -27,14 +32,14 @@ Span = tuple[int, int]
 class Pieces:
     """Reads one large CSV file. `content` is its text as UTF-8; if it is not, `table` raises Polars' ComputeError."""
 
-    def __init__(self, file: InputFile, content: Path | bytes, header: grids.Header, separator: str) -> None:
+    def __init__(self, file: InputFile, content: Path | bytes, header: Header, separator: str) -> None:
         self._file, self._content, self._header, self._separator = file, content, header, separator
         self._coder = Coder(file.size // _BYTES_A_PLAYER)
         self._next_line = header.line + 1
         self._lines: list[Sequence[int]] = []  # for each piece, those on which its rows start
-        self._too_long: list[int] = []
+        self._misfits: dict[int, bool] = {}
 
-    def table(self) -> Table:
+    def table(self, layout: Layout) -> Table:
         spans = self._spans()
         # One thread more than Polars has, as each of ours sometimes waits for the interpreter.
         threads = ThreadPoolExecutor(min(pl.thread_pool_size() + 1, 8))
@@ -48,12 +53,12 @@ class Pieces:
             piece = bisect_right(starts, row) - 1
             return lines[piece][row - starts[piece]]
 
-        return grids.table(self._file.name, self._header, self._coder.table(), line_of, self._too_long)
+        return grids.table(self._file.name, self._header, layout, self._coder.table(), line_of, self._misfits)
 
     def _spans(self) -> list[Span]:
         with self._opened() as stream:
             above = stream.read(_HEADER_WITHIN).splitlines(keepends=True)[: self._header.line]  # a lone \r ends one too
-            edges = [sum(map(len, above))]
+            edges = [sum(map(len, above)) if above else len(BOM_UTF8) * self._bytes(0, 3).startswith(BOM_UTF8)]
             size = stream.seek(0, io.SEEK_END)
             while len(edges) == 1 or edges[-1] < size:
                 start = stream.seek(min(edges[-1] + PIECE, size))
@@ -71,7 +76,9 @@ class Pieces:
     def _if_regular(self, span: Span) -> dict[str, Codes] | None:
         """The piece's rows, if there is one on each line and Polars reads them as the row-by-row reader would."""
         # With the line end before it, so that Polars cannot take its first bytes for the mark of a compressed file.
-        piece, width = self._bytes(span[0] - 1, span[1]), len(self._header.cells)
+        is_first = span[0] <= len(BOM_UTF8) and not self._header.line
+        piece = b"\n" + self._bytes(*span) if is_first else self._bytes(span[0] - 1, span[1])
+        width, positions = len(self._header.cells), self._header.positions
         if not piece.startswith(b"\n"):
             return None
         if b'"' in piece and (f'{self._separator} "'.encode() in piece or b'\n "' in piece):
@@ -84,12 +91,19 @@ class Pieces:
             schema={str(at): pl.String for at in range(width + 1)},
             missing_columns="insert",
         )
+        data = np.frombuffer(piece, dtype=np.uint8)
         try:
-            cells = grids.named_columns(rows, {**self._header.positions, "overflow": width}).collect()
+            cells = grids.named_columns(rows, {**positions, "overflow": width}).collect()
+            # Polars looks for cells past the last column only when it reads every column.
+            if len(set(positions.values())) < width and _may_be_too_long(data, self._separator, width):
+                rows.collect()
+            if 0 not in positions.values() and all(cells[name].has_nulls() for name in positions):
+                is_lone = pl.all_horizontal(pl.nth(list(set(positions.values()))).is_null())
+                if rows.select((is_lone & pl.first().str.contains(grids.OTHER_SEPARATOR)).any()).collect().item():
+                    return None
         except pl.exceptions.PolarsError:
             return None
-        lines = np.count_nonzero(np.frombuffer(piece, dtype=np.uint8)[:-1] == ord("\n"))
-        if lines != len(cells) or cells["overflow"].count():
+        if np.count_nonzero(data[:-1] == ord("\n")) != len(cells) or cells["overflow"].count():
             return None
         return self._coder.codes(cells.drop("overflow"))
 
@@ -97,16 +111,16 @@ class Pieces:
         for span, codes in pieces:
             if codes is None:
                 rows = grids.gathered(self._row_by_row(chain([span], (later for later, _ in pieces))), self._header)
-                self._coder.add(self._coder.codes(rows.cells))
+                self._coder.add(self._coder.codes(rows.cells.lazy().collect()))
                 self._lines.append(array("q", rows.lines))
-                self._too_long += rows.too_long
+                self._misfits |= rows.misfits
             else:
                 self._coder.add(codes)
                 first = self._next_line
                 self._next_line += len(next(iter(codes.values())))
                 self._lines.append(range(first, self._next_line))
 
-    def _row_by_row(self, spans: Iterable[Span]) -> Iterator[grids.NumberedRow]:
+    def _row_by_row(self, spans: Iterable[Span]) -> Iterator[NumberedRow]:
         """The rows of the first piece, and of the next too if a quoted cell runs on into it."""
         within_row = False
 
@@ -123,3 +137,13 @@ class Pieces:
         for row in numbered_rows(self._file, lines(), self._separator, self._next_line):
             within_row = False
             yield row
+
+
+def _may_be_too_long(data: NDArray[np.uint8], separator: str, width: int) -> bool:
+    """Whether a line may have an empty cell past the header's last, and more cells behind that."""
+    for start in range(0, len(data), _CACHED):
+        cuts = data[start : start + _CACHED + 1] == ord(separator)
+        if (cuts[:-1] & cuts[1:]).any():
+            above = np.searchsorted(np.flatnonzero(data == ord(separator)), np.flatnonzero(data == ord("\n")))
+            return bool(np.diff(above, append=np.count_nonzero(data == ord(separator))).max() > width)
+    return False

@@ -1,120 +1,117 @@
-"""Finds the header among rows of cells, and turns the rows below it into a table with our column names."""
+"""Turns the rows below a header into a table with our column names."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.formats import headers
+from ratingbook.formats.date_columns import settle_dates
 from ratingbook.formats.game_ids import bare_id
-from ratingbook.formats.layouts import IN_TWO_COLUMNS, Layout, header_key
+from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow
+from ratingbook.formats.layouts import GAMES, IN_TWO_COLUMNS, Layout
 from ratingbook.model.dictionaries import NAME_COLUMNS, names_type, text_type
-from ratingbook.model.problems import Findings, Place, Problem, Refused
+from ratingbook.model.problems import Findings, Place
 from ratingbook.model.report import Table
-from ratingbook.model.wording import quoted, some
+from ratingbook.model.results import read_result
+from ratingbook.model.text_columns import Block, TextColumns
 
-HEADER_WITHIN = 50  # rows
-NumberedRow = tuple[int, Sequence[str]]
-
-
-class Header(NamedTuple):
-    line: int
-    cells: Sequence[str]
-    positions: dict[str, int]
-    lacks: list[str]
+OTHER_SEPARATOR = r"^[^;]*(?:;[^;]+){2}|^[^|]*(?:\|[^|]+){2}|^[^\t]*(?:\t[^\t]+){2}|^[^,]*(?:,[^, ][^,]+){2}"
+"""Matches a cell that is a whole row, with another separator than the table's."""
+_BATCH = 100_000  # rows
+_FROM_OUTCOMES = frozenset(("home_player", "home_colour", "winner", "forfeit"))
 
 
 class TableBody(NamedTuple):
     """The rows below a header."""
 
-    cells: pl.DataFrame  # under our column names
+    cells: pl.DataFrame | TextColumns  # under our column names
     lines: Sequence[int]  # on which each row starts
-    too_long: list[int]  # the lines with more cells than the header
-
-
-def best_header(rows: Iterable[NumberedRow], layout: Layout) -> Header:
-    """The first row with every needed column, or else the row that comes nearest."""
-    best = Header(1, (), {}, list(layout.needed))
-    for line, cells in islice(rows, HEADER_WITHIN):
-        positions = layout.positions(cells)
-        header = Header(line, cells, positions, layout.lacks(positions))
-        if not header.lacks:
-            return header
-        if len(positions) > len(best.positions) or not any(best.cells):
-            best = header
-    return best
-
-
-def check_header(file_name: str, header: Header, layout: Layout, unit: str = "line") -> None:
-    place = Place(file_name, header.line or None, unit)
-    if header.lacks:
-        found = some([quoted(cell) for cell in header.cells if cell.strip()], 12) or "nothing"
-        needed = ", ".join(layout.needed)
-        raise Refused(Problem(f"no {' or '.join(header.lacks)} column: the {layout.kind} table "
-                              f"needs a header in its first {HEADER_WITHIN} rows, "
-                              f"with {needed}, and this has {found}", place))  # fmt: skip
-    if (
-        "rating" in layout.headers
-        and "rating" not in header.positions
-        and (likely := [quoted(header.cells[at]) for at in layout.likely_ratings(header.cells, header.positions)])
-    ):
-        raise Refused(Problem(f"the ratings could be in {' or '.join(likely)}; head the right column `rating`", place))
-    keys = [header_key(cell) for cell in header.cells]
-    twice = [header.cells[at] for at in header.positions.values() if keys.count(keys[at]) > 1]
-    if twice:
-        raise Refused(Problem(f"two columns are headed {quoted(twice[0])}; rename the one that is not meant", place))
-
-
-def unused_columns(file_name: str, header: Header) -> list[str]:
-    unused = [
-        cell.strip() for at, cell in enumerate(header.cells) if at not in header.positions.values() and cell.strip()
-    ]
-    return [f"{file_name}: columns not used: {some(list(map(quoted, unused)), 10)}."] if unused else []
+    misfits: dict[int, bool]  # the lines that do not fit the header, and whether that is for having more cells
 
 
 def table_from_rows(file_name: str, rows: Iterator[NumberedRow], layout: Layout, unit: str = "line") -> Table:
-    header = best_header(rows, layout)
-    check_header(file_name, header, layout, unit)
-    cells, lines, too_long = gathered(rows, header)
-    return table(file_name, header, compact(cells.lazy()), lines.__getitem__, too_long, unit)
+    top = list(islice(rows, HEADER_WITHIN))
+    header = headers.best_header(top, layout)
+    headers.check_header(file_name, header, layout, unit, top)
+    return table_below(file_name, header, chain((row for row in top if row[0] > header.line), rows), layout, unit)
+
+
+def table_below(
+    file_name: str, header: Header, rows: Iterator[NumberedRow], layout: Layout, unit: str = "line"
+) -> Table:
+    cells, lines, misfits = gathered(rows, header)
+    coded = compact(cells.lazy()) if isinstance(cells, pl.DataFrame) else cells
+    return table(file_name, header, layout, coded, lines.__getitem__, misfits, unit)
 
 
 def gathered(rows: Iterator[NumberedRow], header: Header) -> TableBody:
-    width = len(header.cells)
-    too_long: list[int] = []
+    """Return the rows' cells, as a frame if there are many. They are plain text in either case."""
+    width, skips_first = len(header.cells), 0 not in header.positions.values()
+    misfits: dict[int, bool] = {}
     lines: list[int] = []
     batches: list[pl.DataFrame] = []
     while not batches or len(batches[-1]):
-        taken = list(islice(rows, 100_000))
-        too_long += [line for line, cells in taken if len(cells) > width and "".join(cells[width:]).strip()]
+        taken = list(islice(rows, _BATCH))
+        misfits |= {line: True for line, cells in taken if len(cells) > width and "".join(cells[width:]).strip()}
+        if skips_first:  # no later check would see such a row, which falls wholly into the first column
+            lone = ((line, cells[0]) for line, cells in taken if cells and not any(cells[1:]))
+            misfits |= {line: False for line, text in lone if re.search(OTHER_SEPARATOR, text[:1000])}
         lines += [line for line, _ in taken]
         columns = {
             name: [cells[at] if at < len(cells) else "" for _, cells in taken] for name, at in header.positions.items()
         }
+        if not batches and len(taken) < _BATCH:
+            return TableBody(TextColumns([Block(len(taken), columns)], compact), lines, misfits)
         batches.append(pl.DataFrame(columns, dict.fromkeys(columns, pl.String)))
-    return TableBody(pl.concat(batches), lines, too_long)
+    return TableBody(pl.concat(batches), lines, misfits)
 
 
 def table(
     file_name: str,
     header: Header,
-    coded: pl.DataFrame,
+    layout: Layout,
+    coded: pl.DataFrame | TextColumns,
     line_of: Callable[[int], int],
-    too_long: Sequence[int],
+    misfits: Mapping[int, bool],
     unit: str = "line",
 ) -> Table:
     findings = Findings()
+    too_long = f"more cells than the header's {len(header.cells)}; put quotes round a name that holds the separator"
     findings.at_rows(
-        too_long,
+        misfits,
         lambda lines: [Place(file_name, line, unit) for line in lines],
-        lambda _: f"more cells than the header's {len(header.cells)}; put quotes round a name that holds the separator",
+        lambda line: too_long if misfits[line] else "the row has another separator than the header; make them alike",
     )
 
     def locate(rows: Sequence[int]) -> list[Place]:
         return [Place(file_name, line_of(row), unit) for row in rows]
 
-    return Table(file_name, coded, locate, findings.problems, unused_columns(file_name, header))
+    notes = [*headers.unused_columns(file_name, header), *headers.notes_on_mapping(file_name, header, layout)]
+    return finished(Table(file_name, coded, locate, findings.problems, notes), header, layout)
+
+
+def finished(table: Table, header: Header, layout: Layout) -> Table:
+    """Return a table of games with the usual columns, whichever way it gives its dates and results."""
+    if layout.kind != GAMES.kind:
+        return table
+    if not len(table.cells):
+        table.cells = compact(pl.LazyFrame(schema=dict.fromkeys(GAMES.needed, pl.String)))
+        return table
+    settle_dates(table, layout.options)
+    if header.positions.keys() & _FROM_OUTCOMES or not all(map(_is_plain, table.distinct("result"))):
+        from ratingbook.formats.outcomes import with_results
+
+        return with_results(table, header, layout.options)
+    return table
+
+
+def _is_plain(result: str) -> bool:
+    """Whether a result means the same under any header. B does not, as it is White in French."""
+    return len(result) <= 200 and result.strip().lower() != "b" and read_result(result) is not None
 
 
 def named_columns(frame: pl.LazyFrame, positions: Mapping[str, int]) -> pl.LazyFrame:

@@ -1,10 +1,13 @@
 """The columns of each kind of table, and the headers that people give them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
+
+from ratingbook.formats import game_columns
+from ratingbook.formats.file_options import FileOptions
+from ratingbook.model.vocabulary import word_key, words
 
 
 class Layout(NamedTuple):
@@ -12,71 +15,158 @@ class Layout(NamedTuple):
     needed: tuple[str, ...]
     headers: Mapping[str, str]
     """Each column, with its other headers, best first, parted by spaces."""
+    options: FileOptions = FileOptions()
 
     def with_columns(self, columns: Iterable[str]) -> "Layout":
         return self._replace(headers={**dict.fromkeys(columns, ""), **self.headers})
 
+    def under(self, options: FileOptions) -> "Layout":
+        """Return the layout with the officer's options, of whose columns it keeps those that are meant for it."""
+        columns = {ours: theirs for ours, theirs in options.columns.items() if ours in self.headers}
+        if self.kind != GAMES.kind and any(ours in GAMES.headers for ours in options.columns.keys() - columns):
+            # One mapping serves all of a command's files, and the games' dates are not where an adjustment's are.
+            columns = {ours: at for ours, at in columns.items() if ours not in GAMES.headers or not position(at)}
+        return self._replace(options=options._replace(columns=columns))
+
+    def named(self, header: Sequence[str]) -> dict[str, int]:
+        """Return where each column stands that has one of its usual headers."""
+        ranks, best = _ranks(tuple(self.headers.items())), dict[str, tuple[int, int]]()
+        for at, cell in enumerate(header):
+            key, doubt = word_key(cell), 0
+            if key not in ranks and "(" in cell and self.kind == GAMES.kind:
+                key, doubt = game_columns.key_without_hint(cell), len(ranks)
+            for column, rank in ranks.get(key, ()):
+                best[column] = min(best.get(column, (rank + doubt, at)), (rank + doubt, at))
+        return {column: best[column][1] for column in self.headers if column in best} if best else {}
+
+    def mapped(self, header: Sequence[str]) -> dict[str, int]:
+        """Return where each column stands that the officer has mapped, as far as this header has them."""
+        found = {ours: _find(theirs, header) for ours, theirs in self.options.columns.items() if theirs != ""}
+        return {ours: at for ours, at in found.items() if at is not None}
+
     def positions(self, header: Sequence[str]) -> dict[str, int]:
         """Where each of our columns stands in this header."""
-        keys = [header_key(cell) for cell in header]
-        found = {}
-        for column, others in self.headers.items():
-            spellings = others.split()
-            for spelling in spellings if header_key(column) in spellings else (header_key(column), *spellings):
-                if spelling in keys:
-                    found[column] = keys.index(spelling)
-                    break
+        found = self.named(header)
+        if given := self.options.columns:
+            mapped = self.mapped(header)
+            found = {ours: at for ours, at in found.items() if at not in mapped.values() and given.get(ours) != ""}
+            found |= mapped
+        if self.kind == GAMES.kind:
+            return game_columns.in_use(found, header, given) if found else found
         if (
             "rating" in self.headers
             and "rating" not in found
             and len(likely := self.likely_ratings(header, found)) == 1
         ):
             found["rating"] = likely[0]
+        if found.keys() & {"player", "first_name", "last_name"} == {"player", "first_name"} and "player" not in given:
+            is_surname = word_key(header[found["player"]]) in words("name")
+            if is_surname and word_key(header[found["first_name"]]) in ("vorname", "prenom", "voornaam"):
+                found["last_name"] = found.pop("player")  # in these languages `Name` beside it is the surname
         return found
 
     def likely_ratings(self, header: Sequence[str], found: Mapping[str, int]) -> list[int]:
         """Columns such as `USCF Rating` or `Rating 2025`, which no list of spellings could cover."""
-        keys = {at: header_key(cell) for at, cell in enumerate(header) if at not in found.values()}
+        if self.options.columns.get("rating") == "":
+            return []
+        keys = {at: word_key(cell) for at, cell in enumerate(header) if at not in found.values()}
         return [at for at, key in keys.items() if re.search(_RATING, key) and not re.search(_NOT_A_RATING, key)]
 
     def lacks(self, positions: Mapping[str, int]) -> list[str]:
         given = {*positions, *(whole for whole, parts in IN_TWO_COLUMNS.items() if set(parts) <= set(positions))}
+        if self.kind == GAMES.kind:
+            given |= game_columns.implied(positions)
         return [column for column in self.needed if column not in given]
 
 
-@lru_cache(maxsize=512)
-def header_key(cell: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", cell[:80].casefold()))
+def position(theirs: str | int) -> int:
+    """Return the position from 1 that a mapping gives, or 0 if it gives a header."""
+    return int(theirs) if re.fullmatch(r"[0-9]{1,5}", str(theirs)) else 0
+
+
+def _find(theirs: str | int, header: Sequence[str]) -> int | None:
+    if number := position(theirs):
+        return number - 1 if number <= len(header) else None
+    for form in (str.strip, str.casefold, word_key):
+        cells = [form(cell.strip()) for cell in header]
+        if (wanted := form(str(theirs).strip())) and wanted in cells:
+            return cells.index(wanted)
+    return None
+
+
+@cache
+def _ranks(headers: tuple[tuple[str, str], ...]) -> dict[str, list[tuple[str, int]]]:
+    """Return, for each header's key, the columns that it can mean and its rank among their headers."""
+    ranks: dict[str, list[tuple[str, int]]] = {}
+    for column, others in headers:
+        own, spellings = word_key(column), others.split()
+        for rank, spelling in enumerate(dict.fromkeys(spellings if own in spellings else (own, *spellings))):
+            ranks.setdefault(spelling, []).append((column, rank))
+    return ranks
+
+
+def _or(*meanings: str) -> str:
+    return " ".join(words(*meanings))
+
+
+def _joined(sides: Iterable[str], details: Iterable[str]) -> str:
+    """Return headers such as `White Player` and `Player White`."""
+    return " ".join(f"{side}{detail} {detail}{side}" for detail in details for side in sides)
+
+
+def _numbered(*marks: str) -> list[str]:
+    """Return headers such as `Player 1`, `Spieler A` and `P1`."""
+    return [*(player + mark for player in words("player") for mark in marks), f"p{marks[0]}"]
+
+
+def _side(sides: Sequence[str]) -> str:
+    return f"{' '.join(sides)} {_joined(sides, (*words('player', 'name'), 'playername', 'pieces', 'username', 'user'))}"
+
+
+def _score(sides: Iterable[str]) -> str:
+    return _joined(sides, words("points", "result"))
 
 
 _RATING = r"rating|rtg|^elo|elo$|^(uscf|uschess|fide|ccla|regular|standard|dwz)$"
 _NOT_A_RATING = r"date|change|diff|peak|high|floor|games|deviation|perf|quick|rapid|blitz|online"
+_FIRST, _SECOND = _numbered("1", "a", "one"), _numbered("2", "b", "two")
 IN_TWO_COLUMNS = {"player": ("first_name", "last_name"), "result": ("white_score", "black_score")}
 
 GAMES = Layout(
     "games",
     ("white", "black", "result"),
     {
-        "white": "whiteplayer whitename playerwhite whitepieces weiss blancas blancs player1 playera",
-        "black": "blackplayer blackname playerblack blackpieces schwarz negras noirs player2 playerb",
-        "result": "results res outcome score gameresult ergebnis resultado resultat",
-        "white_score": "whiteresult",
-        "black_score": "blackresult",
+        "white": _side(words("white")),
+        "black": _side(words("black")),
+        "first_player": f"{_side(_FIRST)} name1",
+        "second_player": f"{_side(_SECOND)} name2",
+        "home_player": f"{_side(words('home'))} challenger {_or('player', 'name')} playername",
+        "away_player": f"{_side(words('away'))} {_or('opponent')} opponentname defender challenged challengee",
+        "home_colour": f"{_or('colour')} {_joined(('home', 'player', 'winner', 'player1', 'p1'), ('colour', 'color'))}",
+        "result": f"result results res outcome score gameresult {_or('result')} matchresult",
+        "white_score": _score((*words("white", "home"), "player1", "playera", "p1", "1")),
+        "black_score": _score((*words("black", "away"), "player2", "playerb", "p2", "2")),
+        "winner": f"{_side(words('winner'))} whowon winningplayer winningside winningcolour winningcolor",
+        "loser": f"{_side(words('loser'))} wholost losingplayer",
+        "draw": f"{_or('draw')} isdraw wasdraw istie",
+        "forfeit": f"{_or('forfeit')} isforfeit",
         "date": "enddate dateended ended finished datefinished date dateplayed gamedate played playedon "
-        "datum fecha datetime timestamp",
-        "time": "timeofday endtime timeended finishtime starttime timestarted utctime time uhrzeit hora heure",
+        f"{_or('date')} matchdate dateofgame playedat utcdate datetime dateandtime timestamp createdat",
+        "time": f"timeofday endtime timeended finishtime starttime timestarted utctime {_or('time')}",
         "game_id": "gameurl gamelink url link",
-        "event": "eventname tournament tournamentname competition turnier torneo",
+        "event": f"eventname tournament tournamentname {_or('event')}",
         "section": "sectionname division",
-        "round": "rd rnd roundno roundnumber runde ronda ronde",
-        "time_control": "tc timectl timectrl control timelimit rateofplay",
+        "round": f"round rd rnd roundno roundnumber {_or('round')}",
+        "time_control": f"tc timectl timectrl control {_or('time_control')}",
         "white_id": "idwhite whiteplayerid",
         "black_id": "idblack blackplayerid",
         "white_fide_id": "",
         "black_fide_id": "",
         "white_uschess_id": "whiteuscfid",
         "black_uschess_id": "blackuscfid",
-        "termination": "",
+        "white_rating": "whiteelo whitertg",
+        "black_rating": "blackelo blackrtg",
+        "termination": "victorystatus endreason winmethod",
         "rated": "israted",
         "event_start": "eventstartdate",
         "event_end": "eventenddate",
@@ -91,11 +181,11 @@ ROSTER = Layout(
     "roster",
     ("player",),
     {
-        "player": "name playername fullname member spieler",
-        "first_name": "first forename givenname",
-        "last_name": "last surname familyname",
-        "rating": "rtg elo currentrating startrating startingrating initialrating prerating",
-        "games": "gamesplayed gamecount ratedgames played n",
+        "player": f"player name playername fullname member {_or('player', 'name')} username",
+        "first_name": _or("first_name"),
+        "last_name": _or("last_name"),
+        "rating": f"rating rtg elo currentrating startrating startingrating initialrating prerating {_or('rating')}",
+        "games": f"games gamesplayed gamecount ratedgames played n {_or('games')}",
         "list": "ratinglist system",
         "as_of": "ratingdate",
         "id": "playerid memberid membernumber memberno",
@@ -103,11 +193,11 @@ ROSTER = Layout(
         "uschess_id": "uscfid",
         "peak": "peakrating highest highestrating",
         "floor": "ratingfloor",
-        "born": "birthdate dateofbirth dob birthday birthyear yearofbirth birth",
+        "born": f"{_or('born')} dob birthday birthyear yearofbirth birth",
         "adult": "",
         "joined": "datejoined joindate membersince",
         "title": "",
-        "club": "team school",
+        "club": _or("club"),
         "grade": "schoolgrade yeargroup gr",
         "initials_only": "",
     },

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ratingbook.formats import grids
+from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow, best_header
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
 from ratingbook.model.problems import Findings, Place, Problem
@@ -38,14 +38,17 @@ class Worksheet(NamedTuple):
     merges: Sequence[Merge] = ()
     counts_from_1904: bool = False
 
-    def rows(self) -> Iterator[grids.NumberedRow]:
+    def rows(self) -> Iterator[NumberedRow]:
         for number, row in zip(self.numbers, self.cells.iter_rows(), strict=True):
             yield number, [cell or "" for cell in row]
 
-    def header(self, layout: Layout) -> grids.Header:
-        return grids.best_header(takewhile(lambda row: row[0] <= grids.HEADER_WITHIN, self.rows()), layout)
+    def top(self) -> Iterator[NumberedRow]:
+        return takewhile(lambda row: row[0] <= HEADER_WITHIN, self.rows())
 
-    def below(self, header: grids.Header) -> tuple[pl.DataFrame, pl.Series, list[Problem]]:
+    def header(self, layout: Layout) -> Header:
+        return best_header(self.top(), layout)
+
+    def below(self, header: Header) -> tuple[pl.DataFrame, pl.Series, list[Problem]]:
         """Return the cells below the header as the officer sees them, their rows' numbers, and any problems."""
         numbers = self.numbers.filter(self.numbers > header.line)
         cells = self.cells.tail(len(numbers))

@@ -3,15 +3,17 @@
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ratingbook.formats import grids
+from ratingbook.formats import grids, guesses, headers, questions
+from ratingbook.formats.headers import Header
 from ratingbook.formats.input_file import InputFile
-from ratingbook.formats.layouts import Layout
+from ratingbook.formats.layouts import GAMES, Layout
 from ratingbook.formats.worksheet import Worksheet
-from ratingbook.model.problems import Place, Refused
+from ratingbook.model.problems import Choice, Problem, Refused
 from ratingbook.model.report import Table
 from ratingbook.model.wording import some
 
 NAME = "xlsx"
+_LEAVE = "leave"
 
 
 class _Workbook(NamedTuple):
@@ -82,27 +84,39 @@ def tables(file: InputFile, layout: Layout) -> list[Table]:
     book = sheets(file)
     if not book:
         file.refuse("the workbook has no sheets")
-    headers = {name: sheet.header(layout) for name, sheet in book.items()}
-    columns = {name: len(header.positions) for name, header in headers.items()}
-    chosen = [name for name in book if not headers[name].lacks] or [max(book, key=columns.__getitem__)]
+    found_in = {name: sheet.header(layout) for name, sheet in book.items()}
+    columns = {name: len(header.positions) for name, header in found_in.items()}
+    wanted = [name for name in book if layout.options.answers.get(questions.SHEET + name) != _LEAVE] or list(book)
+    chosen = [name for name in wanted if not found_in[name].lacks] or [max(wanted, key=columns.__getitem__)]
     if layout.kind == "roster":  # a sheet of adjustments has a player column too
         most = max(columns[name] for name in chosen)
         chosen = [name for name in chosen if columns[name] == most]
-    found = [_table(book[name], headers[name], layout) for name in chosen]
-    if others := [name for name in book if name not in chosen and len(book[name].cells)]:
+    found = [_table(book[name], found_in[name], layout) for name in chosen]
+    others = [name for name in book if name not in chosen and len(book[name].cells)]
+    for name in others if layout.kind == GAMES.kind else ():
+        if name in wanted and (problem := _if_games(name, book[name], found_in[name], layout)):
+            found[0].problems.append(problem)
+    if others:
         found[0].notes.append(f"{file.name}: sheets with no {layout.kind} table were passed over: {some(others)}.")
     found[0].notes += hidden_sheets(file)
     return found
 
 
-def _table(sheet: Worksheet, header: grids.Header, layout: Layout) -> Table:
-    label = sheet.label
-    grids.check_header(label, header, layout, "row")
+def _if_games(name: str, sheet: Worksheet, header: Header, layout: Layout) -> Problem | None:
+    """Return the question about a sheet that lacks a needed column, if it seems to hold games all the same."""
+    top = list(sheet.top())
+    likely, below = headers.likely_header(header, top, layout)
+    if not below or not (len(likely.lacks) == 1 or guesses.mapping(likely.positions, below, layout)):
+        return None
+    problem = headers.lacking(sheet.label, header, layout, "row", top)
+    leave = Choice("The sheet holds no results", {"answers": {questions.SHEET + name: _LEAVE}})
+    return problem._replace(choices=(*problem.choices, leave))
+
+
+def _table(sheet: Worksheet, header: Header, layout: Layout) -> Table:
+    headers.check_header(sheet.label, header, layout, "row", sheet.top())
     cells, numbers, problems = sheet.below(header)
-    return Table(
-        label,
-        grids.compact(grids.named_columns(cells.lazy(), header.positions)),
-        lambda rows: [Place(label, numbers[row], "row") for row in rows],
-        problems,
-        notes=grids.unused_columns(label, header),
-    )
+    coded = grids.compact(grids.named_columns(cells.lazy(), header.positions))
+    table = grids.table(sheet.label, header, layout, coded, numbers.__getitem__, {}, "row")
+    table.problems += problems
+    return table

@@ -69,7 +69,8 @@ class Reading:
 
     @property
     def of_files(self) -> FileOptions:
-        return FileOptions(self.columns, self.encoding, self.no_moves, self.partial)
+        year_last = self.day_first or self.month_first
+        return FileOptions(self.columns, self.encoding, self.no_moves, self.partial, self.answers, year_last)
 
     def __post_init__(self) -> None:
         if self.day_first and self.month_first:

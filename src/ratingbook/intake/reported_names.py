@@ -32,7 +32,8 @@ class ReportedNames:
         self.keys = names.name_keys(self.text, exact)
         self.letters = names.letters(self.text.str.to_lowercase() if exact else self.keys["literal"])
         self.blank: Flags = ((self.letters == "") | self.text.str.contains(_NO_NAME)).to_numpy()
-        self.nobody: Flags = self.blank | self.letters.is_in(names.NOBODY_KEYS).to_numpy()
+        is_bye = self.letters.is_in(names.NOBODY_KEYS) | self.text.str.contains(names.BYE_WITH_REMARK)
+        self.nobody: Flags = self.blank | is_bye.to_numpy()
         self.too_long: Flags = (self.text.str.len_bytes() > names.LONGEST_NAME).to_numpy()
         self._with_ids = pl.Series(dtype=text_type())  # its dictionary holds each name's code with its ids
         self._size = len(self.text)

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ratingbook.intake import stray_rows
 from ratingbook.intake.batches import Batch, batches
 from ratingbook.intake.cells import Cells, Column, FileRows
 from ratingbook.intake.headings import dated_by_event, read_headings
@@ -26,7 +27,7 @@ from ratingbook.model.report import Report, Table
 from ratingbook.model.results import AS_FORFEIT, Result, means_unplayed, read_result
 from ratingbook.model.rounds import MOST_ROUNDS, read_round
 from ratingbook.model.titles import title_keys
-from ratingbook.model.wording import count, quoted, some
+from ratingbook.model.wording import count, quoted
 
 MOST_SPELLINGS = 30_000  # of time controls, and of terminations
 GIVE_A_DATE = Choice("Give one date to all such games", {"date": Blank("DATE")})
@@ -284,32 +285,7 @@ class _Reader:
         if not self.names.blank.any():
             return
         no_game = spelt.is_in(["", "-"]).to_numpy()[result.codes] & (self.names.blank[white] | self.names.blank[black])
-        rows = np.flatnonzero(no_game)
-        text = (
-            cells.table.rows[rows]
-            .select(pl.concat_str(pl.all().cast(pl.String), separator=" ", ignore_nulls=True))
-            .to_series()
-        )
-        # A result in another column means that a game's cells have slipped.
-        slipped = text.str.contains(r"(?:^|[\s,;|])(?:1-0|0-1|1/2-1/2|½-½|0\.5-0\.5)(?:$|[\s,;|])").to_numpy()
-        shown = dict(zip(rows[slipped].tolist(), text.filter(slipped), strict=True))
-        for file, own in cells.by_file(rows[slipped]):
-            file.findings.at_rows(
-                own,
-                file.locate,
-                lambda row: (
-                    f"a player is missing and the result is in the wrong column, "
-                    f"in {quoted(' '.join(shown[row].split()))}; "
-                    "look for a missing separator"
-                ),
-            )
-        for file, with_text in cells.by_file(rows[~slipped & text.str.contains(r"\w").to_numpy()]):
-            places = file.locate(with_text[:6].tolist())
-            lines = some([*(place.line for place in places), *with_text[6:]])
-            file.findings.notes.append(
-                f"{file.source}: {count(len(with_text), 'row')} with no game passed over ({places[0].unit} {lines})."
-            )
-        cells.ignored |= no_game
+        stray_rows.pass_over(cells, self.names, white, black, no_game)
 
     def _byes(self, cells: Cells, white: Ints, black: Ints, result: Ints) -> tuple[Ints, Ints, Ints]:
         no_white, no_black = self.names.nobody[white], self.names.nobody[black]
@@ -324,7 +300,7 @@ class _Reader:
     def _ask_about_start_dates(self, cells: Cells, counts: Flags) -> None:
         for file, doubtful in cells.by_file(np.flatnonzero(counts & cells.flag("may_be_start", False))):
             file.findings.problem(
-                f"no EndDate tag here ({count(len(doubtful), 'game')} in all). These rules go by the day a game "
+                f"no end date here ({count(len(doubtful), 'game')} in all). These rules go by the day a game "
                 "ended, and correspondence files put the start in Date",
                 file.locate([int(doubtful[0])])[0],
                 Choice("Date is the day on which each game ended", {"date_is_end": True}),

@@ -11,6 +11,7 @@ import polars as pl
 from ratingbook.model.arrays import Ints, look_up
 from ratingbook.model.months import first_day, month_of
 from ratingbook.model.problems import Blank, Choice, Misused
+from ratingbook.model.vocabulary import word_key, words
 from ratingbook.model.wording import quoted
 
 FIRST_YEAR, LAST_YEAR = 1400, 2199
@@ -36,8 +37,6 @@ class Dated(NamedTuple):
 
 UNDATED = Dated(NO_DAY, Precision.ASSUMED)
 
-_MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
-           "november", "december")  # fmt: skip
 _NO_DATE = re.compile(r"|[?./\- ]+|0+[-./]0+[-./]0+|\?{4}\..*|tb[acd]|n/?a|nat|nan|none|null|unknown|pending|postponed")
 _PLAIN = re.compile(
     r"(?:19|20)[0-9]{2}[-./](?:0[1-9]|1[0-2])[-./](?:0[1-9]|1[0-9]|2[0-8])"
@@ -97,7 +96,7 @@ def read_date(text: str, day_first: bool, future_years: int = 1) -> Dated | None
         return Dated(day_number(date(1899, 12, 30)) + int(serial[1]))
     if re.fullmatch(r"\d{8}(\.0)?", text):
         text = f"{text[:4]}-{text[4:6]}-{text[6:8]}"
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", "", _WEEKDAY.sub("", text))
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)er\b|\b(?:of|de)\b", "", _WEEKDAY.sub("", text))
     if re.search(r"[^\w\s?.,/'‐-―-]", text):
         return None
     parts = _year_month_day(re.findall(r"\d+|\?+|[^\W\d]+", text), day_first)
@@ -141,12 +140,18 @@ def today() -> int:
     return day_number(date.today())
 
 
+def _month_named(text: str) -> int:
+    """Return the month whose name begins so, or 0 if there is none, or more than one."""
+    key = word_key(text) if text.isalpha() else ""
+    months = {at % 12 + 1 for at, month in enumerate(words("months")) if month.startswith(key)} if len(key) > 2 else ()
+    return min(months) if len(months) == 1 else 0
+
+
 def _year_month_day(parts: list[str], day_first: bool) -> tuple[str, str, str] | None:
     if not 1 <= len(parts) <= 3:
         return None
     year_first = len(parts[0]) == 4
-    named = [n for n, month in enumerate(_MONTHS, 1) for part in parts if len(part) > 2 and month.startswith(part)]
-    if named:
+    if named := list(filter(None, map(_month_named, parts))):
         rest = [part for part in parts if not part.isalpha()]
         if len(rest) != len(parts) - 1 or not rest:
             return None

@@ -5,16 +5,24 @@ from collections.abc import Callable
 
 import polars as pl
 
+from ratingbook.model.vocabulary import words
+
 LONGEST_NAME = 200
 ID_SCHEMES = {"uschess": r"[0-9]{8}", "fide": r"[0-9]{4,10}", "local": r"\w[\w./# -]{0,39}"}
 """What an id looks like in each scheme. A scheme that is not listed takes the same ids as `local`."""
 EXACT = "="
 """Begins the key of a name that is compared letter for letter."""
-NOBODY_KEYS = (
-    "bye", "byes", "fullbye", "halfbye", "zerobye", "halfpointbye", "fullpointbye", "zeropointbye", "12bye",
-    "spielfrei", "freilos", "exempt", "notpaired", "unpaired", "noopponent", "tbc", "tbd", "tba",
-    "absent", "noshow", "forfeit", "default", "walkover",
+_BYE_WORTH = ("", "full", "half", "zero", "1", "12", "05", "0")
+_BYE_KINDS = (
+    *(worth + unit for worth in _BYE_WORTH for unit in ("", "point", "pt")),
+    "requested", "request", "req", "allocated", "pairing", "forced", "unplayed",
 )  # fmt: skip
+NOBODY_KEYS = (
+    *words("bye", "absent"), "exempté", "nonapparié", "tbc", "tbd", "tba", "noshow", "forfeit", "default", "walkover",
+    *(key for kind in _BYE_KINDS if kind for key in (f"{kind}bye", f"bye{kind}")),
+)  # fmt: skip
+"""The letters and digits of what is written in place of an opponent."""
+BYE_WITH_REMARK = rf"(?i)^(?:{'|'.join(words('bye'))})\s*(?:[(\[:½]|[-–] )"
 _UNSEEN = r"\p{Cc}\u200b\ufeff\u202a-\u202e\u2066-\u2069"
 CHESS_TITLE = r"(?:[WA]?(?:GM|IM|FM|CM)|W?NM|SIM|CCM)"
 _RATING_BEHIND = r"\s*[(\[]\s*(?:[0-9]{3,4}(?:[Pp/][0-9]{0,2})?|(?i:unr\.?|unrated))\s*[)\]]$"

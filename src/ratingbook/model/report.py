@@ -1,15 +1,18 @@
 """What a file says, in our column names and the file's own spellings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
 
 from ratingbook.model.arrays import Ints
-from ratingbook.model.problems import Locate, Place, Problem
+from ratingbook.model.dictionaries import dictionary
+from ratingbook.model.problems import Locate, Place, Problem, through
 from ratingbook.model.text_columns import TextColumns
 
+_GLANCE = 50  # rows
 NO_MOVES = "no-moves"
 """The code of the question about a game that has a result and no moves."""
 
@@ -28,6 +31,21 @@ class Table:
         if isinstance(self.cells, TextColumns):
             self.cells = self.cells.frame()
         return self.cells
+
+    def only(self, rows: Ints) -> "Table":
+        return Table(self.source, self.rows[rows], through(rows, self.locate), self.problems, self.notes)
+
+    def distinct(self, name: str) -> Iterable[str]:
+        """Return the texts that a column holds, without making a frame if there is no need."""
+        if isinstance(self.cells, TextColumns) and name in self.cells.columns:
+            return set(self.cells.texts(name))
+        column = self.rows[name]
+        return dictionary(column) if column.dtype == pl.Categorical else column.unique().drop_nulls().cast(pl.String)
+
+    def first_text(self, name: str) -> str:
+        """Return the first cell of a column that is not blank, if it is among the first rows."""
+        texts = self.cells.texts(name) if isinstance(self.cells, TextColumns) else self.cells[name].head(_GLANCE)
+        return next((text for value in islice(texts, _GLANCE) if (text := str(value or "").strip())), "")
 
 
 class Rating(NamedTuple):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from enum import IntEnum
 
+from ratingbook.model.vocabulary import word_key, word_keys, words
+
 
 class Result(IntEnum):
     """A played game's value is White's score in half points."""
@@ -22,18 +24,24 @@ SIDES_SWAPPED = (2, 1, 0, 4, 3, 5, 6)
 AS_FORFEIT = (4, 5, 3, 3, 4, 5, 6)
 
 _UNPLAYED = r"f|ff|forf(?:eit(?:ed)?)?|def(?:ault(?:ed)?)?|w/?o|walkover|bye|unplayed|notplayed|nomoves?(?:made)?|k"
+_UNPLAYED += "|" + "|".join(words("forfeit"))
 _PLAYED = r"t|(?:on|loss|lost)*time(?:out|forfeit)?|adj(?:udicat(?:ed|ion))?\.?|resign(?:s|ed|ation)?|(?:check)?mate"
 # A spreadsheet turns 1-0 into January 2000, 1/2 into a day in January or February, and 1:0 into a time of day.
 _WHOLE = {
     Result.WHITE_WINS: r"1|1[.,]0+|w|white(?:wins?|won)?|jan-00|(?:0?1[-/.]){2}2000|2000-01-01(?:00:00:00)?"
     r"|0?1-jan-00|(?:1899-12-3[01])?0?1:00(?::00)?(?:am)?",
     Result.BLACK_WINS: r"0|0[.,]0+|b|black(?:wins?|won)?|(?:1899-12-3[01])?0?0:01(?::00)?|12:01(?::00)?am",
-    Result.DRAW: r"1/2|0?[.,]50*|=|d|drawn?|tie|remis|tablas|stalemate|0?2-jan|0?1-feb|1/2/1/2",
+    Result.DRAW: rf"1/2|0?[.,]50*|=|d|{'|'.join(words('draw'))}|1/2/1/2|0?2-jan|0?1-feb|jan-0?2|feb-0?1"
+    r"|(?:(?:19|20)\d\d-(?:01-02|02-01)|(?:0?1[-/.]0?2|0?2[-/.]0?1)[-/.](?:19|20)\d\d)(?:00:00:00)?",
     Result.WHITE_BY_FORFEIT: r"\+[/:-]?-|\+|bye",
     Result.BLACK_BY_FORFEIT: r"-[/:-]?\+",
     Result.DOUBLE_FORFEIT: r"-[/:-]?-|double(?:forfeit|default)|cancell?ed|void|unplayed|notplayed",
     Result.PENDING: r"|\*|-|\?+|tb[acd]|pending|postponed|adjourned|ongoing|inprogress|unfinished|n/?a|nan|null",
 }
+_NEVER_CAME = r"noshow|(?:didnot|didnt|failedto)(?:show|appear|turnup|arrive)|^absent|absent$|absence|nichtangetreten"
+_AFTER_MOVES = (
+    r"time|temps|tiempo|tijd|zeit|flag|clock|adjourn|phone|illegal|move\d|\dmoves|resign|mate|abandon|^not?forfeit"
+)
 _SIDE = rf"1/2|0?[.,]50*|=|[01](?:[.,]0+)?f?|{_UNPLAYED}"
 
 
@@ -69,4 +77,8 @@ def _half_points(side: str) -> int:
 
 def means_unplayed(termination: str) -> bool:
     """Whether a stated cause says that no move was made. A loss on time or after an adjournment does not."""
-    return bool(re.fullmatch(rf"(?:by)?(?:{_UNPLAYED})", re.sub(r"\s", "", termination.lower())))
+    if re.fullmatch(rf"(?:by)?(?:{_UNPLAYED})", re.sub(r"\s", "", termination.lower())):
+        return True
+    whole = word_key(termination)
+    is_said = not {whole, *word_keys(termination)}.isdisjoint(words("forfeit")) or re.search(_NEVER_CAME, whole)
+    return bool(is_said) and not re.search(_AFTER_MOVES, whole)

@@ -1,7 +1,7 @@
 """The cells of a small table as Python lists. A call to Polars takes longer than reading a row, so many small tables
 are joined first, and become one frame."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -31,12 +31,19 @@ class TextColumns:
     def columns(self) -> list[str]:
         return list(self.blocks[0].columns)
 
+    def texts(self, name: str) -> Iterator[str]:
+        columns = ((block.columns[name], block.size) for block in self.blocks)
+        return chain.from_iterable([each] * size if isinstance(each, str) else each for each, size in columns)
+
+    def lazy(self) -> pl.LazyFrame:
+        """Return the cells as plain text."""
+        return pl.LazyFrame([self._column(name) for name in self.columns])
+
     def frame(self) -> pl.DataFrame:
-        return self.finish(pl.LazyFrame([self._column(name) for name in self.columns]))
+        return self.finish(self.lazy())
 
     def _column(self, name: str) -> pl.Series:
         texts, sizes = [block.columns[name] for block in self.blocks], [block.size for block in self.blocks]
         if all(isinstance(each, str) for each in texts):
             return pl.Series(name, texts, pl.String).gather(np.repeat(np.arange(len(texts)), sizes))
-        lists = ([each] * size if isinstance(each, str) else each for each, size in zip(texts, sizes, strict=True))
-        return pl.Series(name, list(chain.from_iterable(lists)), pl.String)
+        return pl.Series(name, list(self.texts(name)), pl.String)

@@ -60,7 +60,7 @@ class Crosstables:
         has_header = _has_games_header(file)
         if found := self.read_pairing_page(file) if has_header else self.read(file):
             return found
-        if has_header:
+        if has_header or any(problem.choices for problem in refusal.problems):
             raise refusal
         # A file that could be a table of games also keeps the reason why it is not one.
         as_table = refusal.problems if is_workbook or delimited.recognises(file) else []
@@ -85,6 +85,7 @@ class Crosstables:
 
 
 def _has_games_header(file: InputFile) -> bool:
+    layout = layouts.GAMES.under(file.options)
     if xlsx.recognises(file):
-        return any(not sheet.header(layouts.GAMES).lacks for sheet in xlsx.sheets(file).values())
-    return delimited.recognises(file) and not delimited.find_header(file, layouts.GAMES)[0].lacks
+        return any(not sheet.header(layout).lacks for sheet in xlsx.sheets(file).values())
+    return delimited.recognises(file) and not delimited.find_header(file, layout)[0].lacks

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ratingbook.formats import grids, layouts
+from ratingbook.formats import grids, headers, layouts
 from ratingbook.formats.crosstables.boards import Boards
 from ratingbook.formats.crosstables.captions import Caption
 from ratingbook.formats.crosstables.tables import FoundTable
+from ratingbook.formats.input_file import InputFile
 from ratingbook.model.report import Report
 
 Captioned = tuple[Caption, FoundTable]
@@ -24,19 +25,19 @@ def says_more(captioned: Captioned) -> bool:
     return isinstance(header, Boards) and header.says_more
 
 
-def reports(file_name: str, tables: Sequence[Captioned]) -> list[Report]:
+def reports(file: InputFile, tables: Sequence[Captioned]) -> list[Report]:
     """Return one report for the tables of each header."""
     by_header: dict[tuple[str, ...], list[Captioned]] = {}
     for caption, table in tables:
         by_header.setdefault(tuple(table.head.cells), []).append((caption, table))
     unit = tables[0][1].head.place.unit
     return [
-        Report(**vars(grids.table_from_rows(file_name, _rows(alike), layouts.GAMES, unit)))
+        Report(**vars(grids.table_from_rows(file.name, _rows(alike), layouts.GAMES.under(file.options), unit)))
         for alike in by_header.values()
     ]
 
 
-def _rows(tables: Sequence[Captioned]) -> Iterator[grids.NumberedRow]:
+def _rows(tables: Sequence[Captioned]) -> Iterator[headers.NumberedRow]:
     """Yield the header and the rows, with a column added for each thing that only the captions say."""
     head = tables[0][1].head
     width, given = len(head.cells), layouts.GAMES.positions(head.cells)

@@ -47,7 +47,7 @@ def games_tables(file: InputFile) -> list[Report]:
     if lists := [(caption, table) for caption, table in tables if isinstance(table.header, Boards)]:
         if lost := page.lost_rows():
             raise Refused(lost)
-        return ordinary.reports(file.name, lists)
+        return ordinary.reports(file, lists)
     if is_html:
         file.refuse("the page has no crosstable, pairings or table of games; save the view that shows the results")
     return []

@@ -1,0 +1,69 @@
+"""Which of the columns that a table of games has are the ones to read."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from ratingbook.model.vocabulary import word_key, word_keys, words
+
+OTHER = "other "
+"""Begins the name of a column that is none of ours, and is read only to be checked."""
+# The pairs of columns that can hold the two players, best first. The last three say nothing of colours.
+_COLOURED = (("white", "black"), ("first_player", "second_player"), ("white", "second_player"),
+             ("first_player", "black"), ("white_id", "black_id"))  # fmt: skip
+_PAIRS = (*_COLOURED, ("home_player", "away_player"), ("first_player", "away_player"), ("winner", "loser"))
+_SIDES = ("white", "black", "first_player", "second_player", "home_player", "away_player", "loser")
+_END_DATES = ("enddate", "dateended", "ended", "finished", "datefinished")
+_OTHER_DATES = (*words("date"), "dateplayed", "gamedate", "played", "playedon")
+
+
+def key_without_hint(cell: str) -> str:
+    """Return the key of a header such as `Date (dd/mm)` or `Player 1 (White)`."""
+    parts = re.fullmatch(r"([^(]+)\((.*)\)\W*", cell[:200])
+    if not parts:
+        return ""
+    key, hint = word_key(parts[1]), word_key(parts[2])
+    if hint in words("white", "black") and key.startswith(words("player", "name")):
+        return hint
+    # A hint such as `0 = White` or `for Black` changes what a result means.
+    is_plain = all(word in ("w", "l", "d", "or", *words("draw")) or word.isdigit() for word in word_keys(parts[2]))
+    return key if ("=" not in cell and is_plain) or key in words("date", "winner", "loser", "white", "black") else ""
+
+
+def implied(positions: Collection[str]) -> set[str]:
+    """Return the needed columns that follow from others."""
+    has_sides = "loser" in positions or "away_player" in positions
+    return {*(("white", "black") if has_sides else ()), *(("result",) if "winner" in positions else ())}
+
+
+def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[str]) -> dict[str, int]:
+    """Return the columns to read. The players are in `white` and `black`, unless their headers give no colours."""
+    pairs = [pair for pair in _PAIRS if pair[0] in found and pair[1] in found]
+    if "away_player" in found and sum(word_key(cell).startswith(words("opponent")[:1]) for cell in header) > 2:
+        pairs = [pair for pair in pairs if "away_player" not in pair or "away_player" in mapped]  # a crosstable
+    # The ratings that a sheet prints beside its games start nobody.
+    used = {name: at for name, at in found.items() if name not in (*_SIDES, "white_rating", "black_rating")}
+    if not pairs:
+        lone = {
+            "white": found.get("white", found.get("first_player")),
+            "black": found.get("black", found.get("second_player")),
+        }
+        return {name: at for name, at in lone.items() if at is not None} | used
+    pair = max(pairs, key=lambda pair: pair[0] in mapped and pair[1] in mapped and "loser" not in pair)
+    names = ("white", "black") if pair in _COLOURED else pair if "loser" in pair else ("home_player", "away_player")
+    used = {name: found[side] for name, side in zip(names, pair, strict=True)} | {
+        name: at for name, at in used.items() if name not in pair
+    }
+    if "white" in pair or "black" in pair or "white_id" in pair:
+        if "home_colour" not in mapped:
+            used.pop("home_colour", None)
+    elif "white" in found:
+        used["home_colour"] = found["white"]  # it names the player who had White
+    if "winner" not in used:
+        used.pop("draw", None)
+    if "date" in used and "date" not in mapped and word_key(header[used["date"]]) in _END_DATES:
+        others = (at for at, cell in enumerate(header) if word_key(cell) in _OTHER_DATES and at not in used.values())
+        if (other := next(others, None)) is not None:
+            used["other_date"] = other
+    if "loser" in used and "draw" not in used and "draw" not in mapped:
+        used |= {f"{OTHER}{at}": at for at in range(min(len(header), 30)) if at not in used.values()}
+    return used

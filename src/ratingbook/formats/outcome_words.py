@@ -1,0 +1,104 @@
+"""What a cell says of a game's outcome, where that depends on the table's headers."""
+
+import re
+from collections.abc import Collection
+from enum import IntEnum
+
+from ratingbook.model.results import Result, read_result
+from ratingbook.model.vocabulary import word_key, word_keys, words
+
+UNREAD, BLANK = -1, -2
+FIRST_WINS, SECOND_WINS = Result.WHITE_WINS, Result.BLACK_WINS
+_DRAWN_BY = ("agreed", "agreement", "repetition", "insufficient", "timevsinsufficient", "50move")
+_LOST_BY = ("checkmated", "resigned", "timeout", "abandoned")
+_NOBODY = ("", "none", "nobody", "na", "nan", "null")
+
+
+class View(IntEnum):
+    """For whom a result is given."""
+
+    FIRST = 0  # the player who is named first
+    WHITE = 1
+    EITHER = 2  # a score such as 1-0, which may be meant for either of them
+    WORD = 3  # `win` or `loss`, which is taken for the first player's
+
+
+def says_draw(text: str) -> bool:
+    """Whether a text is `draw`, `tie (both bad)`, `Draw by repetition` or the like."""
+    keys = word_keys(text)
+    return word_key(text) in (*words("draw"), *_DRAWN_BY) or (bool(keys) and keys[0] in words("draw"))
+
+
+def says_yes(text: str) -> bool | None:
+    if text.lower() in ("x", "t", "1", "1.0", "✓", "✔") or word_key(text) in words("yes"):
+        return True
+    return False if text.lower() in ("", "-", "f", "0", "0.0") or word_key(text) in words("no") else None
+
+
+def without_verb(text: str) -> str:
+    """Return `Ann` for `Ann wins`, `White won by resignation` and `Ganan blancas`."""
+    verbs = "|".join(words("win"))
+    return re.sub(rf"(?i)[\s_-](?:{verbs})(?:\s(?:by|on)\s(?!forfeit|default|walk).*)?!?$|^(?:{verbs})[\s:]+", "", text)
+
+
+class OutcomeWords:
+    def __init__(self, first_header: str, second_header: str) -> None:
+        self._sides = {"player1": FIRST_WINS, "p1": FIRST_WINS, "player2": SECOND_WINS, "p2": SECOND_WINS}
+        self._colours = dict.fromkeys(words("white"), FIRST_WINS) | dict.fromkeys(words("black"), SECOND_WINS)
+        keys = {word_key(first_header): FIRST_WINS, word_key(second_header): SECOND_WINS}
+        self._sides |= {key: side for key, side in keys.items() if key}
+        # B is White under the header `Blancs`, and the second player under `Player B`.
+        initials = {word[0]: side for key in keys for word, side in self._colours.items() if word in key}
+        self.has_colours = bool(initials)
+        self._letters = {"w": FIRST_WINS, "b": SECOND_WINS} | initials
+        self.is_numbered = [key[-1:] for key in keys] == ["1", "2"]
+        if [key[-1:] for key in keys] == ["a", "b"]:
+            self._sides |= {"a": FIRST_WINS, "b": SECOND_WINS}
+
+    def side(self, text: str) -> tuple[int, View]:
+        """Read a cell that names a side by its colour or its header, or says that the game was drawn."""
+        key = word_key(without_verb(text))
+        if key in self._colours:
+            return self._colours[key], View.WHITE
+        if key in self._sides:
+            return self._sides[key], View.FIRST
+        if key in self._letters and len(text) == 1:
+            return self._letters[key], View.WHITE
+        return Result.DRAW if says_draw(text) else UNREAD, View.FIRST
+
+    def winner(self, text: str, column: Collection[str]) -> tuple[int, View]:
+        """Read a cell of a column that names the winner. `column` are all its texts."""
+        if re.fullmatch(r"[012](?:\.0)?", text):
+            # Where there is no 2, a 0 may as well be the first player, or Black's win.
+            zero = Result.DRAW if "2" in column or "2.0" in column else UNREAD
+            return (zero, FIRST_WINS, SECOND_WINS)[int(text[0])], View.FIRST
+        if text.lower() == "x":
+            return Result.DRAW, View.FIRST
+        if text.strip("-–— ") == "" or (text.isascii() and word_key(text) in _NOBODY[1:]):
+            return BLANK, View.FIRST
+        found = self.side(text)
+        return found if found[0] != UNREAD else _score(text)
+
+    def result(self, text: str, column: Collection[str]) -> tuple[int, View]:
+        """Read a cell of a column of results. `column` are all its texts."""
+        key, halves = word_key(text), [word_key(half) for half in text.split("-")]
+        if key in words("win") or (text in ("w", "W") and not {"b", "B"} & set(column)):
+            return FIRST_WINS, View.WORD
+        if key in words("loss") or text in ("l", "L"):
+            return SECOND_WINS, View.WORD
+        if len(halves) == 2:  # from two columns, as in `win` and `resigned`
+            lost = [half in ("l", *words("loss"), *_LOST_BY) for half in halves]
+            won = [half in ("w", *words("win")) for half in halves]
+            if any(won) and won == lost[::-1]:
+                return (FIRST_WINS if won[0] else SECOND_WINS) if won[0] != won[1] else UNREAD, View.FIRST
+            if all(half == "d" or says_draw(half) for half in halves):
+                return Result.DRAW, View.FIRST
+            if any(map(says_draw, halves)):
+                return _score(text)
+        found = self.side(text)
+        return found if found[0] != UNREAD else _score(text)
+
+
+def _score(text: str) -> tuple[int, View]:
+    result = read_result(text) if len(text) <= 200 else None
+    return UNREAD if result is None else result, View.FIRST if re.fullmatch(r"[\d.,]+", text) else View.EITHER

@@ -1,0 +1,278 @@
+"""Gives `white`, `black` and `result` to a table that records its games in another way, such as by their winner."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ratingbook.formats import questions
+from ratingbook.formats.file_options import FileOptions
+from ratingbook.formats.game_columns import OTHER
+from ratingbook.formats.headers import UNCLEAR, Header
+from ratingbook.formats.mirrored_rows import without_mirrored_rows
+from ratingbook.formats.outcome_words import (
+    BLANK,
+    FIRST_WINS,
+    SECOND_WINS,
+    UNREAD,
+    OutcomeWords,
+    View,
+    says_draw,
+    says_yes,
+)
+from ratingbook.formats.winner_names import named_side
+from ratingbook.model.arrays import Flags, Ints
+from ratingbook.model.dictionaries import dictionary, names_type, text_type
+from ratingbook.model.names import NOBODY_KEYS
+from ratingbook.model.problems import Choice, Findings, Problem
+from ratingbook.model.report import Table
+from ratingbook.model.results import AS_FORFEIT, SIDES_SWAPPED, WRITTEN, Result, means_unplayed
+from ratingbook.model.vocabulary import word_key, words
+from ratingbook.model.wording import count, quoted
+
+_OWN = ("home_player", "away_player", "home_colour", "winner", "loser", "draw", "forfeit")
+_FEWEST_IN_A_LOG = 4  # games
+
+
+def with_results(table: Table, header: Header, options: FileOptions) -> Table:
+    return _Outcomes(table, header, options).table()
+
+
+class _Outcomes:
+    """Results are held for the player who is named first, until the colours are known."""
+
+    def __init__(self, table: Table, header: Header, options: FileOptions) -> None:
+        self._header, self._options, self._findings = header, options, Findings()
+        at = header.positions
+        self._sides = (
+            ("winner", "loser") if "loser" in at else ("white", "black") if "white" in at else (_OWN[0], _OWN[1])
+        )
+        self._headers = [header.cells[at[side]].strip() for side in self._sides]
+        self._words, self._table = OutcomeWords(*self._headers), table
+        again = (self._text(self._sides[0]) == self._headers[0]) & (self._text(self._sides[1]) == self._headers[1])
+        if all(self._headers) and again.any():
+            self._table = table.only(np.flatnonzero(~again.to_numpy()))
+        self._first, self._second = map(self._text, self._sides)
+        self._has_both = ((self._first != "") & (self._second != "")).to_numpy()
+        self._turned, self._coloured = self._colours()
+
+    def table(self) -> Table:
+        if "loser" in self._sides:
+            result = self._of_winner_and_loser()
+        else:
+            result = self._of_winner() if self._has("winner") else self._of_result()
+        if self._has("forfeit"):
+            is_forfeit = self._each("forfeit", lambda text: says_yes(text) is not False)
+            result = np.where(is_forfeit & (result >= 0), np.array(AS_FORFEIT)[result], result)
+        for_white = np.where(self._turned & (result >= 0), np.array(SIDES_SWAPPED)[result], result)
+        # A result that is still unread stays as it was written, and is refused with the table's other bad cells.
+        written = pl.Series([*WRITTEN, "", ""]).gather(for_white % (len(WRITTEN) + 2))
+        written = self._text("result").zip_with(pl.Series(result == UNREAD), written)
+        table, turned = self._table, pl.Series(self._turned)
+        others = [name for name in table.rows.columns if name in _OWN or name.startswith(OTHER)]
+        table.cells = table.rows.with_columns(
+            white=self._second.zip_with(turned, self._first).cast(names_type()),
+            black=self._first.zip_with(turned, self._second).cast(names_type()),
+            result=written.cast(text_type()),
+            **({} if self._coloured.all() else {"coloured": pl.Series(self._coloured)}),
+        ).drop(others)
+        table.problems += self._findings.problems
+        if word_key(self._headers[1]).startswith(words("opponent")):
+            return without_mirrored_rows(table, self._first, self._second, result, self._options)
+        return table
+
+    def _has(self, name: str) -> bool:
+        return name in self._table.rows.columns
+
+    def _text(self, name: str) -> pl.Series:
+        if not self._has(name):
+            return pl.repeat("", len(self._table.rows), eager=True)
+        return self._table.rows[name].cast(pl.String).fill_null("").str.strip_chars()
+
+    def _each(self, name: str, reader: Callable[[str], Any]) -> NDArray[Any]:
+        """Return what `reader` makes of each row's cell. It is called once for each distinct text."""
+        coded = self._text(name).cast(text_type())
+        meanings: NDArray[Any] = np.array([reader(text) for text in (*dictionary(coded), "")])
+        return meanings.take(coded.to_physical().to_numpy(), axis=0)
+
+    def _complain(self, rows: Flags, message: Callable[[int], str], *choices: Choice) -> None:
+        self._findings.at_rows(np.flatnonzero(rows), self._table.locate, message, *choices, code="bad-cell")
+
+    def _ask(self, rows: Flags, subject: str, message: str, **labels: str) -> str | None:
+        place = self._table.locate([int(rows.argmax())])[0]
+        return questions.answer(self._options, self._findings.problems, subject, message, place, labels)
+
+    def _read(self, name: str, reader: Callable[[str, Collection[str]], tuple[int, View]]) -> tuple[Ints, Ints]:
+        """Read a column whose cells are words or players' names. Return each row's result and View."""
+        text = self._text(name)
+        texts = set(text.unique())
+        result, view = self._each(name, lambda each: reader(each, texts)).T
+        is_word = result != UNREAD
+        by_name = named_side(text, self._first, self._second, self._has_both & ~is_word)
+        if (by_name != UNREAD).any():
+            # In a column of names, `White` is a surname if a player has it, and 1 is not the first player.
+            by_name = named_side(text, self._first, self._second, self._has_both & (result != BLANK))
+            result = np.where(text.str.contains(r"^[12]$").to_numpy() & (name == "winner"), UNREAD, result)
+        for side in ("white", "black") if name == "winner" and self._has("white_id") else ():
+            is_id = ((text == self._text(f"{side}_id")) & (text != "")).to_numpy() & ~texts.issubset(
+                {"", "0", "1", "2"}
+            )
+            by_name = np.where(is_id, FIRST_WINS if side == "white" else SECOND_WINS, by_name)
+        return np.where(by_name != UNREAD, by_name, result), np.where(by_name != UNREAD, View.FIRST, view)
+
+    def _colours(self) -> tuple[Flags, Flags]:
+        """Return the rows in which the player who is named first had Black, and those whose colours are known."""
+        size = len(self._first)
+        if not self._has("home_colour"):
+            return np.zeros(size, dtype=np.bool_), np.full(size, "white" in self._sides)
+        white, _ = self._read("home_colour", self._words.winner)
+        is_known, text = np.isin(white, (FIRST_WINS, SECOND_WINS)), self._text("home_colour")
+        is_bad = self._has_both & ~is_known & ~np.isin(white, (BLANK, Result.PENDING))
+        self._complain(is_bad, lambda row: f"colour {quoted(text[row])} is neither white nor black")
+        return white == SECOND_WINS, is_known
+
+    def _for_first(self, result: Ints, view: Ints) -> Ints:
+        """Return results for the player who is named first, where some were given for White."""
+        swapped = np.where(result >= 0, np.array(SIDES_SWAPPED)[result], result)
+        is_whites = view == View.WHITE
+        unclear = self._turned & (view == View.EITHER) & (swapped != result)
+        if unclear.any() and not self._is_match_card():
+            message = "the player who is named first had Black, so the result could be that player's or White's"
+            labels = {"first": "Results are for the player who is named first", "white": "Results are for White"}
+            if self._ask(unclear, questions.RESULT_OF, message, **labels) == "white":
+                is_whites |= unclear
+        result = np.where(is_whites & self._turned, swapped, result)
+        return np.where((view == View.WHITE) & ~self._coloured, UNREAD, result)
+
+    def _is_match_card(self) -> bool:
+        """Whether scores are the first player's by custom, or because each player has a column for them."""
+        return word_key(self._headers[0]).startswith(words("home")) or "result" not in self._header.positions
+
+    def _of_result(self) -> Ints:
+        texts = set(self._text("result").unique())
+        numbers = {text.removesuffix(".0") for text in texts if re.search(r"\d|½", text)}
+        if "2" in numbers and numbers <= {"0", "1", "2"} and "result" in self._header.positions:
+            has_draws = any(text.lower() == "x" or says_draw(text) for text in texts)
+            if "0" not in numbers and (has_draws or self._words.is_numbered):
+                return self._decided(*self._read("result", self._words.winner), "result")
+            return self._unclear_numbers("result", "winner", "1 and 2 are the winner's side, and 0 is a draw")
+        result, view = self._read("result", self._words.result)
+        if self._words.has_colours and self._text("result").str.contains(r"^\p{L}{3}").filter(view == View.WORD).any():
+            self._ask_about_a_log(view == View.WORD, result)
+        return self._for_first(result, view)
+
+    def _ask_about_a_log(self, in_words: Flags, result: Ints) -> None:
+        """A player's own log says `win` for that player, whatever the colours. If it is one, turn its results."""
+        first, second = self._first.filter(self._has_both), self._second.filter(self._has_both)
+        if len(first) < _FEWEST_IN_A_LOG:
+            return
+        always = [name for name in (first[0], second[0]) if ((first == name) | (second == name)).all()]
+        if len(always) == 1 and (rows := in_words & (self._second == always[0]).to_numpy()).any():
+            message = f"{quoted(always[0])} is in every game, so a win or a loss could be that player's or White's"
+            labels = {"keeper": "Results are for the player who is in every game", "white": "Results are for White"}
+            if self._ask(rows, questions.RESULT_OF, message, **labels) == "keeper":
+                result[rows] = FIRST_WINS - result[rows]
+
+    def _unclear_numbers(self, name: str, other: str, label: str) -> Ints:
+        at = self._header.positions[name]
+        choice = Choice(label, {"columns": {other: self._header.theirs(at)}})
+        message = f"the numbers in {self._header.shown(at)} could be scores or could name the winner's side"
+        self._findings.problems.append(Problem(message, self._table.locate([0])[0], UNCLEAR, (choice,)))
+        return np.full(len(self._first), Result.PENDING)
+
+    def _of_winner(self) -> Ints:
+        result, view = self._read("winner", self._words.winner)
+        unread = set(self._text("winner").filter(result == UNREAD).unique())
+        if unread and unread <= {"0", "0.0"} and not self._has("result"):
+            return self._unclear_numbers("winner", "result", "1 is a win for White, and 0 for Black")
+        return self._decided(result, view, "winner")
+
+    def _decided(self, result: Ints, view: Ints, name: str) -> Ints:
+        """Return the results that a column of winners gives, together with the other columns that tell of them."""
+        result, text = self._for_first(result, view), self._text(name)
+        is_draw = self._marked_draws()
+        self._complain(
+            is_draw & np.isin(result, (FIRST_WINS, SECOND_WINS)),
+            lambda _: "the game has a winner, but is marked as a draw",
+        )
+        result = np.where(is_draw, Result.DRAW, result)
+        if name == "winner" and self._has("result"):
+            result = self._with_scores(result)
+        is_bad = (result == UNREAD) & ((self._first != "") | (self._second != "")).to_numpy()
+        self._complain(
+            is_bad,
+            lambda row: (
+                f"winner {quoted(text[row])} is not clearly one of {quoted(self._first[row])} and "
+                f"{quoted(self._second[row])}; write that player's name, or draw"
+            ),
+        )
+        is_bye = self._each(self._sides[0], _is_nobody) | self._each(self._sides[1], _is_nobody)
+        blank = (result == BLANK) & self._has_both & ~is_bye
+        if blank.any() and not (self._has("draw") or self._has("result") or (result == Result.DRAW).any()):
+            message = f"no winner is given here ({count(int(blank.sum()), 'game')} in all)"
+            labels = {"draw": "Such games were drawn", "pending": "Such games are still to be played"}
+            if self._ask(blank, questions.BLANK_WINNER, message, **labels) == "draw":
+                result = np.where(blank, Result.DRAW, result)
+        return np.where(result == UNREAD, BLANK, result)
+
+    def _with_scores(self, by_winner: Ints) -> Ints:
+        """A column of results beside the winner may hold the score, or only say how the game ended."""
+        result, view = self._each("result", lambda text: self._words.result(text, ())).T
+        text = self._text("result")
+        result = self._for_first(np.where(view == View.WORD, UNREAD, result), view)
+        has_score = (result >= 0) & (result != Result.PENDING)
+        forfeits = np.array(AS_FORFEIT)
+        differs = (
+            has_score & (by_winner >= 0) & (by_winner != Result.PENDING) & (forfeits[by_winner] != forfeits[result])
+        )
+        self._complain(differs, lambda row: f"result {quoted(text[row])} does not agree with the winner; mend one")
+        is_bad = (result == UNREAD) & ((by_winner == BLANK) | text.str.contains(r"^\d").to_numpy()) & self._has_both
+        self._complain(
+            is_bad, lambda row: f"result {quoted(text[row])} does not say who won; write 1-0, 0-1 or 1/2-1/2"
+        )
+        by_winner = np.where(self._each("result", means_unplayed) & (by_winner >= 0), forfeits[by_winner], by_winner)
+        return np.where(has_score, result, by_winner)
+
+    def _marked_draws(self) -> Flags:
+        is_draw: Flags = self._each("termination", says_draw)
+        if self._has("draw"):
+            in_words, text = self._each("draw", says_draw), self._text("draw")
+            is_bad = self._each("draw", lambda each: says_yes(each) is None) & self._has_both & (not in_words.any())
+            self._complain(is_bad, lambda row: f"draw {quoted(text[row])} is neither yes nor no")
+            is_draw = is_draw | in_words | self._each("draw", lambda each: bool(says_yes(each)))
+        return is_draw
+
+    def _of_winner_and_loser(self) -> Ints:
+        for side in self._sides:
+            self._complain(
+                self._each(side, lambda text: word_key(text) in words("draw")),
+                lambda _: "a draw stands in place of a player; name both players, and mark it in a column `draw`",
+            )
+        for name, at in self._header.positions.items():
+            if name.startswith(OTHER) and (rows := self._each(name, _tells_of_a_draw) & self._has_both).any():
+                choices = (
+                    Choice("That column marks the draws", {"columns": {"draw": self._header.theirs(at)}}),
+                    Choice("No game was drawn", {"columns": {"draw": ""}}),
+                )
+                message = f"the game has a winner, but {self._header.shown(at)} tells of a draw"
+                place = self._table.locate([int(rows.argmax())])[0]
+                self._findings.problems.append(Problem(message, place, UNCLEAR, choices))
+        score, text = self._each("result", lambda each: self._words.result(each, ())[0]), self._text("result")
+        is_bad = (score == UNREAD) & text.str.contains(r"^\d").to_numpy() & self._has_both
+        self._complain(is_bad, lambda row: f"result {quoted(text[row])} is not that of one game; give each game a row")
+        result = np.where(self._marked_draws() | (score == Result.DRAW), Result.DRAW, FIRST_WINS)
+        is_forfeit = np.isin(score, (Result.WHITE_BY_FORFEIT, Result.BLACK_BY_FORFEIT))
+        result = np.where(is_forfeit | self._each("result", means_unplayed), Result.WHITE_BY_FORFEIT, result)
+        result = np.where(score == Result.DOUBLE_FORFEIT, score, result)
+        return np.where(self._has_both | (result == Result.DRAW), result, BLANK)
+
+
+def _is_nobody(name: str) -> bool:
+    return word_key(name) in NOBODY_KEYS
+
+
+def _tells_of_a_draw(text: str) -> bool:
+    return says_draw(text) or text in ("½", "=", "0.5", "1/2", "½-½", "1/2-1/2", "0.5-0.5")

@@ -1,0 +1,228 @@
+"""Sheets as clubs keep them by hand: by the winner, in other languages, and with slips."""
+
+import io
+from datetime import date
+
+import polars as pl
+import pytest
+from tiny import column, file, refusal
+
+import ratingbook
+from ratingbook.formats import delimited, input_file
+
+# Ann beat Bob, Di beat Cy, and Ed drew with Flo.
+THREE = ["Ann 1-0 Bob", "Cy 0-1 Di", "Ed 1/2-1/2 Flo"]
+
+
+def games(text, **options):
+    given = file(text.replace(" / ", "\n")) if isinstance(text, str) else text
+    return [" ".join(row) for row in ratingbook.read(given, **options).table.select("white", "result", "black").rows()]
+
+
+def dates(text, **options):
+    return ratingbook.read(file(text.replace(" / ", "\n")), **options).table["date"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("header", "outcomes"),
+    [
+        ("White,Black,Winner", "white,BLACK,draw"),
+        ("White,Black,Winner", "W,B,D"),
+        ("White,Black,Winner", "ann,Di wins,Tie"),
+        ("White,Black,Result", "Ann,Di,Draw by repetition"),
+        ("Player 1,Player 2,Winner", "1,2,0"),
+        ("Player 1,Player 2,Result", "1,2,X"),
+        ("Player A,Player B,Who won?", "A,B,tie (both bad)"),
+        ("player_one,player_two,winner", "player_one,player_two,-"),
+        ("p1,p2,outcome", "win,loss,draw"),
+        ("white_username,black_username,result", "W,L,D"),
+        ("white_id,black_id,winner", "white,black,draw"),
+        ("Player 1 (White),Player 2 (Black),Result (1-0 or 0-1)", "1-0,0-1,½"),
+        ("Weiß,Schwarz,Sieger", "W,S,Remis"),
+        ("Blancs,Noirs,Résultat", "B,N,Nulle"),
+        ("Blancas,Negras,Ganador", "Blancas,Negras,Tablas"),
+        ("Wit,Zwart,Uitslag", "1-0,0-1,remise"),
+        ("Jogador 1,Jogador 2,Resultado", "Vitória,Derrota,Empate"),
+    ],
+)
+def test_ways_to_say_who_won(header, outcomes):
+    rows = map(",".join, zip(["Ann,Bob", "Cy,Di", "Ed,Flo"], outcomes.split(","), strict=True))
+    assert games("\n".join([header, *rows]), answers={"blank winner": "draw"}) == THREE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "white,black,white_result,black_result / Ann,Bob,win,resigned / Cy,Di,timeout,win / Ed,Flo,agreed,agreed",
+        "player1,player2,score1,score2 / Ann,Bob,1,0 / Cy,Di,0,1 / Ed,Flo,0.5,0.5",
+        "white,black,winner,result / Ann,Bob,Ann,Win / Cy,Di,Di,Win / Ed,Flo,,Draw",
+        "white,black,winner,victory_status / Ann,Bob,white,mate / Cy,Di,black,resign / Ed,Flo,,stalemate",
+        "player,opponent,colour,result / Ann,Bob,white,win / Di,Cy,black,win / Flo,Ed,B,draw",
+        "player1,player2,white,winner / Bob,Ann,Ann,white / Cy,Di,Cy,Di / Ed,Flo,Ed,draw",
+        "home,away,home_colour,result / Bob,Ann,B,0-1 / Cy,Di,W,0-1 / Ed,Flo,W,½-½",
+        "winner,loser,colour,draw / Ann,Bob,white,no / Di,Cy,black, / Ed,Flo,white,yes",
+        "Weiss,Schwarz,Ergebnis / Ann,Bob,1-0 / Weiss,Schwarz,Ergebnis / Cy,Di,0-1 / Ed,Flo,remis",
+    ],
+)
+def test_outcomes_in_several_columns(text):
+    assert games(text) == THREE
+
+
+def test_a_winner_and_a_loser():
+    sheet = "date,winner,loser\n2025-03-01,Ann,Bob\n,,\ndate,winner,loser\n2025-03-01,Cy,bye"
+    assert games(sheet) == ["Ann 1-0 Bob", "Cy +/- BYE"]
+    assert column(ratingbook.rate(file(sheet), "elo"))["Ann"] == 1516
+    assert games("winner,loser,draw / Ann,Bob,TRUE / Cy,Di,FALSE") == ["Ann 1/2-1/2 Bob", "Cy 1-0 Di"]
+    assert games("winner,loser,result / Ann,Bob,½-½ / Cy,Di,forfeit") == ["Ann 1/2-1/2 Bob", "Cy +/- Di"]
+
+
+def test_a_player_whose_name_is_a_colour_or_a_number():
+    assert games("white,black,winner / Ann,White,White / Ann,Bob,Ann") == ["Ann 0-1 White", "Ann 1-0 Bob"]
+    assert games("white,black,winner / 2,1,1 / 7,8,8") == ["2 0-1 1", "7 0-1 8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "answer", "right"),
+    [
+        ("white,black,winner / Ann,Bob,", "no winner", {"answers": {"blank winner": "pending"}}, "Ann * Bob"),
+        ("white,black,winner / Ann,Bob,0", "could be scores", {"columns": {"result": "winner"}}, "Ann 0-1 Bob"),
+        ("white,black,result / Ann,Bob,2", "could be scores", {"columns": {"winner": "result"}}, "Ann 0-1 Bob"),
+        ("winner,loser,note / Ann,Bob,Draw", "tells of a draw", {"columns": {"draw": "note"}}, "Ann 1/2-1/2 Bob"),
+        (
+            "player,opponent,color,result / Ann,Bob,black,1-0",
+            "that player's or White's",
+            {"answers": {"result of": "white"}},
+            "Bob 1-0 Ann",
+        ),
+        (
+            "white,black,result / Bob,Ann,win / Ann,Cy,win / Di,Ann,loss / Ann,Ed,draw",
+            "'Ann' is in every game",
+            {"answers": {"result of": "keeper"}},
+            "Bob 0-1 Ann",
+        ),
+    ],
+)
+def test_what_could_be_read_two_ways_is_asked(text, message, answer, right):
+    with pytest.raises(ratingbook.Refused, match=message) as refused:
+        games(text)
+    assert answer in [choice.answer for choice in refused.value.problems[0].choices]
+    assert games(text, **answer)[0] == right
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("white,black,winner / Ann,Bob,Cy", "line 2: winner 'Cy' is not clearly one of 'Ann' and 'Bob'"),
+        ("white,black,winner / Ann Lee,Ann Day,Ann", "line 2: winner 'Ann' is not clearly"),
+        ("white,black,winner,result / Ann,Bob,Bob,1-0", "line 2: result '1-0' does not agree"),
+        ("player,opponent,winner / Ann,Bob,white", "line 2: winner 'white' is not clearly"),
+        ("winner,loser / Ann,Bob / Draw,Ann", "line 3: a draw stands in place of a player"),
+        ("winner,loser / Ann,Bob / Ann,", "line 3: a player is missing"),
+        ("winner,loser,score / Ann,Bob,3-1", "line 2: result '3-1' is not that of one game"),
+        ("winner,loser,draw / Ann,Bob,perhaps", "line 2: draw 'perhaps' is neither"),
+    ],
+)
+def test_an_unclear_winner_is_refused(text, message):
+    assert message in refusal(games, text)
+
+
+def test_a_game_that_is_listed_for_both_players_counts_once():
+    both = "round,name,opponent,result / 1,Ann,Bob,1 / 1,Bob,Ann,0"
+    assert games(both) == ["Ann 1-0 Bob"]
+    assert "line 3: this row may be" in refusal(games, both + " / 1,Cy,Di,1")
+    assert len(games(both + " / 1,Cy,Di,1", answers={"mirrored rows": "same"})) == 2
+
+
+def test_byes_and_games_that_were_never_played():
+    byes = ["Bye (requested)", "½ point bye", "none", "BYE - ill", "1/2 pt bye", "Spielfrei", "exempté", "descansa",
+            "oneven", "Folga"]  # fmt: skip
+    assert set(games("white,black,result\n" + "\n".join(f"Ann,{bye},1-0" for bye in byes))) == {"Ann +/- BYE"}
+    assert games('white,black,result / Anders Bye,"Bye, Liv",1-0') == ["Anders Bye 1-0 Bye, Liv"]
+    for causes, result in (
+        ("no show|won by default|Black did not appear|kampflos|Forfait|W.O.", "+/-"),
+        ("time forfeit|no-show after adjournment|forfeit on move 20|Normal", "1-0"),
+    ):
+        rows = (f"Ann,Bob,1-0,{cause}" for cause in causes.split("|"))
+        assert set(games("\n".join(["white,black,result,termination", *rows]))) == {f"Ann {result} Bob"}
+    assert games("white,black,result,forfeit / Ann,Bob,0-1,yes / Cy,Di,0-1,") == ["Ann -/+ Bob", "Cy 0-1 Di"]
+
+
+@pytest.mark.parametrize("in_bulk", [False, True])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('white,black,result,a,notes / Ann,Bob,1-0,,"great game / Cy,Di / Ed,Flo', "line 2: a quote mark"),
+        ('white,black,result,a,notes / Ann,Bob,1-0,,"great / Cy,Di,1-0 / Ed,Flo,1-0,nice"', "line 2: a quote mark"),
+        ("date,white,black,result / 2025-03-01,Ann,Bob,1-0 / 2025-03-01,Cy Fox", "line 3: a player is missing"),
+        ("date,white,black,result / 2025-03-01,Ann,Bob,1-0 / 2025-03-01;Ed;Flo;1:0", "line 3: a player is missing"),
+        ("board,white,black,result / 1,Ann,Bob,1-0 / 2;Ed;Flo;1:0", "line 3: the row has another separator"),
+        ("board,white,black,result / 1,Ann,Bob,1-0 / 2,Cy,Di,1-0,,Ed,Flo,0-1", "line 3: more cells"),
+    ],
+)
+def test_a_row_that_cannot_be_read_is_a_problem(text, message, in_bulk, monkeypatch):
+    if in_bulk:
+        monkeypatch.setattr(delimited, "BULK", 0)
+        monkeypatch.setattr(input_file, "BULK", 0)
+    assert message in refusal(games, text)
+
+
+def test_headings_and_remarks_are_passed_over():
+    assert (
+        games('white,black,result,note / Round 1 / Ann,Bob,1-0,"long, hard,\nand, at last, won" / Kept by Cy')
+        == THREE[:1]
+    )
+
+
+def test_dates_that_need_their_column():
+    sheet = "white,black,result,"
+    assert dates(sheet + "date,end date / A,B,1,2025-03-01, / C,D,1,2025-03-01,2025-04-02") == [
+        "2025-03-01",
+        "2025-04-02",
+    ]
+    # 1,740,830,400 seconds after 1970 began is noon on 1 March 2025.
+    assert dates(sheet + "end_time / A,B,1,1740830400 / C,D,1,1740830400000") == ["2025-03-01"] * 2
+    frame = pl.DataFrame({"white": ["A"], "black": ["B"], "result": [1], "timestamp": [1740830400000]})
+    assert ratingbook.read(frame).table["date"].to_list() == ["2025-03-01"]
+    spelt = ["17. März 2025", "17 mars 2025", "17 de marzo de 2025", "17 maart 2025", "17 de março de 2025"]
+    assert set(dates(sheet + "date / " + " / ".join(f"A,B,1,{each}" for each in spelt))) == {"2025-03-17"}
+
+
+def test_a_short_year_that_may_come_first_is_asked_about():
+    sheet = "white,black,result,date / A,B,1,{} / C,D,1,{}".format
+    assert "could begin or end with its year" in refusal(dates, sheet("24-12-30", "25-03-17"))
+    assert dates(sheet("24-12-30", "25-03-17"), answers={"short year": "first"}) == ["2024-12-30", "2025-03-17"]
+    assert dates(sheet("17-03-25", "24-03-25")) == ["2025-03-17", "2025-03-24"]
+
+
+@pytest.mark.parametrize("header", ["Grade", "Current"])
+def test_a_roster_whose_ratings_have_another_header_is_asked_about(header):
+    def rated(**options):
+        roster = file(f"Name,{header}\nAnn,2000\nBob,1500")
+        return column(ratingbook.rate(file("white,black,result\nAnn,Bob,1-0"), "elo", roster=roster, **options))
+
+    assert f"--column rating={header}" in refusal(rated)
+    assert rated(columns={"rating": header}) == {"Ann": 2002, "Bob": 1498}  # 32 / (1 + 10 ** 1.25) is 1.7
+    assert rated(columns={"rating": ""}) == {"Ann": 1516, "Bob": 1484}
+
+
+def workbook(**sheets):
+    import xlsxwriter
+
+    saved = io.BytesIO()
+    with xlsxwriter.Workbook(saved, {"default_date_format": "d-mmm"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    return io.BytesIO(saved.getvalue())
+
+
+def test_a_sheet_with_a_misspelt_header_is_asked_about_and_half_a_point_may_be_a_date():
+    def read(**options):
+        first = [["White", "Black", "Result"], ["Ed", "Flo", date(2025, 1, 2)]]
+        second = [["White", "Black", "Reslt"], ["Cy", "Di", "0-1"]]
+        return games(workbook(A=first, B=second, Table=[["Name", "Points"], ["Di", 1]]), **options)
+
+    assert "sheet B, row 1: no result column" in refusal(read)
+    assert read(columns={"result": "Reslt"}) == [THREE[2], THREE[1]]
+    assert read(answers={"sheet B": "leave"}) == [THREE[2]]
