@@ -101,6 +101,53 @@ def test_a_write_that_the_system_cuts_short_leaves_nothing(book, tmp_path, comma
     assert sorted(path.name for path in tmp_path.iterdir()) == ["club.ratingbook", "more.csv"]
 
 
+@posix
+def test_a_full_disk_does_not_stop_reading_or_a_backup(book, tmp_path):
+    old = Path(shutil.copy(HERE / "format-1.book", tmp_path))
+    old.chmod(0o644)
+    # As after a crash, this copy's last change is only in its write-ahead log.
+    with book._file.reading():
+        book.void(1)
+        for ending in ("", "-wal"):
+            shutil.copy(f"{book.path}{ending}", tmp_path / f"crashed{ending}")
+    script = """
+import resource, sys, tempfile, ratingbook
+from ratingbook.ledger.file import BookFile
+tempfile.gettempdir()
+creating = BookFile.creating
+def room(size):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+def on_another_disk(self, *arguments, **options):
+    room(0 if ".format-1" in self.name else resource.RLIM_INFINITY)
+    return creating(self, *arguments, **options)
+BookFile.creating = on_another_disk
+for path in sys.argv[1:]:
+    room(0)
+    book = ratingbook.Book.open(path)
+    print(len(book.ratings().table), book.version)
+    book.backup(path + ".copy")
+"""
+    paths = [book.path, tmp_path / "crashed", old]
+    done = subprocess.run([sys.executable, "-B", "-c", script, *paths], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    for path, line in zip(paths, done.stdout.splitlines(), strict=True):
+        with_room = Book.open(path)
+        assert line == f"{len(with_room.ratings().table)} {with_room.version}"
+        assert Book.open(f"{path}.copy").games().equals(with_room.games())
+    assert Book.open(tmp_path / "crashed.copy").version == book.version
+
+
+def test_an_older_sqlite_checkpoints_only_when_it_has_the_book_alone(book, monkeypatch):
+    monkeypatch.setattr(ledger, "_CHECKPOINTS_ARE_SAFE", False)
+    size = book.path.stat().st_size
+    with closing(sqlite3.connect(book.path)) as other:
+        other.execute("SELECT * FROM changes").fetchall()
+        with book._file.writing() as db:
+            db.execute("CREATE TABLE filler AS SELECT zeroblob(5000000)")  # past SQLite's 1,000 pages
+        assert book.path.stat().st_size == size
+    assert book.path.stat().st_size > 5_000_000
+
+
 def test_a_read_only_book_can_be_read_and_not_changed(book, tmp_path):
     book.path.chmod(0o444)
     assert "read-only" in refusal(book.void, 1)

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 from typer.models import CommandInfo
 
+from ratingbook.cli import windows
 from ratingbook.cli.options import as_option
 from ratingbook.model.problems import Misused, Refused, problem_lines
 
@@ -62,7 +63,7 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    words = sys.argv[1:] if arguments is None else arguments
+    words = [windows.unquoted(word) for word in (sys.argv[1:] if arguments is None else arguments)]
     command = words[0] if words else ""
     try:
         application(command)(words, prog_name="ratingbook")

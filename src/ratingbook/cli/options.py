@@ -11,6 +11,7 @@ from typing import Annotated, Any, BinaryIO
 
 import typer
 
+from ratingbook.cli import windows
 from ratingbook.cli.questions import with_questions
 from ratingbook.model.problems import Misused
 
@@ -110,7 +111,7 @@ def as_option(keyword: str, value: object, command: str = "") -> str:
         return name
     text = str(value)
     # Double quotes work in every shell, but a shell reads some characters even inside them.
-    quoted = shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
+    quoted = shlex.quote(text) if re.search(r'["$`!\\]', text) and not windows.IS_WINDOWS else f'"{text}"'
     return f"{name} {text if re.fullmatch(r'[A-Za-z0-9=.-]+', text) else quoted}"
 
 
@@ -125,4 +126,4 @@ def pairs(written: list[str] | None, name: str) -> dict[str, str]:
 
 
 def inputs(files: list[str] | None) -> list[str | BinaryIO]:
-    return [sys.stdin.buffer if file == "-" else file for file in files or ()]
+    return [sys.stdin.buffer if file == "-" else file for given in files or () for file in windows.expanded(given)]

@@ -1,10 +1,11 @@
-"""Two ways to run a rulebook's arithmetic: as it stands, or compiled by Numba."""
+"""Two ways to run a rulebook's arithmetic: as it stands, or compiled by Numba where that is installed."""
 
 import hashlib
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from pickle import UnpicklingError
 from types import FunctionType
@@ -26,6 +27,8 @@ def interpreted(kernel: Callable[..., Any], *columns: Any) -> Callable[[int, int
 
 
 def compiled(kernel: Callable[..., Any], *columns: Any) -> Callable[[int, int], Any]:
+    if not _has_numba():
+        return interpreted(kernel, *columns)
     with _lock:
         if kernel not in _compiled:
             _compiled[kernel] = _compile(kernel)
@@ -47,6 +50,11 @@ def warm_up() -> None:
     """Start the compiler on another thread, while a large file is being read."""
     if not _compiled:
         threading.Thread(target=lambda: compiled(_nothing)(0, 0)).start()
+
+
+@cache
+def _has_numba() -> bool:
+    return find_spec("numba") is not None
 
 
 def _nothing(first: int, stop: int) -> int:

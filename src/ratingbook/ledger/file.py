@@ -21,6 +21,10 @@ from ratingbook.model.tables import TABLES
 PATIENCE = 15.0  # seconds that a writer waits for another
 _PATIENCE_WITH_MIGRATION = 600  # seconds, as the other may be migrating a large book
 _LEAST_SQLITE = (3, 37, 0)  # for strict tables
+# Before this version, a checkpoint that meets another connection's commit can lose a later change.
+# See https://sqlite.org/wal.html#walresetbug.
+_CHECKPOINTS_ARE_SAFE = sqlite3.sqlite_version_info >= (3, 51, 3)
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 # Transactions are begun and ended here by hand, whatever a later Python's default.
 _BY_HAND: dict[str, Any] = {"autocommit": True} if sys.version_info >= (3, 12) else {"isolation_level": None}
 
@@ -40,6 +44,10 @@ class LogEntry(NamedTuple):
     summary: str
     reason: str = ""
     undoes: int | None = None
+
+
+class DiskFull(Refused):
+    """Nothing can be written beside the book."""
 
 
 class Connection(sqlite3.Connection):
@@ -81,16 +89,15 @@ class BookFile:
     def reading(self, any_format: bool = False) -> Iterator[Connection]:
         """One unchanging view of the book, whoever writes meanwhile."""
         with self.errors():
-            # Opened in the usual way, a read-only book would be left with read-only side files.
             stamp = self.stamp()
-            unlocked = not self.writable() and not Path(f"{self.path}-wal").exists()
+            connection, unlocked = self._connect_to_read()
 
             def confirm() -> None:
                 """What we may only read, its owner may still write."""
                 if unlocked and self.stamp() != stamp:
                     raise self.refusal("the book was changed while it was being read; try again", Busy)
 
-            with closing(self._connect("immutable=1" if unlocked else "mode=rw")) as db:
+            with closing(connection) as db:
                 db.confirm = confirm  # type: ignore[method-assign]
                 try:
                     db.execute("BEGIN")
@@ -108,6 +115,8 @@ class BookFile:
             with closing(self._connect("mode=rw")) as db:
                 for setting in ("foreign_keys = ON", "journal_size_limit = 16000000"):
                     db.execute(f"PRAGMA {setting}")
+                if not _CHECKPOINTS_ARE_SAFE:  # left to whoever closes the book last, who has it alone
+                    db.execute("PRAGMA wal_autocheckpoint = 0")
                 if migrating:
                     db.execute(f"PRAGMA busy_timeout = {_PATIENCE_WITH_MIGRATION * 1000}")
                 db.execute("BEGIN IMMEDIATE")
@@ -163,18 +172,34 @@ class BookFile:
                     sqlite3.SQLITE_READONLY: "the book is read-only, so nothing was changed; allow writing to it",
                     sqlite3.SQLITE_CANTOPEN: "the file cannot be opened; check its permissions, and its folder's",
                     sqlite3.SQLITE_NOTADB: "this file is not a ratingbook book",
-                }.get(code, f"the book is damaged ({error}); go back to a backup")
+                }.get(code, f"the book is damaged ({error}); go back to a backup"),
+                DiskFull if code in _NO_ROOM else Refused,
             ) from error
         except OSError as error:
             raise self.refusal(f"the file cannot be used: {error.strerror or error}") from error
 
-    def _connect(self, how: str) -> Connection:
+    def _connect_to_read(self) -> tuple[Connection, bool]:
+        """Return a connection, and whether it takes no locks."""
+        log = Path(f"{self.path}-wal")
+        # Opened in the usual way, a read-only book would be left with read-only side files.
+        if self.writable() or log.exists():
+            try:
+                return self._connect("mode=rw"), False
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF not in _NO_ROOM:
+                    raise
+            # A full disk has no room for the side file through which connections share the log.
+            if log.exists() and log.stat().st_size:
+                return self._connect("mode=rw", "PRAGMA locking_mode = EXCLUSIVE;"), False
+        return self._connect("immutable=1"), True
+
+    def _connect(self, how: str, first: str = "") -> Connection:
         db = sqlite3.connect(f"{uri(self.path)}?{how}", timeout=PATIENCE, uri=True, factory=Connection, **_BY_HAND)
         if how == "mode=rw":
             # A reader needs these too, as whoever closes the book last moves the log into it.
             # On macOS, only `fullfsync` empties the drive's own cache.
             try:
-                db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+                db.executescript(f"{first} PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
             except sqlite3.Error:
                 db.close()
                 raise

@@ -1,6 +1,7 @@
 """Runs the site on uvicorn."""
 
 import socket
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,6 +37,7 @@ class Server:
         # No access log: it would hold one-time links, and the names that people search for.
         config = uvicorn.Config(
             create_app(self.site),
+            loop="ratingbook.web.windows_loop:new_loop" if sys.platform == "win32" else "auto",
             log_level="warning",
             access_log=False,
             server_header=False,

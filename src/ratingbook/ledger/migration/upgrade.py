@@ -5,24 +5,24 @@ import os
 import shutil
 import tempfile
 import weakref
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import count
 from pathlib import Path
 
 from ratingbook.ledger import schema
-from ratingbook.ledger.file import BookFile, Head, format_of, head
+from ratingbook.ledger.file import BookFile, Connection, DiskFull, Head, format_of, head
 from ratingbook.ledger.migration.conversion import migrate
 from ratingbook.model.problems import Refused
 
 
 class _MigratedCopy(BookFile):
-    """Stands in for a read-only book, in a private folder that lasts as long as this object is used."""
+    """Stands in for a book that cannot be written, in a private folder that lasts as long as this object is used."""
 
-    def __init__(self, original: BookFile) -> None:
+    def __init__(self, original: BookFile, why: Refused | None = None) -> None:
         folder = tempfile.mkdtemp()
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         super().__init__(Path(folder, original.path.name))
-        self._original, self._copied_at = original, original.stamp()
+        self._original, self._copied_at, self._why = original, original.stamp(), why
         copy = BookFile(self.path)
         with original.reading(any_format=True) as db, copy.creating() as target:
             db.backup(target)
@@ -32,6 +32,11 @@ class _MigratedCopy(BookFile):
 
     def writable(self) -> bool:
         return False
+
+    def writing(self, migrating: bool = False) -> AbstractContextManager[Connection]:  # type: ignore[override]
+        if self._why:
+            raise self._why
+        return super().writing(migrating)
 
     def stamp(self) -> tuple[int, int]:
         if self._original.stamp() != self._copied_at:
@@ -48,10 +53,14 @@ def upgrade(book: BookFile) -> BookFile:
     if not book.writable():
         with book.errors():
             return _MigratedCopy(book)
-    with book.writing(migrating=True) as db:
-        if format_of(db) < schema.FORMAT:  # or another process has migrated it meanwhile
-            _keep_copy(book, head(db))
-            migrate(db)
+    try:
+        with book.writing(migrating=True) as db:
+            if format_of(db) < schema.FORMAT:  # or another process has migrated it meanwhile
+                _keep_copy(book, head(db))
+                migrate(db)
+    except DiskFull as refusal:
+        with book.errors():
+            return _MigratedCopy(book, refusal)
     return book
 
 
