@@ -160,6 +160,12 @@ def test_a_hidden_sheet_is_passed_over_and_named(saved):
     assert "only hidden sheets" in refusal(ratingbook.read, saved(sheets | {"New": []}, hidden=["Old"]))
 
 
+def test_a_hidden_sheet_beside_a_crosstable():
+    rows = [["No.", "Name", "Rd 1"], [1, "Ann", "W2"], [2, "Bob", "L1"]]
+    found = ratingbook.read(xlsx({"Draft": rows, "Open": rows}, hidden=["Draft"]))
+    assert (len(found.table), "input: hidden sheets were passed over: Draft." in found.notes) == (1, True)
+
+
 @every_format
 def test_an_error_is_not_an_empty_cell(saved):
     assert "row 2: rating '#REF!'" in refusal(with_roster, saved({"Roster": [["Name", "Rating"], ["Ann", ERROR]]}))

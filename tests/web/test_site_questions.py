@@ -121,6 +121,14 @@ def test_a_rating_list_sent_as_results_becomes_the_roster(desk):
     assert ratings(book)["Kit Kestrel"] == 1850
 
 
+def test_a_garbled_name_is_settled_by_naming_the_encoding(desk):
+    book, olive = desk("elo", CLUB)
+    content = (HEADER + "2025-04-01,Cup,1,Łukasz Dvořák,Ann Ash,1-0").encode("cp1250")
+    asked = olive.submit("/desk/import", files={"games": ("sheet.csv", content)})
+    olive.confirm(olive.press(asked, "Go on", [("Name the file's encoding", "cp1250")]))
+    assert last_games(book)[1:] == ["2025-04-01 Łukasz Dvořák Ann Ash 1-0"]
+
+
 def test_a_choice_with_two_blanks(desk):
     book, olive = desk("elo", CLUB)
     olive.confirm(

@@ -39,7 +39,9 @@ class Crosstables:
             if is_long and not read(InputFile(file.name, file.head.encode())):
                 continue
             if sections := read(file):
-                return self._reports(file.name, sections)
+                reports = self._reports(file.name, sections)
+                reports[0].notes += xlsx.hidden_sheets(file) if is_workbook else []
+                return reports
         return []
 
     def read_page(self, file: InputFile) -> list[Report]:
