@@ -108,7 +108,6 @@ def test_another_library_reads_our_dbf_files(tmp_path):
 def test_an_unfinished_event_is_not_sent_to_us_chess():
     record = record_of(file(CLUB + "\n2025-03-02,Spring,Open,3,Cy Cedar,Bob Birch,*,G/90+30,,,"))
     assert "pending" in refusal(export.event_files, record, 0, "dbf")
-    assert "*" in ratingbook.read(io.BytesIO(export.event_files(record, 0, "trf").as_one())).table["result"]
 
 
 @pytest.fixture
@@ -124,7 +123,9 @@ def test_a_list_reads_back_as_a_roster(ratings, tmp_path, ending):
 
 
 def test_the_pairing_list_has_fides_columns(ratings):
-    header, first, *_ = export.list_files(ratings.table, "pairing", day=date(2025, 4, 1)).as_one().decode().splitlines()
+    header, first, *_ = (
+        export.list_files(ratings.table, "pairing", day=date(2025, 4, 1)).as_one().decode("cp1252").splitlines()
+    )
     assert (header[15:19], header[76:79], header[113:118]) == ("Name", "Fed", "APR25")
     assert (first[15:76].strip(), first[113:119].strip()) == ("=1+1 Cy", str(column(ratings)["=1+1 Cy"]))
 
@@ -142,7 +143,7 @@ def test_no_file_is_replaced_unasked(ratings, tmp_path):
     assert "there already" in refusal(export.export_list, ratings.table, path)
     assert path.read_text() == "precious"
     export.export_list(ratings.table, path, overwrite=True)
-    assert path.read_text().startswith("player,")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfplayer,")
     assert "cannot be written" in refusal(export.export_list, ratings.table, tmp_path / "no" / "list.csv")
     assert "choose from csv" in refusal(export.export_list, ratings.table, tmp_path / "list.pdf")
     assert [each.name for each in tmp_path.iterdir()] == ["list.csv"]

@@ -53,11 +53,14 @@ def tables(file: InputFile, layout: Layout) -> list[Table]:
 
 
 def written(players: list[tuple[str, str, str, int]], day: date) -> bytes:
-    """Return the list's file, without birth years. Each player is an id, a name, a FIDE title and a rating."""
+    """Return the list's file, without birth years. Each player is an id, a name, a FIDE title and a rating.
+
+    Pairing programs count columns in bytes, so the file is in Windows-1252, and the names must fit that.
+    """
     month = f"{_MONTHS[day.month - 1]}{day.year % 100:02}"
     rows = [("ID Number", "Name", "Fed", "Sex", "Tit", "WTit", "OTit", "FOA", month, "Gms", "K", "B-day", "Flag")]
     rows += [
-        (number, name[:NAME_WIDTH], "", "", title, "", "", "", str(rating), "0", "0", "0000", "")
+        (number, name, "", "", title, "", "", "", str(rating), "0", "0", "0000", "")
         for number, name, title, rating in players
     ]
-    return "".join("".join(map(str.ljust, row, _WIDTHS)) + "\r\n" for row in rows).encode()
+    return "".join("".join(map(str.ljust, row, _WIDTHS)) + "\r\n" for row in rows).encode("cp1252")

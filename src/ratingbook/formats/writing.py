@@ -1,5 +1,6 @@
 """Tables written for other programs."""
 
+import codecs
 import io
 from typing import IO
 
@@ -10,6 +11,13 @@ from ratingbook.model.problems import Refused
 _MOST_SHEET_ROWS = 1_048_575
 _WIDEST_TEXT, _WIDEST_FIGURE = 60, 16  # columns of a sheet, in letters
 _OURS = ("result",)  # columns that hold only our own spellings, such as +/-
+
+
+def western(text: str) -> str:
+    """Return the text in the letters of Windows-1252, one byte each. Other letters are transliterated."""
+    from anyascii import anyascii
+
+    return " ".join("".join(char if char.encode("cp1252", "ignore") else anyascii(char) for char in text).split())
 
 
 def write_csv(table: pl.DataFrame, out: IO[bytes]) -> None:
@@ -53,4 +61,6 @@ def table_bytes(table: pl.DataFrame, form: str, title: str) -> bytes:
         write_xlsx(table, out, title)
     else:
         (write_csv if form == "csv" else write_json)(table, out)
-    return out.getvalue()
+    content = out.getvalue()
+    # Excel needs the mark to show accents. Plain ASCII goes without, as the mark trips up other programs.
+    return codecs.BOM_UTF8 + content if form == "csv" and not content.isascii() else content

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ratingbook.intake.duplicates import days_apart, rounds_fit, same_colours
 from ratingbook.intake.known_games import GameRow
 from ratingbook.model.dates import NO_DAY, Precision
-from ratingbook.model.results import SIDES_SWAPPED
+from ratingbook.model.results import SIDES_SWAPPED, Result
 
 _SIDES = ("white", "black", "white_player", "black_player", "coloured", "result")
 _COLUMNS = {
@@ -39,6 +39,8 @@ def contradicted(row: GameRow, other: GameRow) -> set[str]:
     for detail, column in _NUMBERED.items():
         ours, theirs = getattr(row, column), getattr(other, column)
         found[detail] = bool(ours and theirs and ours != theirs)
+    if not row.black and row.result == other.result == Result.WHITE_BY_FORFEIT:
+        found["termination"] = False  # formats have several names for a bye that is worth a point
     return {detail for detail, differs in found.items() if differs}
 
 

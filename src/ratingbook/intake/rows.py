@@ -24,7 +24,7 @@ from ratingbook.model.names import tidied
 from ratingbook.model.problems import Advice, Blank, Choice, Findings, Locate, Misused, Place, Refused, unplaced
 from ratingbook.model.record import NOBODY
 from ratingbook.model.report import Report, Table
-from ratingbook.model.results import AS_FORFEIT, Result, means_unplayed, read_result
+from ratingbook.model.results import AS_FORFEIT, HALF_POINT_BYE, Result, gives_half_a_point, means_unplayed, read_result
 from ratingbook.model.rounds import MOST_ROUNDS, read_round
 from ratingbook.model.titles import title_keys
 from ratingbook.model.wording import count, quoted
@@ -244,6 +244,7 @@ class _Reader:
             result = np.where(unplayed, np.array(AS_FORFEIT, dtype=np.int8)[result], result)
         if self.names.nobody.any():
             white, black, result = self._byes(cells, white, black, result)
+            termination = self._half_point_byes(cells, (white == NOBODY) != (black == NOBODY), termination)
         headings, heading = read_headings(cells, white, black)
         day, precision = dated_by_event(cells, headings, heading)
         heading += self._headings_read
@@ -296,6 +297,13 @@ class _Reader:
         cells.ignored |= no_white & no_black
         result = np.where(no_white | no_black, np.array(AS_FORFEIT, dtype=np.int8)[result], result)
         return np.where(no_white, NOBODY, white), np.where(no_black, NOBODY, black), result
+
+    def _half_point_byes(self, cells: Cells, is_bye: Flags, termination: Ints) -> Ints:
+        results = cells.column("result")
+        is_half = is_bye & results.mapped(np.array([gives_half_a_point(text[:200]) for text in results.values]))
+        if not is_half.any():
+            return termination
+        return np.where(is_half, np.int16(_numbered(self.terminations, HALF_POINT_BYE) or 0), termination)
 
     def _ask_about_start_dates(self, cells: Cells, counts: Flags) -> None:
         for file, doubtful in cells.by_file(np.flatnonzero(counts & cells.flag("may_be_start", False))):

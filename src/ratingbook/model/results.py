@@ -22,6 +22,8 @@ class Result(IntEnum):
 WRITTEN = ("0-1", "1/2-1/2", "1-0", "+/-", "-/+", "-/-", "*")
 SIDES_SWAPPED = (2, 1, 0, 4, 3, 5, 6)
 AS_FORFEIT = (4, 5, 3, 3, 4, 5, 6)
+HALF_POINT_BYE = "half-point bye"
+"""No result gives half a point without a game, so this termination does."""
 
 _UNPLAYED = r"f|ff|forf(?:eit(?:ed)?)?|def(?:ault(?:ed)?)?|w/?o|walkover|bye|unplayed|notplayed|nomoves?(?:made)?|k"
 _UNPLAYED += "|" + "|".join(words("forfeit"))
@@ -67,6 +69,11 @@ def read_result(text: str) -> Result | None:
     if white + black == 0:
         return Result.DOUBLE_FORFEIT
     return Result(white) if white + black == 2 else None
+
+
+def gives_half_a_point(text: str) -> bool:
+    """Whether a bye with this result is worth half a point: a draw, or one such as `½-bye`."""
+    return read_result(text) == Result.DRAW or bool(re.search(r"½|1/2|[.,]5", text))
 
 
 def _half_points(side: str) -> int:

@@ -222,9 +222,10 @@ class Book(Changes):
         """As csv, xlsx, json or pairing; by default the path's ending says which. Other keywords are of `ratings`."""
         from ratingbook.office import export
 
-        ratings = self.ratings(**which)
-        done = export.export_list(ratings.table, self._not_the_book(path), form, day=ratings.as_of, overwrite=overwrite)
-        if self.snapshot().initials_only.any():
+        ratings, now, path = self.ratings(**which), self.snapshot(), self._not_the_book(path)
+        table = export.with_ids_for_form(ratings.table, path, form, now.record, now.rulebook.body)
+        done = export.export_list(table, path, form, day=ratings.as_of, overwrite=overwrite)
+        if now.initials_only.any():
             done.notes.append(
                 "The file has full names that the site shows by initials; for the public, use the site's CSV."
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ratingbook.formats.writing import write_csv
+from ratingbook.formats.writing import table_bytes
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger import published, rows, schema
 from ratingbook.ledger.file import BookFile
@@ -57,8 +57,7 @@ def export(book: BookFile, folder: Path) -> list[Path]:
             rows.spelt(guarded).write_csv(text := io.BytesIO())  # Polars takes only paths that are UTF-8
             (unfinished / _LEDGER / f"{name}.csv").write_bytes(text.getbuffer())
         for name, table in _for_people(snapshot).items():
-            with (unfinished / f"{name}.csv").open("wb") as out:
-                write_csv(table, out)
+            (unfinished / f"{name}.csv").write_bytes(table_bytes(table, "csv", name))
         written = sorted(folder / path.relative_to(unfinished) for path in unfinished.rglob("*.csv"))
         if folder.is_dir():
             for path in list(unfinished.iterdir()):

@@ -17,13 +17,14 @@ from ratingbook.engine.replay import Replay, Scope
 from ratingbook.formats import fide_list
 from ratingbook.formats.crosstables import submissions, uschess
 from ratingbook.formats.crosstables.section import Section
-from ratingbook.formats.writing import table_bytes
+from ratingbook.formats.writing import table_bytes, western
 from ratingbook.model import dates
+from ratingbook.model.names import written_id
 from ratingbook.model.problems import Misused, Place, Problem, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.report import Rating
 from ratingbook.model.wording import count, quoted, some
-from ratingbook.office.export_sections import commonest_control, section_of
+from ratingbook.office.export_sections import commonest_control, fide_title, ids_in_scheme, section_of
 from ratingbook.rulebooks import governing_rulebook, open_rulebook
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.games import games_table
@@ -31,7 +32,6 @@ from ratingbook.views.games import games_table
 # Each form, with the endings that ask for it. A path with no ending is a folder for the DBF files.
 EVENT_FORMS = {"trf": (".trf", ".txt", ".trfx"), "dbf": ("", ".zip"), "csv": (".csv",), "xlsx": (".xlsx",)}
 LIST_FORMS = {"csv": (".csv",), "xlsx": (".xlsx",), "json": (".json",), "pairing": (".txt",)}
-_FIDE_TITLES = ("GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM")
 
 
 class Exported(NamedTuple):
@@ -87,6 +87,18 @@ def export_list(
     return _save(list_files(table, _form(path, form, LIST_FORMS), list_name=list_name, day=day), Path(path), overwrite)
 
 
+def with_ids_for_form(
+    table: pl.DataFrame, path: str | os.PathLike[str], form: str | None, record: Record, body: str | None
+) -> pl.DataFrame:
+    """Return the list to write. For pairing programs, a player's id is the rating body's if they have one."""
+    if not body or _form(path, form, LIST_FORMS) != "pairing":
+        return table
+    official = ids_in_scheme(record, body)
+    known = record.aliases.filter(pl.col("id") != "").select("player", "id").iter_rows()
+    ids = {written_id(each): official[player] for player, each in known if player in official}
+    return table.with_columns(pl.col("id").replace(ids))
+
+
 def event_files(
     record: Record,
     event: int | Sequence[int],
@@ -124,15 +136,15 @@ def list_files(table: pl.DataFrame, form: str, *, list_name: str | None = None, 
         return ExportFiles({"": table_bytes(table, form, "Ratings")}, [])
     notes = [f"The file holds the {lists[0]} list only."] * (list_name is None and len(lists) > 1)
     rated = table.filter(pl.col("list").is_in([list_name] if list_name else lists[:1]), pl.col("rating").is_not_null())
-    players = []
+    players, changed = [], []
     for row in rated.sort("player", maintain_order=True).iter_rows(named=True):
-        number, title = (row.get("id") or "").rpartition(":")[2], row.get("title")
+        number, name = (row.get("id") or "").rpartition(":")[2], western(row["player"])[: fide_list.NAME_WIDTH]
         number = number if re.fullmatch(r"[0-9]{1,14}", number) else ""
-        players.append((number, row["player"], title if title in _FIDE_TITLES else "", row["rating"]))
+        players.append((number, name, fide_title(row.get("title")), row["rating"]))
+        changed += [row["player"]] * (name != row["player"])
     if no_id := sum(not number for number, *_ in players):
         notes.append(f"{count(no_id, 'player')} went in with no id, which some pairing programs need.")
-    if long := [name for _, name, *_ in players if len(name) > fide_list.NAME_WIDTH]:
-        notes.append(f"{count(len(long), 'name')} cut to {fide_list.NAME_WIDTH} letters: {some(long, 5, '; ')}.")
+    submissions.note_changed_names(changed, notes)
     return ExportFiles({"": fide_list.written(players, day or date.today())}, notes)
 
 
@@ -166,7 +178,8 @@ def _system(section: Section) -> str:
     day = date.fromisoformat(section.end) if section.end else date.today()
     rules = governing_rulebook(uschess.BODY, day)
     lists = open_rulebook(rules).lists_for(section.control, dates.day_number(day)) if rules else []
-    return "D" if len(lists) > 1 else next((letter for letter, name in uschess.LISTS.items() if name in lists), "R")
+    # The format has no letter for blitz. US Chess goes by the time control in any case.
+    return "D" if len(lists) > 1 else "Q" if {"quick", "blitz"} & set(lists) else "R"
 
 
 def _save(written: ExportFiles, path: Path, overwrite: bool) -> Exported:

@@ -19,6 +19,7 @@ from ratingbook.model.results import Result
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.wording import quoted
 
+_FIDE_TITLES = ("GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM")
 _FORFEIT_SCORES = {Result.WHITE_BY_FORFEIT.value: (2, 0), Result.BLACK_BY_FORFEIT.value: (0, 2)}
 
 
@@ -58,9 +59,10 @@ def section_of(record: Record, event: int, scheme: str, ratings: Mapping[int, Ra
     def standing(player: int) -> tuple[float, str]:
         return -((ratings[player].before or 0) if player in ratings else 0), record.name(player)
 
-    ids, entries = _ids(record, scheme), {}
+    ids, titles, entries = ids_in_scheme(record, scheme), _titles(record, about["end"]), {}
     for number, player in enumerate(sorted({player for game in games for player in game.players}, key=standing), 1):
         entries[player] = Entry(number, record.name(player), Place(), id=ids.get(player, ""))
+        entries[player].title = fide_title(titles.get(player))
         entries[player].ratings = [ratings[player]] if player in ratings else []
     section.entries = list(entries.values())
     games = [game for game in games if _cells(game, record, entries) != [Cell(Kind.BYE)]]
@@ -81,7 +83,18 @@ def commonest_control(record: Record, event: int) -> str:
     return str(record.controls[max(played["control"].mode(), default=0)])
 
 
-def _ids(record: Record, scheme: str) -> dict[int, str]:
+def fide_title(titles: str | None) -> str:
+    """Return the first FIDE title in what the record has as a player's title, or else a blank."""
+    return next((word for word in re.findall(r"\w+", (titles or "").upper()) if word in _FIDE_TITLES), "")
+
+
+def _titles(record: Record, day: int) -> dict[int, str | None]:
+    """Return each player's title on the day."""
+    given = sorted((each for each in record.adjustments if each.kind == "title"), key=lambda each: each.day)
+    return dict(enumerate(record.players["title"])) | {each.player: each.title for each in given if each.day <= day}
+
+
+def ids_in_scheme(record: Record, scheme: str) -> dict[int, str]:
     """Return each player's id in the scheme. A roster's plain id of eight digits is taken as a US Chess number."""
     found: dict[int, str] = {}
     for player, each in record.aliases.filter(pl.col("id") != "").select("player", "id").iter_rows():
@@ -104,8 +117,12 @@ def _cells(game: _GameRow, record: Record, entries: Mapping[int, Entry]) -> list
         white, black = entries[game.white].number, entries[game.black].number
         return [Cell(kind, scores[0], black, WHITE), Cell(kind, scores[1], white, BLACK)]
     cause = record.terminations[game.termination]
-    score = BYES.index(cause) if cause in BYES else scores[game.white == NOBODY]
-    return [Cell(Kind.FORFEIT if cause == "forfeit" else Kind.BYE, score)]
+    if cause in BYES:
+        return [Cell(Kind.BYE, BYES.index(cause))]
+    if cause == "forfeit":
+        return [Cell(Kind.FORFEIT, scores[game.white == NOBODY])]
+    score = scores[game.white == NOBODY]
+    return [Cell(Kind.PAIRING_BYE if score and cause == Kind.PAIRING_BYE.value else Kind.BYE, score)]
 
 
 def _rounds(games: Sequence[_GameRow], notes: list[str]) -> list[int]:

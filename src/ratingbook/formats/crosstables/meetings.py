@@ -85,6 +85,7 @@ class Meetings:
         if cell.score or cell.kind == Kind.FORFEIT:
             result = Result.WHITE_BY_FORFEIT if cell.score == 2 else Result.DOUBLE_FORFEIT
             cause = "forfeit" if cell.kind == Kind.FORFEIT and cell.score != 1 else BYES[cell.score]
+            cause = cell.kind.value if cell.kind == Kind.PAIRING_BYE else cause
             self.games.append(ShownGame(round_number, 0, entry, None, result, cause))
 
     def _ordinary_game(

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from ratingbook.model.problems import Place, Problem
 from ratingbook.model.report import Rating
+from ratingbook.model.results import HALF_POINT_BYE
 from ratingbook.model.wording import quoted
 
 WHITE, BLACK = "w", "b"
-BYES = ("not paired", "half-point bye", "full-point bye")
+BYES = ("not paired", HALF_POINT_BYE, "full-point bye")
 """The termination of a row with no opponent, by half points scored."""
 
 
@@ -21,6 +22,7 @@ class Kind(Enum):
     ONE_SIDED = "played, with a result that the opponent's does not mirror"
     FORFEIT = "forfeit"
     BYE = "bye"
+    PAIRING_BYE = "pairing bye"  # given to the odd player out; the value is its termination
     PENDING = "paired, with no result yet"
 
 
@@ -55,6 +57,7 @@ class Entry:
     grade: str = ""  # at school
     ratings: list[Rating] = field(default_factory=list)
     cut: bool = False  # the name fills its column
+    title: str = ""
 
     def __str__(self) -> str:
         return f"no. {self.number} {quoted(self.name)}"

@@ -1,25 +1,27 @@
 """Sections written as FIDE's TRF16 and as US Chess's DBF files. Each player has at most one cell a round."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from ratingbook.formats import dbase
 from ratingbook.formats.crosstables import trf, uschess, uschess_dbf
-from ratingbook.formats.crosstables.section import IDLE, Cell, Entry, Kind, Section
+from ratingbook.formats.crosstables.section import IDLE, Cell, Entry, Kind, Section, whole_number
+from ratingbook.formats.writing import western
 from ratingbook.model.problems import Misused, Refused
 from ratingbook.model.wording import count, quoted, some
 
 MOST_PLAYERS, MOST_ROUNDS, _MOST_SECTIONS = 9999, 99, 99
 DETAILS = {"city": "H_CITY", "state": "H_STATE", "zip": "H_ZIPCODE", "country": "H_COUNTRY", "affiliate": "H_AFF_ID",
-           "director": "H_CTD_ID", "assistant": "H_ATD_ID", "federation": "", "arbiter": ""}  # fmt: skip
+           "director": "H_CTD_ID", "assistant": "H_ATD_ID", "federation": "", "arbiter": "", "rounds": ""}  # fmt: skip
 """What a body asks about an event and a record does not hold, with its field in US Chess's file."""
 
-_TRF_RESULTS = {meaning: sign for sign, meaning in reversed(trf.RESULTS.items())} | {(Kind.FORFEIT, 1): "H"}
-_US_LETTERS = {meaning: letter for letter, meaning in uschess.LETTERS.items()}
+_US_CHESS_NEEDS = ("affiliate", "director", "city", "state", "zip")
+_TRF_RESULTS = {meaning: sign for sign, meaning in reversed(trf.RESULTS.items())}
+_TRF_BYES = "ZHF"  # by half points
+_US_LETTERS = {meaning: letter for letter, meaning in uschess.LETTERS.items()} | {(Kind.PAIRING_BYE, 2): "B"}
 _EVENT_FIELDS = {
     "H_FORMAT": 5, "H_PROGRAM": 10, "H_EVENT_ID": 12, "H_NAME": 35, "H_TOT_SECT": 2, "H_BEG_DATE": 8, "H_END_DATE": 8,
     "H_AFF_ID": 8, "H_CITY": 21, "H_STATE": 2, "H_ZIPCODE": 10, "H_COUNTRY": 21, "H_SENDCROS": 1, "H_CTD_ID": 8,
-    "H_ATD_ID": 8, "H_OTHER_TD": 254,
+    "H_ATD_ID": 8, "H_OTHER_TD": 255,
 }  # fmt: skip
 _SECTION_FIELDS = {
     "S_EVENT_ID": 12, "S_SEC_NUM": 2, "S_SEC_NAME": 30, "S_R_SYSTEM": 1, "S_TIMECTL": 40, "S_CTD_ID": 8, "S_ATD_ID": 8,
@@ -57,7 +59,7 @@ def _rating(entry: Entry) -> str:
     return next((f"{rating.before:.0f}" for rating in entry.ratings if rating.before), "")
 
 
-def _note_changed(names: Sequence[str], notes: list[str]) -> None:
+def note_changed_names(names: Sequence[str], notes: list[str]) -> None:
     if names:
         notes.append(f"{count(len(names), 'name')} did not fit the format, and had to change: {some(names, 5, '; ')}.")
 
@@ -66,9 +68,13 @@ def trf16(section: Section, details: Mapping[str, str], notes: list[str]) -> byt
     rounds, entries = _rounds(section), section.entries
     points = {entry.number: sum(cell.score for _, cell in entry.cells) / 2 for entry in entries}
     ranks = {number: rank for rank, number in enumerate(sorted(points, key=lambda number: -points[number]), 1)}
-    days = "".join(
-        section.round_dates.get(at, "")[2:].replace("-", "/").ljust(trf.ROUND_WIDTH) for at in range(1, rounds + 1)
-    )
+    cells = [(at, cell) for entry in entries for at, cell in entry.cells]
+    pending = sum(cell.kind == Kind.PENDING for _, cell in cells) // 2
+    planned = whole_number(details["rounds"] or str(rounds)) or 0
+    if not rounds <= planned <= MOST_ROUNDS:
+        raise Misused(
+            f"the number of rounds must be from {rounds} to {MOST_ROUNDS}, and not {quoted(details['rounds'])}"
+        )
     lines = [
         f"012 {' - '.join(filter(None, (section.event, section.name)))}",
         f"022 {details['city']}",
@@ -80,30 +86,42 @@ def trf16(section: Section, details: Mapping[str, str], notes: list[str]) -> byt
         f"092 {'Match' if section.match else 'Individual'}",
         f"102 {details['arbiter']}",
         f"122 {section.control}",
-        "132".ljust(trf.FIRST_ROUND) + days,
+        f"XXR {planned}",
     ]
+    # py4swiss cannot read the line of round dates. It is written only where a rating office needs it.
+    if section.round_dates and section.start != section.end:
+        if pending or planned > rounds:
+            notes.append("The rounds' dates are left out until the event is finished.")
+        else:
+            days = (section.round_dates.get(at, "")[2:].replace("-", "/") for at in range(1, rounds + 1))
+            lines.append("132".ljust(trf.FIRST_ROUND) + "".join(day.ljust(trf.ROUND_WIDTH) for day in days))
     if any(rating.before and rating.body != "fide" for entry in entries for rating in entry.ratings):
         lines.append(trf.NOT_FIDE_RATINGS)
+    # Rounds in which no game has a result are left off, so that a pairing program takes them as still to come.
+    begun = max(at for at, cell in cells if cell.opponent and cell.kind != Kind.PENDING)
     for entry in entries:
-        results = "".join(
-            f"  {cell.opponent or '0000':>4} {cell.colour or '-'} {_TRF_RESULTS[cell.kind, cell.score] or ' '}"
-            for cell in _row(entry, rounds)
-        )
+        last = max([begun, *(at for at, cell in entry.cells if cell.score)])
+        results = "".join(map(_trf_cell, _row(entry, last)))
         lines.append(
-            f"001 {entry.number:>4}      {entry.name[: trf.NAME_WIDTH]:<{trf.NAME_WIDTH}} {_rating(entry):>4}     "
-            f"{entry.id.partition(':')[2]:>11} {'':10} {points[entry.number]:>4.1f} {ranks[entry.number]:>4}{results}"
+            f"001 {entry.number:>4}  {entry.title:>3} {entry.name[: trf.NAME_WIDTH]:<{trf.NAME_WIDTH}} "
+            f"{_rating(entry):>4}     {entry.id.partition(':')[2]:>11} {'':10} "
+            f"{points[entry.number]:>4.1f} {ranks[entry.number]:>4}{results}"
         )
-    _note_changed([entry.name for entry in entries if len(entry.name) > trf.NAME_WIDTH], notes)
+    if pending:
+        notes.append(
+            f"TRF has no place for a game without a result, so it leaves out {count(pending, 'pending game')}."
+        )
+    if no_id := [entry.name for entry in entries if not entry.id]:
+        notes.append(f"FIDE will want the FIDE ids of {count(len(no_id), 'player')}: {some(no_id, 5, '; ')}.")
+    note_changed_names([entry.name for entry in entries if len(entry.name) > trf.NAME_WIDTH], notes)
     return "".join(f"{line if line.startswith('001') else line.rstrip()}\r\n" for line in lines).encode()
 
 
-def _western(text: str) -> str:
-    """Encode text in a DBF file's one-byte alphabet. A letter outside it loses its accent, or is left out."""
-    kept = (
-        char.encode("cp1252", "ignore") or unicodedata.normalize("NFKD", char).encode("ascii", "ignore")
-        for char in text
-    )
-    return " ".join(b"".join(kept).decode("cp1252").split())
+def _trf_cell(cell: Cell) -> str:
+    if cell.opponent and cell.kind != Kind.PENDING:
+        return f"  {cell.opponent:>4} {cell.colour} {_TRF_RESULTS[cell.kind, cell.score]}"
+    # Pairing programs take only a bye's letter where there is no opponent, even for a forfeit.
+    return f"  0000 - {'U' if cell.kind == Kind.PAIRING_BYE else _TRF_BYES[cell.score]}"
 
 
 def _us_cell(cell: Cell) -> str:
@@ -115,7 +133,7 @@ def _us_cell(cell: Cell) -> str:
 def uschess_files(
     sections: Sequence[Section], systems: Sequence[str], details: Mapping[str, str], notes: list[str]
 ) -> dict[str, bytes]:
-    """Return the three DBF files, in format 2C. `systems` has each section's letter: R, Q, B, or D for dual."""
+    """Return the three DBF files, in format 2C. `systems` has each section's letter: R, Q, or D for dual."""
     entries = [entry for section in sections for entry in section.entries]
     kinds = [cell.kind for entry in entries for _, cell in entry.cells]
     if Kind.PENDING in kinds:
@@ -126,11 +144,16 @@ def uschess_files(
         notes.append(f"{count(kinds.count(Kind.UNRATED) // 2, 'game')} marked as not rated went in as unplayed.")
     if no_id := [entry.name for entry in entries if not entry.id]:
         notes.append(f"US Chess will want the member ids of {count(len(no_id), 'player')}: {some(no_id, 5, '; ')}.")
+    if blank := [name for name in _US_CHESS_NEEDS if not details[name]]:
+        notes.append(f"US Chess will want these details of the event, which are blank: {', '.join(blank)}.")
+    if not sections[0].event:
+        notes.append("US Chess will want a name for the event.")
     rounds = max(map(_rounds, sections))
     event = {
-        **{DETAILS[name]: _western(value) for name, value in details.items()},
+        **{DETAILS[name]: western(value) for name, value in details.items()},
         **{"H_FORMAT": "2C", "H_PROGRAM": "RATINGBOOK", "H_SENDCROS": "N", "H_TOT_SECT": str(len(sections))},
-        "H_NAME": _western(sections[0].event),
+        "H_COUNTRY": western(details["country"]) or "USA",
+        "H_NAME": western(sections[0].event),
         "H_BEG_DATE": min(section.start for section in sections).replace("-", ""),
         "H_END_DATE": max(section.end for section in sections).replace("-", ""),
     }
@@ -138,7 +161,7 @@ def uschess_files(
     for number, (section, system) in enumerate(zip(sections, systems, strict=True), 1):
         about.append(_section_record(section, number, system, event))
         for entry in section.entries:
-            name = _western(entry.name)[: uschess_dbf.NAME_WIDTH]
+            name = western(entry.name)[: uschess_dbf.NAME_WIDTH]
             changed += [entry.name] * (name != entry.name)
             players.append(
                 {
@@ -150,7 +173,7 @@ def uschess_files(
                     **{f"D_RND{at:02}": _us_cell(cell) for at, cell in enumerate(_row(entry, rounds), 1)},
                 }
             )
-    _note_changed(changed, notes)
+    note_changed_names(changed, notes)
     player_fields = _PLAYER_FIELDS | {f"D_RND{at:02}": 7 for at in range(1, rounds + 1)}
     tables = {"H": (_EVENT_FIELDS, [event]), "S": (_SECTION_FIELDS, about), "D": (player_fields, players)}
     return {uschess_dbf.FILES[letter]: dbase.table_bytes(*table) for letter, table in tables.items()}
@@ -159,9 +182,9 @@ def uschess_files(
 def _section_record(section: Section, number: int, system: str, event: Mapping[str, str]) -> dict[str, str]:
     return {
         "S_SEC_NUM": str(number),
-        "S_SEC_NAME": _western(section.name),
+        "S_SEC_NAME": western(section.name) or f"Section {number}",
         "S_R_SYSTEM": system,
-        "S_TIMECTL": _western(section.control.replace("+", ";+")),
+        "S_TIMECTL": western(section.control.replace("+", ";+")),
         "S_CTD_ID": event["H_CTD_ID"],
         "S_ATD_ID": event["H_ATD_ID"],
         "S_TRN_TYPE": "M" if section.match else "S",

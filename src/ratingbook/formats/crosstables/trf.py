@@ -134,7 +134,7 @@ def _cell(block: str) -> Cell | None:
         return None
     kind, score = RESULTS[result]
     if not opponent:
-        return Cell(Kind.BYE, score) if score else IDLE
+        return Cell(Kind.PAIRING_BYE if result == "U" else Kind.BYE, score) if score else IDLE
     return Cell(kind, score, opponent, colour.lower().strip("-"))
 
 
