@@ -64,8 +64,8 @@ def test_a_trf_with_games_to_come(tmp_path, reader):
     pending = "\n2025-03-03,Spring,3,Zoë Müller,Cy Cedar,*,90+30,"
     done = book_of(tmp_path, more=pending).export_event("Spring", tmp_path / "spring.trf")
     assert reader(tmp_path / "spring.trf") == (3, STANDINGS)
-    assert "1 pending game" in done.notes[1]
-    assert "FIDE ids of 1 player: Cy Cedar" in done.notes[2]
+    assert "1 pending game" in done.notes[0]
+    assert "FIDE ids of 1 player: Cy Cedar" in done.notes[1]
 
 
 def test_a_game_that_is_pending_in_a_round_with_results(tmp_path):

@@ -201,7 +201,7 @@ def test_trf_letters_are_not_us_letters():
         ("1", "1-0", "no", None),
         ("2", "+/-", None, "full-point bye"),
         ("2", "-/-", None, "half-point bye"),
-        ("3", "+/-", None, "full-point bye"),
+        ("3", "+/-", None, "pairing bye"),
         ("4", "0-1", None, None),
     ]
 

@@ -88,6 +88,7 @@ def test_a_problem_names_the_games_first_line():
         ("{A start}\n1.\ne4 $1 {x\ny} 1...\nSf6 1-0", "1-0"),
         ("1. P-K4 P-K4 1-0", "1-0"),
         ("1.e4,e5 1-0", "1-0"),
+        pytest.param("1. e4 " + "(1. d4 d5 " * 20_000 + ")" * 20_000 + " 1-0", "+/-", id="deep variations"),
     ],
 )
 def test_a_game_is_played_once_each_side_has_moved(moves, result):

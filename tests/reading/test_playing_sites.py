@@ -80,6 +80,12 @@ def test_how_a_lichess_game_ended(changes, result):
     assert read(lines(lichess(), lichess(1, **changes)), "result") == [("1-0",), (result,)]
 
 
+@pytest.mark.parametrize("start", [EVENING, 1000.0 * EVENING, "2025-03-04T20:00:00+01:00"])
+def test_times_and_clocks_as_other_programs_save_them(start):
+    game = lichess(createdAt=start, clock={"initial": 180.0, "increment": 2.0})
+    assert read(lines(game), "date", "time", "time_control") == [("2025-03-04", "19:00:00", "G/3+2")]
+
+
 def test_a_correspondence_game_is_dated_by_its_end():
     slow = lichess(speed="correspondence", clock=None, daysPerTurn=3, lastMoveAt=1000 * (EVENING + 30 * 86400))
     assert read(lines(slow), "date") == [("2025-04-03",)]

@@ -21,7 +21,7 @@ TAGS = (
     "termination", "variant", "fen", "whitefideid", "blackfideid", "whiteuscfid", "blackuscfid",
     "endtime", "utctime", "time", "starttime", "gameid", "link", "site", "broadcasturl", "gameurl",
 )  # fmt: skip
-_ORDINARY_CHESS = r"(?i)^(?:|\?|-|standard|chess|normal|from ?position)$"
+_ORDINARY_CHESS = r"(?i)^\s*(?:|\?|-|standard|chess|normal|from ?position)\s*$"
 _FIRST_POSITION = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 _SERVER = r"(?i)fics|freechess|chessclub\.com|internet chess (?:club|server)|^icc\b|^(?:lichess(?:\.org)?|chess\.com)$"
 _NO_SHOW = r"(?i)abandon|abort|forfeit|default|on time|time ?out|no.?show|absent"

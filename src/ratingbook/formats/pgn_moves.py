@@ -1,5 +1,6 @@
 """What a game's moves tell: whether both sides moved, and which of two games between the same players it is."""
 
+import re
 import zlib
 
 import numpy as np
@@ -30,7 +31,21 @@ def checksums(movetexts: pl.Series) -> Ints:
 
 
 def _main_lines(movetexts: pl.Series) -> pl.Series:
-    text = movetexts.str.replace_all(_COMMENT, " ")
-    while text.str.contains(_INNERMOST_VARIATION).any():
-        text = text.str.replace_all(_INNERMOST_VARIATION, " ")
+    text = movetexts.str.replace_all(_COMMENT, " ").str.replace_all(_INNERMOST_VARIATION, " ")
+    if len(nested := text.str.contains(_INNERMOST_VARIATION).arg_true()):
+        text = text.scatter(nested, [_without_variations(each) for each in text.gather(nested)])
     return text.str.replace_many(["0-0-0", "0-0"], ["O-O-O", "O-O"], leftmost=True)
+
+
+def _without_variations(movetext: str) -> str:
+    """One pass does for any depth of nesting."""
+    kept: list[str] = []
+    openings: list[int] = []
+    for part in re.split(r"([()])", movetext):
+        if part == "(":
+            openings.append(len(kept))
+        if part == ")" and openings:
+            kept[openings.pop() :] = [" "]
+        else:
+            kept.append(part)
+    return "".join(kept)

@@ -98,13 +98,13 @@ def _lichess_tags(game: Game) -> Game:
     is_slow = game.get("speed") == "correspondence" or "daysPerTurn" in game
     undecided = "1/2-1/2" if status in _LICHESS_DRAWS else "*"
     if clock:
-        control = f"{clock['initial']}+{clock['increment']}"
+        control = f"{int(clock['initial'])}+{int(clock['increment'])}"
     else:
         control = f"1/{86400 * int(game['daysPerTurn'])}" if game.get("daysPerTurn") else ""
     return {
         **{side: _lichess_name(game["players"][side]) for side in _WINS},
         # A game at one sitting is dated by its start, as in the PGN.
-        **_moment(game["lastMoveAt" if is_slow and "lastMoveAt" in game else "createdAt"], 1000),
+        **_moment(game["lastMoveAt" if is_slow and "lastMoveAt" in game else "createdAt"]),
         "result": _WINS[game["winner"]] if game.get("winner") else undecided if status in _LICHESS_ENDINGS else status,
         "event": tags.get("Event") or _lichess_event(game),
         "timecontrol": control,
@@ -153,7 +153,7 @@ def _chess_com_tags(game: Game) -> Game:
     return {
         "white": white["username"],
         "black": black["username"],
-        **(_moment(ended, 1) if ended else {"enddate": tags.get("EndDate"), "endtime": tags.get("EndTime")}),
+        **(_moment(ended) if ended else {"enddate": tags.get("EndDate"), "endtime": tags.get("EndTime")}),
         "result": result,
         "event": tags.get("Event"),
         "timecontrol": str(game.get("time_control", "")),
@@ -172,10 +172,11 @@ def _pgn(game: Game) -> tuple[dict[str, str], str | None]:
     return {name: re.sub(r'\\(["\\])', r"\1", value) for name, value in _TAG.findall(text)}, _TAG.sub("", text)
 
 
-def _moment(value: float | str, per_second: int) -> dict[str, str]:
-    """Return a Unix time as a date and a time in UTC. Client libraries save it as ISO text."""
-    moment = (
-        datetime.fromisoformat(value) if isinstance(value, str) else datetime.fromtimestamp(value / per_second, UTC)
-    )
+def _moment(value: float | str) -> dict[str, str]:
+    """Return a Unix time, in seconds or milliseconds, as a date and a time in UTC. Client libraries save ISO text."""
+    if isinstance(value, str):
+        moment = datetime.fromisoformat(value)
+    else:
+        moment = datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
     day, time = (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat().split("T")
     return {"enddate": day, "endtime": time[:8]}

@@ -7,7 +7,7 @@ import polars as pl
 
 from ratingbook.intake.cells import Cells
 from ratingbook.model import dates
-from ratingbook.model.arrays import Ints, group
+from ratingbook.model.arrays import Flags, Ints, group
 from ratingbook.model.dates import NO_DAY, Precision
 from ratingbook.model.names import tidied
 from ratingbook.model.record import conform
@@ -59,14 +59,15 @@ def _files(cells: Cells) -> list[Ints]:
     return [cells.file_of_row] if len(cells.files) > 1 else []
 
 
-def dated_by_event(cells: Cells, headings: pl.DataFrame, heading: Ints) -> tuple[Ints, Ints]:
+def dated_by_event(cells: Cells, headings: pl.DataFrame, heading: Ints, played: Flags) -> tuple[Ints, Ints]:
     """Return each row's day and its precision. An event's end dates those of its games that have no day."""
     day, precision = cells.days("date")
     if not cells.has("event_end") or headings["end"].null_count() == len(headings):
         return day, precision
     end = headings["end"].fill_null(NO_DAY).to_numpy()[heading]
     late, exact = day > end, precision == Precision.DAY
-    cells.complain(late & exact, "the game's date is after its event's end; mend one of them")
+    # An event may end with its last played game, so a bye, a forfeit or a pairing can come later.
+    cells.complain(late & exact & played, "the game's date is after its event's end; mend one of them")
     return np.where(late & ~exact, end, day), np.where(late & ~exact, np.int8(Precision.EVENT), precision)
 
 

@@ -246,7 +246,7 @@ class _Reader:
             white, black, result = self._byes(cells, white, black, result)
             termination = self._half_point_byes(cells, (white == NOBODY) != (black == NOBODY), termination)
         headings, heading = read_headings(cells, white, black)
-        day, precision = dated_by_event(cells, headings, heading)
+        day, precision = dated_by_event(cells, headings, heading, result <= _PLAYED)
         heading += self._headings_read
         report = np.array(reports, dtype=np.int32)[headings["file"].to_numpy()]
         self.headings.append(headings.drop("file").with_columns(report=report))
