@@ -19,7 +19,7 @@ _SEARCH_EVERY_LINE, _LONG = ("sheets", "plain_text"), 2**19
 KNOWN = (
     "a table of games (CSV, TSV, xlsx, Parquet, Markdown), PGN, FIDE TRF, US Chess (crosstable, e-mailed report, "
     "JSON, DBF files), SwissSys, WinTD, chess-results, Vega, Swiss-Chess, Papi, Swiss Master, "
-    "SwissPerfect, and round-robin grids"
+    "SwissPerfect, Lichess and Chess.com (JSON), and round-robin grids"
 )
 
 
