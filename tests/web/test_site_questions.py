@@ -19,6 +19,8 @@ CLUB = """
 """
 NIGHTS = HEADER + "2025-04-01,Club,,Ann Ash,Bob Birch,1-0\n2025-04-08,Club,,Ann Ash,Martin Hale,1-0"
 TYPOS = HEADER + "2025-04-01,Cup,1,Joana Reed,Martin Hall,1-0\n2025-04-01,Cup,1,Ann Ash,Bob Birch,0-1"
+TAGS = '[Date "2025.04.01"]\n[White "{}"]\n[Black "Martin Hale"]\n[Result "1-0"]\n\n'
+NO_MOVES = TAGS.format("Ann Ash") + "1. e4 e5 1-0\n\n" + TAGS.format("Bob Birch") + "1-0\n"
 GRID = "No,Name,R1,Total\n1,Martin Hale,2w1,1\n2,Bob Birch,1b0,0"
 
 
@@ -44,6 +46,7 @@ def players(book):
         (HEADER + "2025-04-01,Cup,1,Jo Reed,Ann Ash,1-0", "Joanna Reed", players, 4),
         (HEADER + "2025-04-01,Cup,1,Jo Reed,Ann Ash,1-0", "Somebody new", players, 5),
         (TYPOS, "Somebody new", players, 6),
+        (NO_MOVES, "Such games are forfeits", column("result"), ["1-0", "1-0", "+/-"]),
         (HEADER + "2025-03-01,Open,1,Ann Ash,Bob Birch,0-1", "It is the same game, and", column("result"), ["0-1"]),
         (HEADER + "2025-03-02,Cup,,Ann Ash,Bob Birch,1-0", "It is another game", column("event"), ["Open", "Cup"]),
         (HEADER + "2025-03-02,Cup,,Ann Ash,Bob Birch,1-0", "It is the same game, as", column("event"), ["Open"]),

@@ -36,6 +36,7 @@ class Keywords(TypedDict, total=False):
     date_is_end: bool
     time_control: str
     encoding: str
+    no_moves: str
     partial: bool
     use_printed: bool
     roster_ratings: str
@@ -51,7 +52,7 @@ class Keywords(TypedDict, total=False):
 OF_DATES = ("day_first", "month_first")
 OF_GAMES = (*OF_DATES, "answers", "same", "accept_new", "accept_same", "overlap", "update", "event", "events", "date",
             "time_control")  # fmt: skip
-OF_FILES = (*OF_GAMES, "date_is_end", "encoding", "partial", "use_printed", "roster_ratings")
+OF_FILES = (*OF_GAMES, "date_is_end", "encoding", "no_moves", "partial", "use_printed", "roster_ratings")
 """The keywords that can settle a question about dates, about typed games, and about files."""
 
 
