@@ -14,19 +14,19 @@ _BLOCKS = ", ".join(("table", "tr", *_HEADINGS))
 _CELLS = ("td", "th")
 _WIDEST_SPAN = 50
 _LONGEST_CAPTION = 80
-_SPANS = re.compile(r"(?i)span ?=").search
 
 
 def rows(file_name: str, markup: str) -> Iterator[TextRow]:
     """Yield the page's headings and rows. Rows are numbered straight through; one that frames a table is left out."""
     page = LexborHTMLParser(markup)
     page.strip_tags(["nav", "select", "head"])
-    _flatten_inner_tables(page)
+    frames: set[int] = set()
+    if len(page.tags("table")) > 1:
+        _flatten_inner_tables(page)
+        frames = {row.mem_id for table in page.css("tr table") if (row := _around(table, "tr"))}
     rewritten = vega.cells(page) if vega.wrote(markup) else {}
-    spanning = (
-        {cell.parent.mem_id for cell in page.css("[colspan], [rowspan]") if cell.parent} if _SPANS(markup) else ()
-    )
-    frames = {row.mem_id for table in page.css("tr table") if (row := _around(table, "tr"))}
+    spans = page.css("[colspan], [rowspan]") if "span" in markup.lower() else []
+    spanning = {cell.parent.mem_id for cell in spans if cell.parent}
     # Papi's title is a row of its table, and any heading on the page belongs to the site around it.
     papi_titles = {row.mem_id for row in page.css("tr.papi_titre")} if "papi_titre" in markup else set()
     blocks = page.css(_BLOCKS)

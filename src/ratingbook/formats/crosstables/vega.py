@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ratingbook.formats.crosstables.notation import plain
 
 _CLASSES = re.compile(r"""class=["']?(?:res|idn|idwhite|player-name-box2?)["' >]""")
+_COLOURS = {"cw": "W", "cb": "B", "cf": "F"}  # by the class of the opponent's box
 _SIGNS = {"1": "+", "½": "=", "0": "-", "+": "+", "-": "-", "=": "=", "": "?"}
 
 
@@ -17,20 +18,23 @@ def wrote(markup: str) -> bool:
 
 def cells(page: LexborHTMLParser) -> dict[int, str]:
     """Return the text of each cell that is made of boxes, by the cell's `mem_id`."""
-    for title in page.css("td > span.title, td > span.notitle"):
-        title.decompose()
     found = {}
-    for colour in "WBF":  # the class of the opponent's box, which follows the result's
-        for opponent in page.css(f"div.res + div.c{colour.lower()}"):
-            result = opponent.prev
-            while result and result.tag != "div":
-                result = result.prev
-            if result and (cell := _cell_around(opponent)):
-                found[cell.mem_id] = game_text(result.text(), opponent.text(), colour)
-    for name in page.css(".player-name-box, .player-name-box2"):
-        if cell := _cell_around(name):
-            number, rating = (box.text() if (box := cell.css_first(each)) else "" for each in (".sort-num", ".rating"))
-            found[cell.mem_id] = player_text(number, (name.css_first("span") or name).text(), rating)
+    for box in page.css(".res, .title, .notitle, .player-name-box, .player-name-box2"):
+        cell = _cell_around(box)
+        if not cell:
+            continue
+        classes = (box.attrs.get("class") or "").split()
+        if "res" in classes:
+            opponent = box.next
+            while opponent and opponent.tag != "div":
+                opponent = opponent.next
+            if opponent and (colour := _COLOURS.get(opponent.attrs.get("class") or "")):
+                found[cell.mem_id] = game_text(box.text(), opponent.text(), colour)
+        elif "title" in classes or "notitle" in classes:
+            found.setdefault(cell.mem_id, " ".join(part.text() for part in cell.iter(include_text=True) if part.mem_id != box.mem_id))
+        else:
+            number, rating = (part.text() if (part := cell.css_first(each)) else "" for each in (".sort-num", ".rating"))
+            found[cell.mem_id] = player_text(number, (box.css_first("span") or box).text(), rating)
     return found
 
 
