@@ -93,7 +93,7 @@ def test_rounds_under_one_header(page):
     assert games(text) == ["1 Ann 1-0 Bob", "2 Ann 0-1 Bob"]
 
 
-@marked_up
+@every_form
 def test_club_nights_keep_their_dates_and_their_order(page):
     text = page(
         "2025-05-10", f"{PAIRINGS}\nCy|1-0|Di\nAnn|1-0|Bob\nAnn|0-1|Bob", "2025-05-17", f"{PAIRINGS}\nDi|1-0|Cy"
@@ -115,6 +115,36 @@ def test_tables_of_games_with_different_headers(page):
     ]
 
 
+@every_form
+def test_a_title_gives_the_date_of_its_games(page):
+    text = page("Club", "Blitz, 4 March 2025", f"{PAIRINGS}\nAnn|1-0|Bob", "Rapid", f"{PAIRINGS}\nCy|1-0|Di")
+    assert read(text, "section", "date", "white", date="2025-06-01") == [
+        ("Blitz, 4 March 2025", "2025-03-04", "Ann"),
+        ("Rapid", "2025-06-01", "Cy"),
+    ]
+
+
+def test_groups_under_one_round():
+    text = as_html("Cup", "Round 2", "Group A", f"{PAIRINGS}\nAnn|1-0|Bob", "Group B", f"{PAIRINGS}\nCy|1-0|Di")
+    assert read(text, "section", "round") == [("Group A", "2"), ("Group B", "2")]
+
+
+@marked_up
+def test_a_table_with_unknown_headers_can_be_mapped(page):
+    text = page(STANDINGS, "Us|Them|How\nAnn|Bob|1-0\nCy|Di|0-1\nEd|Flo|0-1")
+    assert "--column white=Us" in refusal(games, text)
+    assert games(text, columns={"white": "Us", "black": "Them", "result": "How"})[0] == "Ann 1-0 Bob"
+
+
+def test_a_page_of_standings_alone():
+    assert "save the view that shows the results" in refusal(games, as_html(STANDINGS))
+
+
+def test_two_games_of_a_round_keep_their_own_colours():
+    text = as_html("Round 1", "Bo.|White|Result|Black\n1|Ann|½-½|Bob\n2|Ann|1-0|Bob")
+    assert games(text) == ["1.1 Ann 1/2-1/2 Bob", "1.2 Ann 1-0 Bob"]
+
+
 def test_a_cell_that_spans_rows_holds_for_each():
     text = table("Date|White|Black|Result\n2025-05-10|Ann|Bob|1-0\nCy|Di|0-1").replace(">2025", " rowspan=2>2025")
     assert read(text, "date", "white") == [("2025-05-10", "Ann"), ("2025-05-10", "Cy")]
@@ -130,6 +160,7 @@ def test_a_cell_that_spans_rows_holds_for_each():
         ([f"{PAIRINGS}\nAnn|1-0|Bob", "Late games", "Whte|Club|Blck|Reslt\nCy|Reds|Di|1-0"], "under no header"),
         ([f"{PAIRINGS}\nAnn|1-0|Bob", "Round 1", f"{PAIRINGS}\nAnn|0-1|Bob"], "has another result"),
         (["No|Name|Rd 1\n1|Ann|W2\n2|Bob|L1", "Date|White|Black|Result\n2025-05-10|Cy|Di|1-0"], "not in the page's"),
+        (["No|Name|Rd 1\n1|Ann|W2\n2|Bob|L1", "Winner|Loser\nCy|Di"], "not in the page's"),
         (["No|Name|Rd 1\n1|Ann|W2\n2|Bob|L1", "Round 1", f"{PAIRINGS}\nAnn|0-1|Bob"], "disagree"),
     ],
 )  # fmt: skip

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ratingbook.formats import grids, headers
+from ratingbook.formats import page_tables
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
 from ratingbook.model.report import Table
@@ -39,14 +39,8 @@ def recognises(file: InputFile) -> bool:
 
 
 def tables(file: InputFile, layout: Layout) -> list[Table]:
-    """Return the tables that have the layout's columns. If none has, the first is refused."""
-    by_table: dict[int, list[headers.NumberedRow]] = {}
-    for line in lines(file):
-        if line.table:
-            by_table.setdefault(line.table, []).append((line.number, line.cells))
-    found = list(by_table.values()) or [[]]
-    fitting = [rows for rows in found if not headers.best_header(rows, layout).lacks]
-    return [grids.table_from_rows(file.name, iter(rows), layout) for rows in fitting or found[:1]]
+    rows = ((line.table, line.number, line.cells) for line in lines(file) if line.table)
+    return page_tables.fitting(file.name, rows, layout)
 
 
 def lines(file: InputFile) -> Iterator[Line]:

@@ -75,7 +75,7 @@ class Crosstables:
 
         if file.size > LARGEST_CROSSTABLE or not sheets.is_pairing_page(file):
             return []
-        return self._reports(file.name, sheets.sections(file))
+        return sheets.games_tables(file) or self._reports(file.name, sheets.sections(file))
 
     def read_bundle(self, bundle: Bundle) -> list[Report]:
         from ratingbook.formats.crosstables import uschess_dbf

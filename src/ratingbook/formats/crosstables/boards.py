@@ -15,6 +15,9 @@ _RESULT = (
     "uitslag", "результат", "рез",
 )  # fmt: skip
 _NUMBER = ("no", "nr", "sno", "tnr", "idw", "idb", "nw", "nb")
+_PROGRAMS_BOARD = ("bo", "ech", "стол")
+_PLAYERS = ("white", "black", "home_player", "away_player", "winner", "loser")
+_OUTCOMES = ("result", "white_score", "winner")
 _SAID_BY_PAIRINGS = {"white", "black", "result", "white_rating", "black_rating", "board"}
 _IS_RESULT = re.compile(r"(?:[10½XF+–-]|1/2) ?[-–:] ?(?:[10½XF+–-]|1/2)").fullmatch
 _IS_NAME = re.compile(r"[^\W\d½]{2}").search
@@ -51,13 +54,13 @@ def header_of(row: TextRow) -> Boards | None:
     ours = layouts.GAMES.positions(row.cells)
     lists_games = not layouts.GAMES.lacks(ours)
     names = columns(*_WHITE)[:1] + columns(*_BLACK)[:1] or [at for at, each in enumerate(meanings) if each == "name"]
-    results = columns(*_RESULT)
+    results = columns(*_RESULT) or _pair(columns("score"))
     if len(results) == 3 and results[2] - results[0] == 2:  # Swiss-Chess has a column for the dash
         del results[1]
     if len(names) == 2 and (len(results) == 1 or (len(results) == 2 and keys[results[0]] == keys[results[1]])):
         says_more = lists_games and not set(ours) <= _SAID_BY_PAIRINGS
         numbers = _pair(columns(*_NUMBER))
-        is_a_programs = bool(ratings or numbers or len(results) == 2)
+        is_a_programs = bool(ratings or numbers or len(results) == 2 or keys[0] in _PROGRAMS_BOARD)
         return Boards(
             names, results, ratings, numbers, False, says_more or (lists_games and not is_a_programs), says_more
         )
@@ -65,7 +68,8 @@ def header_of(row: TextRow) -> Boards | None:
         return None
     if {"white", "black", "result"} <= set(ours) <= _SAID_BY_PAIRINGS:
         return Boards([ours["white"], ours["black"]], [ours["result"]], ratings, lists_games=True)
-    return Boards(sorted(ours.values())[:2], list(ours.values()), lists_games=True, says_more=True)
+    players, outcome = ([ours[name] for name in group if name in ours] for group in (_PLAYERS, _OUTCOMES))
+    return Boards(players[:2], outcome, lists_games=True, says_more=True)
 
 
 def header_implied_by(row: TextRow) -> Boards | None:

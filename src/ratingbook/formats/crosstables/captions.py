@@ -50,11 +50,12 @@ class Caption:
     control: str = ""
     round: int = 0
     round_date: str = ""
+    round_has_sections: bool = False  # the round's caption is above the sections' titles
     names_views: bool = False  # a second title names the view, and not a section
 
     def after(self, rows: Sequence[TextRow], has_boards: bool = False) -> "Caption":
         """Return the caption of the next table, given the rows between it and the table before."""
-        caption = replace(self, round=0, round_date="")
+        caption = replace(self, round=0, round_date="", round_has_sections=False)
         lines = [" ".join(row.filled)[:400] for row in rows]
         is_vega = any(map(_VEGA_VIEW.match, lines))
         rounds = [at for at, row in enumerate(rows) if has_boards and _round_in(row)]
@@ -84,13 +85,22 @@ class Caption:
                 titles[1:] = [each for each in titles[1:] if each[1] <= row.level]
             if row.may_be_title and re.search(r"\w", title) and not title_is_known:
                 titles.append((title, row.level))
+                caption = replace(caption, round_has_sections=bool(rounds and at > rounds[-1]))
             elif titles and not self.event and (_VEGA_VIEW.match(line) or _AFTER_TITLE.match(line)):
                 titles, title_is_known = titles[-1:] if _has_menu(titles) else titles, True
+        if titles and not caption.round and self.round_has_sections:
+            caption = replace(caption, round=self.round, round_date=self.round_date, round_has_sections=True)
         if caption.round and not caption.round_date and caption.dates != self.dates and len(set(caption.dates)) == 1:
             caption = replace(caption, dates=self.dates, round_date=caption.dates[0])
         if (caption.event, caption.name) != (self.event, self.name):
             return caption
         return caption._with_titles([title for title, _ in (titles[-1:] if _has_menu(titles) else titles)])
+
+    @property
+    def days(self) -> tuple[str, str]:
+        """The first and last day of a table of boards, which a title such as `Blitz, 4 March 2025` may give."""
+        found = caption_dates.dates_in(self.name) or caption_dates.dates_in(self.event) or [""]
+        return self.dates if self.dates[1] else (found[0], found[-1])
 
     def _with_titles(self, titles: list[str]) -> "Caption":
         event = self.event or next(iter(titles), "")

@@ -26,6 +26,7 @@ _LABELS = {
     "total": "pts points total tot score scr pkt punk punkte puntos pt ptn punten pont pontos punti poäng body очки",
     "tie_break": "tb1 wtg1 des1 dep1 dép1 доп1",
 }
+_IN_STANDINGS = ("played", "games", "won", "wins", "lost", "losses", "club", "verein", "partien", "partidas")
 _WIDEST_NAMED_GRID = 300
 _MEANING = {label: meaning for meaning, labels in _LABELS.items() for label in labels.split()}
 _ROUND = re.compile(r"(?:r|rd|rnd|round|runde|ronda|ronde|тур)?[. #]{0,2}([0-9]{1,4})(?:\.0)?\.? ?[^\W\d]{0,6}\.?")
@@ -90,7 +91,8 @@ def heads_a_list(row: TextRow) -> bool:
     if any(map(str.isdigit, row.cells[:1])):
         return False
     columns = labelled(row)
-    return len(columns) > 2 or (len(columns) == 2 and "name" in columns)
+    known = len(columns) + sum(key(label) in _IN_STANDINGS for label in row.cells)
+    return len(columns) > 2 or (known > 1 and "name" in columns)
 
 
 def round_columns(row: TextRow) -> list[int]:

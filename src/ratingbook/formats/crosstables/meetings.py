@@ -125,6 +125,8 @@ class Meetings:
             self._complain(entry, f"{entry} and {other} have the same colour{_when(round_number)}; mend one")
         is_black = first.colour == BLACK or (not first.colour and reply.colour == WHITE)
         for part, (cell, answer) in enumerate(zip(ours, order, strict=True), 1):
+            if not self.section.whole:  # pairings give each game its own colours
+                is_black = cell.colour == BLACK
             white, black, cells = (other, entry, (answer, cell)) if is_black else (entry, other, (cell, answer))
             rated = Kind.UNRATED not in (cell.kind, answer.kind)
             game = ShownGame(round_number, part * (len(ours) > 1), white, black, _result(*cells))

@@ -1,5 +1,6 @@
 """Makes sections of the crosstables and pairings among rows of cells, under the titles that their captions give."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from ratingbook.formats.crosstables import games_tables, limits, pairings, player_rows, repeats, tables
@@ -11,6 +12,7 @@ from ratingbook.formats.crosstables.pairings import RoundTable
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.formats.crosstables.tables import Page
 
+_WIDEST_LIST = 30  # cells
 Title = tuple[str, str, tuple[str, str]]  # the event, the section and the dates
 
 
@@ -55,6 +57,7 @@ def sections(page: Page, captioned: Sequence[Captioned], sheet: str = "") -> lis
                 page.others.extend(table.rows)
         elif not table.header.says_more:
             section, rounds = boards.setdefault(title, (caption.section(sheet), []))
+            section.start, section.end = caption.days
             rounds.append(RoundTable(table.header, table.rows, caption.round))
             if caption.round_date:
                 section.round_dates[caption.round] = caption.round_date
@@ -68,7 +71,7 @@ def sections(page: Page, captioned: Sequence[Captioned], sheet: str = "") -> lis
         else:
             found.append(section)
     if found:
-        found[0].problems += page.lost_rows()
+        found[0].problems += page.unread_rows()
         _check_lists_of_games(found, captioned)
     return found
 
@@ -92,15 +95,20 @@ def _crosstable_of(boards: Section, title: Title, crosstables: Sequence[tuple[Ti
 
 def _check_lists_of_games(found: Sequence[Section], captioned: Sequence[Captioned]) -> None:
     """Report a list of games beside the sections, unless it only repeats their games."""
-    lists = [table for _, table in filter(games_tables.says_more, captioned)]
+    lists = [(table.header, table.rows) for _, table in filter(games_tables.says_more, captioned)]
     met = set()
     for section in found if lists else ():
-        names = {entry.number: key(entry.name) for entry in section.entries}
+        names = {entry.number: _words(entry.name) for entry in section.entries}
         met |= {(names[each.number], names.get(cell.opponent)) for each in section.entries for _, cell in each.cells}
-    for table in lists:
-        for row in table.rows:
-            keys = {key(cell) for cell in row.filled}
-            if tables.has_result(row) and not any((one, other) in met for one in keys for other in keys):
+    for header, rows in lists:
+        for row in rows:
+            cells = set(map(_words, row.filled[:_WIDEST_LIST]))
+            has_outcome = any(key(row.at(at)) for at in header.results)
+            if has_outcome and not any((one, other) in met for one in cells for other in cells):
                 message = "this game is not in the page's crosstable or pairings; save the list of games apart"
                 found[0].complain(row.place, message)
                 break
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", name.casefold()))

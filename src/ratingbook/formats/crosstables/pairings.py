@@ -11,7 +11,7 @@ from ratingbook.formats.crosstables.columns import TextRow, key
 from ratingbook.formats.crosstables.notation import plain
 from ratingbook.formats.crosstables.player_cells import Player
 from ratingbook.formats.crosstables.section import BLACK, WHITE, Cell, Entry, Kind, Section, read_rating, whole_number
-from ratingbook.model.names import NOBODY_KEYS
+from ratingbook.model.names import BYE_WITH_REMARK, NOBODY_KEYS
 from ratingbook.model.results import Result, read_result
 from ratingbook.model.wording import quoted
 
@@ -96,7 +96,7 @@ def _add_once(section: Section, known: list[tuple[_Board, Result]], board: _Boar
 def _boards(table: RoundTable, position: int) -> Iterator[_Board]:
     header = table.header
     texts = [row.at(at).removesuffix(HAS_BLACK).strip() for row in table.rows for at in header.names]
-    numbered = player_cells.are_numbered([text for text in texts if key(text) not in _NOBODY])
+    numbered = player_cells.are_numbered([text for text in texts if not _is_nobody(text)])
     for row, first, second in zip(table.rows, texts[::2], texts[1::2], strict=True):
         scores = _scores(header, row)
         players = _player(header, row, 0, first, numbered), _player(header, row, 1, second, numbered)
@@ -116,7 +116,7 @@ def _scores(header: Boards, row: TextRow) -> list[str]:
 
 def _result(scores: Sequence[str]) -> Result | None:
     """Read the result in one cell or two. SwissSys writes forfeits as 1 X and 0 F."""
-    if scores in (["1"], ["½"], ["0"]):
+    if scores in (["1"], ["½"], ["0"], ["B"]):  # B is White in French
         return None
     sides = [re.sub(r"^(?:0 ?)?F$", "0F", re.sub(r"^(?:1 ?)?X$", "1F", text.upper())) for text in scores]
     text = "-".join(sides) if any(sides) else ""
@@ -127,11 +127,15 @@ def _player(header: Boards, row: TextRow, side: int, text: str, numbered: bool) 
     number, name, rating = player_cells.read(text, numbered)
     if detailed := _WITH_DETAILS.fullmatch(name[:300]):
         name, rating = detailed.groups()
-    if key(name) in _NOBODY:
+    if _is_nobody(name):
         return None
     if header.numbers:
         number = whole_number(row.at(header.numbers[side])) or 0
     return Player(number, name, rating or (row.at(header.ratings[side]) if header.ratings else ""))
+
+
+def _is_nobody(name: str) -> bool:
+    return key(name) in _NOBODY or bool(re.match(BYE_WITH_REMARK, name))
 
 
 def _entries(section: Section, boards: Sequence[_Board], listed_names: Collection[str]) -> dict[Player, Entry]:
@@ -150,8 +154,6 @@ def _entries(section: Section, boards: Sequence[_Board], listed_names: Collectio
             name = _completed(player.name, listed_names) if len(player.name) >= longest - 1 else player.name
             people[who] = Entry(len(people) + 1, name, board.row.place, ratings=[read_rating(player.rating)])
             section.entries.append(people[who])
-            if not re.search(r"[^\W\d½]", name) and read_result(name) is not None:
-                section.complain(board.row.place, f"{quoted(name)} stands where a name should; mend the row")
         entries[player] = people[who]
     return entries
 

@@ -1,19 +1,21 @@
 """Rows of cells from a workbook, a CSV file, or text that was copied from a browser."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import StringIO
 from itertools import islice
 
 from ratingbook.formats import delimited, xlsx
 from ratingbook.formats.crosstables import boards, captions, columns, limits, pasted, tables
-from ratingbook.formats.crosstables.columns import TextRow, row_of
-from ratingbook.formats.crosstables.page_sections import read_rows, within_limits
+from ratingbook.formats.crosstables import games_tables as ordinary
+from ratingbook.formats.crosstables.columns import TextRow, key, row_of
+from ratingbook.formats.crosstables.page_sections import captioned_tables, read_rows, within_limits
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.worksheet import Worksheet
 from ratingbook.model.problems import Place
+from ratingbook.model.report import Report
 
 _LOOKED_AT = 300  # rows, to tell a page of pairings from a table of games
 
@@ -22,8 +24,7 @@ def sections(file: InputFile) -> list[Section]:
     if not xlsx.recognises(file):
         for separator in _separators(file):
             with suppress(csv.Error):
-                rows = _csv_rows(file, separator)
-                if found := read_rows(pasted.mended(within_limits(rows)) if separator == "\t" else rows):
+                if found := read_rows(_text_rows(file, separator)):
                     return found
         return []
     book = xlsx.sheets(file)
@@ -38,22 +39,45 @@ def sections(file: InputFile) -> list[Section]:
 def is_pairing_page(file: InputFile) -> bool:
     """Whether a file that has the header of a table of games is a page of pairings, whose captions matter."""
     if xlsx.recognises(file):
-        return any(_has_pairings(_sheet_rows(sheet)) for sheet in xlsx.sheets(file).values())
+        sheets = [_first_rows(_sheet_rows(sheet)) for sheet in xlsx.sheets(file).values()]
+        return any(_is_a_programs(row) for rows in sheets for row in rows)
     start = InputFile(file.name, file.head.encode())
-    with suppress(csv.Error):
-        return any(_has_pairings(_csv_rows(start, separator)) for separator in _separators(file))
+    for separator in _separators(file):
+        with suppress(csv.Error):
+            rows = _first_rows(_csv_rows(start, separator))
+            if any(map(_is_a_programs, rows)) or _has_captions(rows, is_paste=separator == "\t"):
+                return True
     return False
 
 
-def _has_pairings(given: Iterable[TextRow]) -> bool:
-    rows = [row for row in islice(given, _LOOKED_AT) if row.filled]
-    headers = [(row, header) for row in rows if (header := boards.header_of(row))]
-    if not headers or any(header.says_more for _, header in headers):
+def games_tables(file: InputFile) -> list[Report]:
+    """Return the reports of a text file whose tables only list games."""
+    for separator in () if xlsx.recognises(file) else _separators(file):
+        with suppress(csv.Error):
+            page, found = captioned_tables(_text_rows(file, separator))
+            if found:
+                return ordinary.reports(file, page, found) if ordinary.are_ordinary(found) else []
+    return []
+
+
+def _first_rows(rows: Iterable[TextRow]) -> list[TextRow]:
+    return [row for row in islice(rows, _LOOKED_AT) if row.filled]
+
+
+def _is_a_programs(row: TextRow) -> bool:
+    header = boards.header_of(row)
+    return bool(header and not header.says_more and (key(row.filled[0]) == "bo" or len(header.results) == 2))
+
+
+def _has_captions(rows: Sequence[TextRow], is_paste: bool) -> bool:
+    """Whether the rows have boards among standings or captions. A CSV file's one caption is only its title."""
+    headers = {row.place: header for row in rows if (header := boards.header_of(row))}
+    if not headers or any(header.says_more for header in headers.values()):
         return False
-    if any(row.filled[0].lower() == "bo." or len(header.results) == 2 for row, header in headers):
+    if (is_paste and len(headers) > 1) or any(columns.heads_a_list(row) for row in rows if row.place not in headers):
         return True
-    has_standings = any(columns.heads_a_list(row) and not boards.header_of(row) for row in rows)
-    return has_standings or captions.has_round([row for row in rows if len(row.filled) == 1])
+    found = sum(captions.has_round_or_date([row]) for row in rows if len(row.filled) == 1)
+    return found > 1 or (found == 1 and (is_paste or not all(header.lists_games for header in headers.values())))
 
 
 def _sheet_rows(sheet: Worksheet) -> Iterator[TextRow]:
@@ -72,6 +96,11 @@ def _separators(file: InputFile) -> list[str]:
     """Return the separators that the file has, the likeliest first. Commas come last, as names have them too."""
     present = [each for each in delimited.SEPARATORS if each in file.head]
     return sorted(present, key=lambda each: (each == ",", -file.head.count(each)))
+
+
+def _text_rows(file: InputFile, separator: str) -> Iterator[TextRow]:
+    rows = _csv_rows(file, separator)
+    return pasted.mended(within_limits(rows)) if separator == "\t" else rows
 
 
 def _csv_rows(file: InputFile, separator: str) -> Iterator[TextRow]:

@@ -10,6 +10,7 @@ from ratingbook.formats.crosstables.boards import Boards
 from ratingbook.formats.crosstables.columns import CrosstableHeader, TextRow
 from ratingbook.formats.crosstables.section import whole_number
 from ratingbook.model.problems import Problem
+from ratingbook.model.wording import quoted
 
 _LOOK_AHEAD = 5  # rows
 _FIRST_HEADER_WITHIN = 5000
@@ -34,16 +35,23 @@ class Page(NamedTuple):
     others: list[TextRow]
     """The rows that are in none of the tables."""
 
-    def lost_rows(self) -> list[Problem]:
-        """Return a problem for the first row that shows a result but is in no table that can be read."""
-        has_boards = any(isinstance(table.header, Boards) for table in self.tables)
+    def unread_rows(self) -> list[Problem]:
+        """Return a problem for each row whose result has slipped, and for the first that is in no table at all."""
+        pairings = [(table.header, table.rows) for table in self.tables if isinstance(table.header, Boards)]
+        problems = [
+            Problem(f"{quoted(row.at(at))} stands where a name should; mend the row", row.place)
+            for header, rows in pairings
+            for row in rows
+            for at in header.names
+            if _A_RESULT(row.at(at)) and not any(map(str.isalpha, row.at(at)))
+        ]
         for row in self.others:
             in_a_table = row.table or len(row.filled) > 1
-            is_board = has_boards and in_a_table and has_result(row)
+            is_board = pairings and in_a_table and _A_RESULT(" ".join(row.cells))
             if is_board or sum(map(bool, map(_A_GAME, row.cells))) > 1:
                 message = "this row has results, but is under no header that can be read; mend the row or the header"
-                return [Problem(message, row.place)]
-        return []
+                return [*problems, Problem(message, row.place)]
+        return problems
 
     def listed_names(self) -> set[str]:
         """Return the names in the page's crosstables, standings and lists of players."""
@@ -58,10 +66,6 @@ class Page(NamedTuple):
             column = columns.labelled(row).get("name", column)
             found.add(row.at(column))
         return found
-
-
-def has_result(row: TextRow) -> bool:
-    return bool(_A_RESULT(" ".join(row.cells)))
 
 
 def find(given: Sequence[TextRow]) -> Page:
@@ -116,7 +120,7 @@ def _belongs(row: TextRow, table: FoundTable, after_text: bool) -> bool:
             return False
         if is_cut_off:
             return any(_A_RESULT(row.at(at)) for at in header.results)
-        return not after_text or len(row.cells) > max(header.names)
+        return not after_text or len(row.cells) > max(header.names, default=0)
     name = row.at(header.columns["name"])
     number = whole_number(row.at(header.columns.get("number")))
     if is_cut_off and table.rows and whole_number(row.cells[0]) in (None, 1):

@@ -31,9 +31,13 @@ def cells(page: LexborHTMLParser) -> dict[int, str]:
             if opponent and (colour := _COLOURS.get(opponent.attrs.get("class") or "")):
                 found[cell.mem_id] = game_text(box.text(), opponent.text(), colour)
         elif "title" in classes or "notitle" in classes:
-            found.setdefault(cell.mem_id, " ".join(part.text() for part in cell.iter(include_text=True) if part.mem_id != box.mem_id))
+            found.setdefault(
+                cell.mem_id, " ".join(part.text() for part in cell.iter(include_text=True) if part.mem_id != box.mem_id)
+            )
         else:
-            number, rating = (part.text() if (part := cell.css_first(each)) else "" for each in (".sort-num", ".rating"))
+            number, rating = (
+                part.text() if (part := cell.css_first(each)) else "" for each in (".sort-num", ".rating")
+            )
             found[cell.mem_id] = player_text(number, (box.css_first("span") or box).text(), rating)
     return found
 

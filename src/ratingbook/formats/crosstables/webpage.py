@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from ratingbook.formats import markdown
+from ratingbook.formats import layouts, markdown, page_tables
 from ratingbook.formats.crosstables import games_tables as ordinary
 from ratingbook.formats.crosstables import html_rows, limits, msa, page_sections, plain_text, uschess_report
 from ratingbook.formats.crosstables.boards import Boards
-from ratingbook.formats.crosstables.columns import TextRow
+from ratingbook.formats.crosstables.columns import TextRow, heads_a_list
 from ratingbook.formats.crosstables.html_limits import shown_markup
 from ratingbook.formats.crosstables.section import Section
+from ratingbook.formats.crosstables.tables import Page
 from ratingbook.formats.input_file import InputFile
-from ratingbook.model.problems import Place, Refused
+from ratingbook.model.problems import Place
 from ratingbook.model.report import Report
 
 _IS_HTML = re.compile(r"(?i)<(?:html|table|pre|body|!doctype)\b").search
@@ -39,18 +40,25 @@ def sections(file: InputFile) -> list[Section]:
 
 
 def games_tables(file: InputFile) -> list[Report]:
-    """Return the page's ordinary tables of games. Markdown that has none is left to be refused as a table."""
-    is_html = bool(_IS_HTML(file.head))
-    if not is_html and not markdown.recognises(file):
+    """Return the page's ordinary tables of games."""
+    if not _IS_HTML(file.head) and not markdown.recognises(file):
         return []
     page, tables = page_sections.captioned_tables(_rows(file))
     if lists := [(caption, table) for caption, table in tables if isinstance(table.header, Boards)]:
-        if lost := page.lost_rows():
-            raise Refused(lost)
-        return ordinary.reports(file, lists)
-    if is_html:
+        return ordinary.reports(file, page, lists)
+    # Markdown may yet be a crosstable in plain text, and is otherwise refused as any table is.
+    return _unknown_tables(file, page) if _IS_HTML(file.head) else []
+
+
+def _unknown_tables(file: InputFile, page: Page) -> list[Report]:
+    """Read the page's tables by the officer's mapping, or refuse them with a mapping to try."""
+    layout = layouts.GAMES.under(file.options)
+    standings = () if layout.options.columns else {row.table for row in page.others if heads_a_list(row)}
+    rows = [row for row in page.others if row.table and row.table not in standings and len(row.filled) > 1]
+    if not rows:
         file.refuse("the page has no crosstable, pairings or table of games; save the view that shows the results")
-    return []
+    numbered = [(row.table, row.place.line or 0, row.cells) for row in rows]
+    return [Report(**vars(table)) for table in page_tables.fitting(file.name, numbered, layout, rows[0].place.unit)]
 
 
 def _rows(file: InputFile) -> Iterator[TextRow]:
