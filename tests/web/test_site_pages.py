@@ -354,3 +354,11 @@ def test_a_running_site_takes_up_an_adjustment_on_its_day(tmp_path):
         time.tzset()
         time.sleep(1.1)  # the site looks at the book once a second
         assert rows(visitor.get("/"))[0][2] == "1600" and visitor.get("/api/ratings").json()[0]["rating"] == 1600
+
+
+def test_a_half_point_bye_scores_in_the_crosstable(tmp_path):
+    book = make_book(tmp_path, "elo", "2025-03-01,Spring,1,Ann,Bob,1-0\n2025-03-01,Spring,1,BYE,Cy,1/2-1/2")
+    with serving(book.path) as site:
+        lines = rows(Visitor(site).get("/events/1"))
+    assert [line[1] for line in lines] == ["Ann", "Cy", "Bob"]
+    assert "half-point bye" in " ".join(lines[1])

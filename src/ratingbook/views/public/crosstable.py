@@ -9,7 +9,7 @@ import polars as pl
 
 from ratingbook.model import rounds
 from ratingbook.model.record import NOBODY, whole
-from ratingbook.model.results import SIDES_SWAPPED, Result
+from ratingbook.model.results import HALF_POINT_BYE, SIDES_SWAPPED, Result
 from ratingbook.rulebooks.kernel import SLOT, A, B
 from ratingbook.views.games import games_table
 from ratingbook.views.public.public_book import PublicBook
@@ -57,6 +57,9 @@ class Crosstable:
         # One entry for each side of each game.
         self._player, self._opponent = np.column_stack((white, black)).ravel(), np.column_stack((black, white)).ravel()
         self._seen = np.column_stack((result, _SWAPPED[result])).ravel()
+        causes = np.array([each == HALF_POINT_BYE for each in book.record.terminations])
+        is_half = causes[book.games["termination"][rows]]
+        self._seen[np.repeat(is_half, 2) & (self._opponent == NOBODY)] = Result.DRAW
         self._round = np.repeat(codes // rounds.PARTS, 2)
         seated = self._player != NOBODY
         players, seat = np.unique(self._player[seated], return_inverse=True)

@@ -8,6 +8,7 @@ import polars as pl
 from ratingbook.engine.replay import Replay
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.record import NOBODY, Record
+from ratingbook.model.results import HALF_POINT_BYE
 from ratingbook.model.wording import number
 from ratingbook.rulebooks.pool import Working
 from ratingbook.views.public.initials import events_without, initials
@@ -66,7 +67,7 @@ def public_record(snapshot: Snapshot) -> Record:
         players=players.rename({"player": "name"}),
         aliases=record.aliases.filter(~hidden.gather(record.aliases["player"])),
         events=events_without(record, spellings) if len(spellings) else record.events,
-        terminations=[""] * len(record.terminations),
+        terminations=[each if each == HALF_POINT_BYE else "" for each in record.terminations],
         adjustments=[each._replace(reason="") for each in record.adjustments],
     )
 
