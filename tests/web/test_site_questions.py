@@ -255,3 +255,27 @@ def test_the_calculator_asks_too_and_takes_only_answers_that_it_can_read(desk):
 def test_no_template_names_an_option_of_the_command_line():
     templates = list(Path(ratingbook.__file__).parent.rglob("*.html"))
     assert templates and [each.name for each in templates if re.search(r"--[a-z]", each.read_text("utf-8"))] == []
+
+
+def test_a_table_is_mapped_with_the_menus_over_its_columns_and_then_remembered(desk):
+    book, olive = desk("elo", CLUB)
+    sheet = "2025-04-01,Ann Ash,Martin Hale,0"
+    page = upload(olive, sheet)
+    assert rows(page, ".columns") == [sheet.split(",")]
+    menus = LexborHTMLParser(page.text).css(".columns select")
+    picked = [
+        next(option.attributes["value"] for option in menu.css("option") if option.text() == words)
+        for menu, words in zip(menus, ("Date", "Black", "White", "Result"), strict=True)
+    ]
+    olive.confirm(olive.press(page, "Go on", column=picked))
+    again = upload(olive, sheet + "\n2025-04-02,Bob Birch,Ann Ash,1")
+    assert "What was understood" in again.text
+    olive.confirm(again)
+    assert last_games(book)[1:] == ["2025-04-01 Martin Hale Ann Ash 0-1", "2025-04-02 Ann Ash Bob Birch 1-0"]
+
+
+def test_the_suggested_mapping_is_one_click(desk):
+    book, olive = desk("elo", CLUB)
+    page = upload(olive, "when,one,other,verdict\n2025-04-01,Ann Ash,Martin Hale,Martin Hale")
+    olive.confirm(olive.press(page, "Go on", ["Take 'when' as date"]))
+    assert last_games(book)[1:] == ["2025-04-01 Ann Ash Martin Hale 0-1"]

@@ -49,7 +49,7 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
     file = _opened(given, layouts.GAMES, options)
     if bundle := bundles.bundle_in(file):
         return _crosstables(options).read_bundle(bundle)
-    if _is_page(file) and (found := _crosstables(options).read_page(file)):
+    if is_page(file) and (found := _crosstables(options).read_page(file)):
         return found
     if signs.starts_as_crosstable(file) and (found := _crosstables(options).read(file)):
         return found
@@ -65,7 +65,7 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
     return reports
 
 
-def _is_page(file: InputFile) -> bool:
+def is_page(file: InputFile) -> bool:
     if file.first_bytes(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         return True
     return not (parquet.recognises(file) or xlsx.recognises(file)) and markdown.recognises(file)
@@ -90,7 +90,8 @@ def _as_reports(tables: list[Table]) -> list[Report]:
 
 def read_tables(given: Input, layout: Layout, options: FileOptions) -> list[Table]:
     if frames.is_frame(given):
-        return [frames.table(f"the {layout.kind} table", given, layout.under(options))]
+        name = f"the {layout.kind} table"
+        return [frames.table(name, given, layout.under(options.for_file(name)))]
     return _read(_opened(given, layout, options), layout, tuple(form for form in FORMATS if hasattr(form, "tables")))
 
 

@@ -1,6 +1,6 @@
 """What the officer has said about how a file is to be read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 
@@ -15,3 +15,14 @@ class FileOptions(NamedTuple):
     answers: Mapping[str, str | None] = {}
     year_last: bool = False
     """Dates are said to begin with their day or their month."""
+    by_file: "Callable[[str], FileOptions] | None" = None
+    """Gives the options for one file, where a book remembers some."""
+
+    def for_file(self, name: str) -> "FileOptions":
+        return self.by_file(name) if self.by_file else self
+
+
+def with_columns(earlier: Mapping[str, str | int], later: Mapping[str, str | int]) -> dict[str, str | int]:
+    """Return a mapping with later choices added. A column of the file that is given a new meaning loses its old one."""
+    taken = {str(theirs) for theirs in later.values()} - {""}
+    return {ours: theirs for ours, theirs in earlier.items() if str(theirs) not in taken} | dict(later)

@@ -10,14 +10,22 @@ from ratingbook.model.results import Result, read_result
 from ratingbook.model.vocabulary import word_key, words
 
 _MOST_COLUMNS, _MOST_ROWS = 40, 20
+_OUTCOMES = words("white", "black", "draw", "win", "loss")
 Rows = Sequence[Sequence[str]]
 
 
-def could_be_header(cells: Sequence[str]) -> bool:
-    """Whether a row has no date, number or result in it, and no name twice, as a winner's is."""
-    texts = [cell.strip() for cell in cells[:_MOST_COLUMNS] if cell.strip()]
-    is_value = any(re.fullmatch(r"[\d\W½_TZ]*[\d½][\d\W½_TZ]*", text[:80]) for text in texts)
-    return not is_value and not (len(texts) == 3 and len(set(texts)) == 2)
+def could_be_header(cells: Sequence[str], below: Rows) -> bool:
+    """Whether a row has no date, number or result in it, no winner's name, and nothing that its column repeats."""
+    texts = [cell.strip()[:80] for cell in cells[:_MOST_COLUMNS]]
+    filled, keys = [text for text in texts if text], set(map(word_key, texts))
+    if any(re.fullmatch(r"[\d\W½_TZ]*", text) and re.search(r"[\d½]", text) for text in filled):
+        return False
+    if len(filled) == 3 and (
+        len(set(filled)) == 2 or (len(keys & set(_OUTCOMES)) == 1 and word_key(filled[2]) in _OUTCOMES)
+    ):
+        return False
+    columns = _columns([row for row in below if list(row) != list(cells)])
+    return not any(text and text in column for text, column in zip(texts, columns, strict=False))
 
 
 def rating_columns(rows: Rows) -> list[int]:

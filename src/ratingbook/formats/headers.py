@@ -70,14 +70,19 @@ def _is_header(cells: Sequence[str], by_position: Mapping[str, int], layout: Lay
 def likely_header(header: Header, top: Sequence[NumberedRow], layout: Layout) -> tuple[Header, list[Sequence[str]]]:
     """Return the row that looks like the header of a table that lacks a column, and the first rows below it."""
     is_frame = header.line == 0 and any(header.cells)
-    if header.lacks and not is_frame and (len(header.positions) < 2 or not guesses.could_be_header(header.cells)):
+
+    def below(line: int) -> list[Sequence[str]]:
+        return [cells for at, cells in top if at > line and any(cells)]
+
+    is_likely = len(header.positions) > 1 and guesses.could_be_header(header.cells, below(header.line))
+    if header.lacks and not is_frame and not is_likely:
         filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
         wide = (row for row, size in zip(top, filled, strict=True) if 2 * size > max(filled))
         line, cells = next(wide, (0, ()))
-        if line and not guesses.could_be_header(cells):
-            return header_at(0, [""] * len(cells), layout), [cells for at, cells in top if at >= line and any(cells)]
+        if line and not guesses.could_be_header(cells, below(line)):
+            return header_at(0, [""] * len(cells), layout), below(line - 1)
         header = header_at(line, cells, layout)
-    return header, [cells for line, cells in top if line > header.line and any(cells)]
+    return header, below(header.line)
 
 
 def check_header(

@@ -69,7 +69,7 @@ class InputFile:
             file = cls(os.fspath(given), Path(given))
         else:
             file = cls(str(getattr(given, "name", "input")), given)
-        file.options = options
+        file.options = options.for_file(file.name)
         return file
 
     def refuse(self, message: str, line: int | None = None) -> NoReturn:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ratingbook.formats import game_columns
 from ratingbook.formats.file_options import FileOptions
+from ratingbook.model.problems import Misused
 from ratingbook.model.vocabulary import word_key, words
+from ratingbook.model.wording import quoted
 
 
 class Layout(NamedTuple):
@@ -77,6 +79,16 @@ class Layout(NamedTuple):
         if self.kind == GAMES.kind:
             given |= game_columns.implied(positions)
         return [column for column in self.needed if column not in given]
+
+
+def check_names(columns: Iterable[str], roster: Layout) -> None:
+    """Refuse a mapping of a column that no table has."""
+    known = (*GAMES.headers, *roster.headers, *ADJUSTMENTS.headers, "status")
+    if unknown := [name for name in columns if name not in known]:
+        raise Misused(
+            f"{quoted(str(unknown[0]))} is not one of our columns, such as white, black, result, winner, loser, date, "
+            "player and rating; ours comes first, and then the file's"
+        )
 
 
 def position(theirs: str | int) -> int:

@@ -1,6 +1,6 @@
 """How reports are to be read, and the officer's answers to the questions that they raise."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeAlias, TypedDict
@@ -66,11 +66,14 @@ class Reading:
     partial: bool = False
     answers: Mapping[str, str | None] = field(default_factory=dict)
     """Answers to single questions: for a problem's `subject`, the `alone` of one of its choices."""
+    by_file: Callable[[str], FileOptions] | None = None
 
     @property
     def of_files(self) -> FileOptions:
         year_last = self.day_first or self.month_first
-        return FileOptions(self.columns, self.encoding, self.no_moves, self.partial, self.answers, year_last)
+        return FileOptions(
+            self.columns, self.encoding, self.no_moves, self.partial, self.answers, year_last, self.by_file
+        )
 
     def __post_init__(self) -> None:
         if self.day_first and self.month_first:

@@ -52,6 +52,7 @@ def propose(
     findings, names = proposal.findings, [report.source for report in reports]
     proposal.worth_keeping = bool(delivery.left_out)
     layout, options = layouts.ROSTER.with_columns(proposal.rulebook.roster_columns), proposal.reading.of_files
+    layouts.check_names(options.columns, layout)
     if tables := load(rosters, lambda given: formats.read_tables(given, layout, options), findings):
         enter_rosters(proposal, tables)
         names += [table.source for table in tables]

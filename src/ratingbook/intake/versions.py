@@ -25,6 +25,11 @@ def file_name(source: str) -> str:
     return one_line(PurePath(source).name)
 
 
+def source_name(report: str, chosen: str | None) -> str:
+    """Return the name by which a report is known again. Standard input and tables in memory have none."""
+    return one_line(chosen) if chosen else "" if _NAMELESS.fullmatch(name := file_name(report)) else name
+
+
 class Sources:
     """The stored sources and those that this import adds. Several may have one name."""
 
@@ -38,8 +43,7 @@ class Sources:
         self._games: dict[int, Callable[[], Ints]] = {}
 
     def name_of(self, report: str) -> str:
-        """Return the name by which a report is known again. Standard input and tables in memory have none."""
-        return self.chosen or ("" if _NAMELESS.fullmatch(name := file_name(report)) else name)
+        return source_name(report, self.chosen)
 
     def called(self, name: str) -> list[int]:
         return self._by_name[name] if name else []

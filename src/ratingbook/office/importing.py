@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -12,6 +13,7 @@ from ratingbook import formats
 from ratingbook.formats import Input
 from ratingbook.intake import pipeline, resemblance
 from ratingbook.intake.games import Delivery
+from ratingbook.intake.remembered import Remembered
 from ratingbook.model.game_words import described
 from ratingbook.model.names import one_line
 from ratingbook.model.problems import Advice, Blank, Choice, Misused, Place, Refused, unplaced
@@ -22,6 +24,7 @@ from ratingbook.office.transaction import Transaction
 from ratingbook.views.event_lookup import games_of_event
 
 MOST_TYPED_GAMES = 300
+_MOST_NOTED = 10  # files
 OF_THE_GAME = {
     "result": ("result",),
     "date": ("day", "precision"),
@@ -66,8 +69,13 @@ def import_files(
         if not games:
             raise Misused("replacing an event needs the file that takes its place; `void` withdraws one")
         replaced = _set_aside(transaction, replaced_event)
-    reports = pipeline.load_reports(games, transaction.reading, transaction.findings)
+    remembered = Remembered(transaction.before.state, transaction.reading.of_files)
+    of_games = replace(transaction.reading, by_file=partial(remembered.options, chosen=source))
+    transaction.reading = replace(transaction.reading, by_file=remembered.options)
+    reports = pipeline.load_reports(games, of_games, transaction.findings)
     names = pipeline.propose(transaction, reports, rosters, adjustments, Delivery(source, left_out=replaced))
+    remembered.write(transaction.draft)
+    transaction.findings.notes += remembered.notes[:_MOST_NOTED]
     done, counts = _what_was_done(transaction), transaction.counts
     if transaction.is_idle():
         transaction.summary = f"{some(names, 3)} {'has nothing new' if counts['held'] else 'is already in the book'}"

@@ -24,6 +24,7 @@ class Keywords(TypedDict, total=False):
 
     answers: dict[str, str | None]
     same: dict[str, str]
+    columns: dict[str, str | int]
     accept_new: bool
     accept_same: bool
     overlap: str
@@ -52,7 +53,7 @@ class Keywords(TypedDict, total=False):
 OF_DATES = ("day_first", "month_first")
 OF_GAMES = (*OF_DATES, "answers", "same", "accept_new", "accept_same", "overlap", "update", "event", "events", "date",
             "time_control")  # fmt: skip
-OF_FILES = (*OF_GAMES, "date_is_end", "encoding", "no_moves", "partial", "use_printed", "roster_ratings")
+OF_FILES = (*OF_GAMES, "date_is_end", "encoding", "no_moves", "partial", "use_printed", "roster_ratings", "columns")
 """The keywords that can settle a question about dates, about typed games, and about files."""
 
 

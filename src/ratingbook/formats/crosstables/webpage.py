@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ratingbook.formats import layouts, markdown, page_tables
+from ratingbook.formats import headers, layouts, markdown, page_tables
 from ratingbook.formats.crosstables import games_tables as ordinary
 from ratingbook.formats.crosstables import html_rows, limits, msa, page_sections, plain_text, uschess_report
 from ratingbook.formats.crosstables.boards import Boards
@@ -59,6 +59,15 @@ def _unknown_tables(file: InputFile, page: Page) -> list[Report]:
         file.refuse("the page has no crosstable, pairings or table of games; save the view that shows the results")
     numbered = [(row.table, row.place.line or 0, row.cells) for row in rows]
     return [Report(**vars(table)) for table in page_tables.fitting(file.name, numbered, layout, rows[0].place.unit)]
+
+
+def plain_tables(file: InputFile) -> list[list[headers.NumberedRow]]:
+    """Return the rows of each table on the page, whatever it holds."""
+    by_table: dict[int, list[headers.NumberedRow]] = {}
+    for row in _rows(file) if _IS_HTML(file.head) or markdown.recognises(file) else ():
+        if row.table and row.place.line:
+            by_table.setdefault(row.table, []).append((row.place.line, row.cells))
+    return list(by_table.values())
 
 
 def _rows(file: InputFile) -> Iterator[TextRow]:

@@ -8,8 +8,10 @@ from typing import Any
 import polars as pl
 
 from ratingbook.model.problems import Problem, Refused
+from ratingbook.office import previews
 from ratingbook.office.rating import read
 from ratingbook.office.uploads import LARGEST_UPLOAD, Upload
+from ratingbook.web.desk import column_menus
 from ratingbook.web.desk.changes import MOST_SHOWN, decide, player_meant, split_name
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.forms import WebForm, pasted
@@ -60,10 +62,10 @@ def without_numbers(games: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, str]]:
     return games.with_columns(pl.col("white", "black").replace(spelt)), {spelt[text]: typed[text][1] for text in spelt}
 
 
-def understood(games: list[Any], reading: dict[str, Any]) -> dict[str, Any]:
+def understood(games: list[Any], reading: dict[str, Any], by_file: Any) -> dict[str, Any]:
     """Return the games as the files give them. They are read without the book, so answers about it are left out."""
     own = {name: value for name, value in reading.items() if name not in ("same", "answers", "replace", "roster")}
-    own.update(accept_new=True, overlap="different")
+    own.update(accept_new=True, overlap="different", by_file=by_file)
     found = read(games, **own)
     table = found.table.select("date", "event", "section", "round", "white", "black", "result", "time_control")
     return {"understood": table.head(MOST_SHOWN), "understood_rows": len(table), "understood_notes": found.notes[-1:]}
@@ -90,7 +92,9 @@ def review(call: Call, number: int) -> Answer:
         inbox.settle(number, DECLINED, form["reply"])
         return redirect("/desk/queue" if parcel.status == WAITING else "/desk/import")
 
-    options: dict[str, Any] = reading_options(form) | form.given(["replace"])
+    options: dict[str, Any] = reading_options(form) | form.given(["replace", "encoding"])
+    if columns := column_menus.chosen_columns(form):
+        options["columns"] = columns
     typed: dict[Enclosure, pl.DataFrame] = {}
     for each in enclosures:
         if each.name == TYPED:
@@ -108,6 +112,7 @@ def review(call: Call, number: int) -> Answer:
         return [typed[each] if each in typed else Upload(name_of(each), each.content) for each in chosen]
 
     def act(roster: str = "", **how: Any) -> Any:
+        how["columns"] = previews.with_columns(how.get("columns", {}), columns)  # a menu outranks an earlier answer
         games, rosters, adjustments = (files(kind, roster) for kind in KINDS)
         return call.book.import_results(games, roster=rosters, adjustments=adjustments, **how)
 
@@ -116,9 +121,33 @@ def review(call: Call, number: int) -> Answer:
     page = decide(call, act, None, keywords, options, lambda _: inbox.settle(number, APPROVED), "review", **shown)
     if isinstance(page, Page):
         reading = with_answers({**call.book.settings.reading, **options}, answers_in(form), keywords)
+        reading["columns"] = previews.with_columns(reading.get("columns", {}), columns)
+        page.values.update(columns_chosen=bool(columns), kept_columns=column_menus.kept_values(columns, []))
         with suppress(Refused):  # the import itself lists the problems
-            page.values.update(understood(files("games", reading.get("roster", "")), reading))
+            by_file, roster = previews.as_remembered(call.book, reading), reading.get("roster", "")
+            found = _previews(call, page, {kind: files(kind, roster) for kind in KINDS}, by_file)
+            page.values.update(
+                previews=[(each, column_menus.menus(each, columns)) for each in found],
+                kept_columns=column_menus.kept_values(columns, found),
+            )
+            page.values.update(understood(files("games", roster), reading, by_file))
     return page
+
+
+def _previews(call: Call, page: Page, files: dict[str, list[Any]], by_file: Any) -> list[previews.Preview]:
+    """Return one table of each kind: the first whose columns are unclear, or else the first."""
+    asked = (problem for question in page.values.get("questions", ()) for problem, _ in question.problems)
+    unclear = [
+        each.place.source for each in (*page.values.get("problems", ()), *asked) if each.code == previews.UNCLEAR
+    ]
+    found = []
+    for kind, given in files.items():
+        uploads = [each for each in given if isinstance(each, Upload)]
+        in_doubt = [each for each in uploads if any(source.startswith(each.name) for source in unclear)]
+        for file in (in_doubt or uploads)[:1]:
+            if (shown := previews.preview(call.book, file, kind, by_file)) and (shown.is_complete or in_doubt):
+                found.append(shown)
+    return found
 
 
 @shows("/desk/queue")
