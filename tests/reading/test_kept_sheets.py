@@ -29,6 +29,7 @@ def dates(text, **options):
         ("White,Black,Winner", "white,BLACK,draw"),
         ("White,Black,Winner", "W,B,D"),
         ("White,Black,Winner", "ann,Di wins,Tie"),
+        ("White,Black,Winner", "white (Ann),Di by checkmate,Draw (stalemate)"),
         ("White,Black,Result", "Ann,Di,Draw by repetition"),
         ("Player 1,Player 2,Winner", "1,2,0"),
         ("Player 1,Player 2,Result", "1,2,X"),
@@ -78,6 +79,7 @@ def test_a_winner_and_a_loser():
 
 def test_a_player_whose_name_is_a_colour_or_a_number():
     assert games("white,black,winner / Ann,White,White / Ann,Bob,Ann") == ["Ann 0-1 White", "Ann 1-0 Bob"]
+    assert games("white,black,result / Ann,Victoria,Victoria") == ["Ann 0-1 Victoria"]
     assert games("white,black,winner / 2,1,1 / 7,8,8") == ["2 0-1 1", "7 0-1 8"]
 
 
@@ -86,7 +88,7 @@ def test_a_player_whose_name_is_a_colour_or_a_number():
     [
         ("white,black,winner / Ann,Bob,", "no winner", {"answers": {"blank winner": "pending"}}, "Ann * Bob"),
         ("white,black,winner / Ann,Bob,0", "could be scores", {"columns": {"result": "winner"}}, "Ann 0-1 Bob"),
-        ("white,black,result / Ann,Bob,2", "could be scores", {"columns": {"winner": "result"}}, "Ann 0-1 Bob"),
+        ("white,black,result / Ann,Bob,2", "name the winner", {"columns": {"winner": "result"}}, "Ann 0-1 Bob"),
         ("winner,loser,note / Ann,Bob,Draw", "tells of a draw", {"columns": {"draw": "note"}}, "Ann 1/2-1/2 Bob"),
         (
             "player,opponent,color,result / Ann,Bob,black,1-0",
@@ -119,6 +121,8 @@ def test_what_could_be_read_two_ways_is_asked(text, message, answer, right):
         ("winner,loser / Ann,Bob / Draw,Ann", "line 3: a draw stands in place of a player"),
         ("winner,loser / Ann,Bob / Ann,", "line 3: a player is missing"),
         ("winner,loser,score / Ann,Bob,3-1", "line 2: result '3-1' is not that of one game"),
+        ("white,black,winner / Ann,Bob,Ann?", "line 2: winner 'Ann?' is not clearly"),
+        ("white,black,result / Ann,Bob,White (resigned)", "line 2: result 'White (resigned)' is not a result"),
         ("winner,loser,draw / Ann,Bob,perhaps", "line 2: draw 'perhaps' is neither"),
     ],
 )
@@ -144,6 +148,7 @@ def test_byes_and_games_that_were_never_played():
     ):
         rows = (f"Ann,Bob,1-0,{cause}" for cause in causes.split("|"))
         assert set(games("\n".join(["white,black,result,termination", *rows]))) == {f"Ann {result} Bob"}
+    assert games("white,black,winner / Ann,Bob,Bob (w/o) / Cy,Di,White by default") == ["Ann -/+ Bob", "Cy +/- Di"]
     assert games("white,black,result,forfeit / Ann,Bob,0-1,yes / Cy,Di,0-1,") == ["Ann -/+ Bob", "Cy 0-1 Di"]
 
 
@@ -184,7 +189,7 @@ def test_dates_that_need_their_column():
     frame = pl.DataFrame({"white": ["A"], "black": ["B"], "result": [1], "timestamp": [1740830400000]})
     assert ratingbook.read(frame).table["date"].to_list() == ["2025-03-01"]
     spelt = ["17. März 2025", "17 mars 2025", "17 de marzo de 2025", "17 maart 2025", "17 de março de 2025"]
-    assert set(dates(sheet + "date / " + " / ".join(f"A,B,1,{each}" for each in spelt))) == {"2025-03-17"}
+    assert set(dates(sheet + "Date of match / " + " / ".join(f"A,B,1,{each}" for each in spelt))) == {"2025-03-17"}
 
 
 def test_a_short_year_that_may_come_first_is_asked_about():

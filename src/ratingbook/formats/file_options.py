@@ -15,6 +15,8 @@ class FileOptions(NamedTuple):
     answers: Mapping[str, str | None] = {}
     year_last: bool = False
     """Dates are said to begin with their day or their month."""
+    is_typed: bool = False
+    """The rows were typed in, with no header to say whose win `won` would be."""
     by_file: "Callable[[str], FileOptions] | None" = None
     """Gives the options for one file, where a book remembers some."""
 

@@ -13,6 +13,8 @@ _COLOURED = (("white", "black"), ("first_player", "second_player"), ("white", "s
 _PAIRS = (*_COLOURED, ("home_player", "away_player"), ("first_player", "away_player"), ("winner", "loser"))
 _SIDES = ("white", "black", "first_player", "second_player", "home_player", "away_player", "loser")
 _END_DATES = ("enddate", "dateended", "ended", "finished", "datefinished")
+_OF_A_DATE = ("of", "the", "de", "la", "du", "da", "do", "der", "van", "game", "match", "play", "played", "round",
+              "result", "time", "utc", "partie", "partida", "partij", "jogo", "spiel", "hora", "heure")  # fmt: skip
 _OTHER_DATES = (*words("date"), "dateplayed", "gamedate", "played", "playedon")
 
 
@@ -60,6 +62,8 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
         used["home_colour"] = found["white"]  # it names the player who had White
     if "winner" not in used:
         used.pop("draw", None)
+    if "date" not in used and "date" not in mapped and len(likely := _likely_dates(header, used.values())) == 1:
+        used["date"] = likely[0]
     if "date" in used and "date" not in mapped and word_key(header[used["date"]]) in _END_DATES:
         others = (at for at, cell in enumerate(header) if word_key(cell) in _OTHER_DATES and at not in used.values())
         if (other := next(others, None)) is not None:
@@ -67,3 +71,11 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
     if "loser" in used and "draw" not in used and "draw" not in mapped:
         used |= {f"{OTHER}{at}": at for at in range(min(len(header), 30)) if at not in used.values()}
     return used
+
+
+def _likely_dates(header: Sequence[str], taken: Collection[int]) -> list[int]:
+    """Columns such as `Date of match` or `Fecha de la partida`, which no list of spellings could cover."""
+    keys = {at: word_keys(cell) for at, cell in enumerate(header) if at not in taken}
+    return [
+        at for at, each in keys.items() if set(each) & set(words("date")) and set(each) <= {*words("date"), *_OF_A_DATE}
+    ]

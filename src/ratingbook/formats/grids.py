@@ -96,7 +96,7 @@ def table(
 
 def finished(table: Table, header: Header, layout: Layout) -> Table:
     """Return a table of games with the usual columns, whichever way it gives its dates and results."""
-    if layout.kind != GAMES.kind:
+    if layout.kind != GAMES.kind or layout.options.is_typed:
         return table
     if not len(table.cells):
         table.cells = compact(pl.LazyFrame(schema=dict.fromkeys(GAMES.needed, pl.String)))

@@ -26,7 +26,8 @@ class View(IntEnum):
 def says_draw(text: str) -> bool:
     """Whether a text is `draw`, `tie (both bad)`, `Draw by repetition` or the like."""
     keys = word_keys(text)
-    return word_key(text) in (*words("draw"), *_DRAWN_BY) or (bool(keys) and keys[0] in words("draw"))
+    is_said = word_key(text) in (*words("draw"), *_DRAWN_BY) or (bool(keys) and keys[0] in words("draw"))
+    return is_said and not {"break", "breaks", "breaker", "offer", "offered", "declined", "odds"} & set(keys)
 
 
 def says_yes(text: str) -> bool | None:
@@ -35,10 +36,16 @@ def says_yes(text: str) -> bool | None:
     return False if text.lower() in ("", "-", "f", "0", "0.0") or word_key(text) in words("no") else None
 
 
-def without_verb(text: str) -> str:
-    """Return `Ann` for `Ann wins`, `White won by resignation` and `Ganan blancas`."""
-    verbs = "|".join(words("win"))
-    return re.sub(rf"(?i)[\s_-](?:{verbs})(?:\s(?:by|on)\s(?!forfeit|default|walk).*)?!?$|^(?:{verbs})[\s:]+", "", text)
+def parted(text: str, is_winner: bool) -> tuple[str, str]:
+    """Return `Ann` and the remark, for `Ann wins`, `White won by forfeit` and `Ganan blancas`.
+
+    Only a winner needs no verb before a remark, as `White (resigned)` among results is White's loss.
+    """
+    verb = f"(?:{'|'.join(words('win'))})"
+    text = re.sub(rf"(?i)^{verb}[\s:]+", "", text[:200]).rstrip("!")
+    remark = r"\s*\(.*\)|\s(?:by|on)\s.*"
+    parts = re.fullmatch(rf"(?i)(.+?)(?:[\s_-]{verb}({remark})?{f'|({remark})' * is_winner})", text)
+    return (parts[1], "".join(filter(None, parts.groups()[1:]))) if parts else (text, "")
 
 
 class OutcomeWords:
@@ -55,9 +62,9 @@ class OutcomeWords:
         if [key[-1:] for key in keys] == ["a", "b"]:
             self._sides |= {"a": FIRST_WINS, "b": SECOND_WINS}
 
-    def side(self, text: str) -> tuple[int, View]:
+    def side(self, text: str, is_winner: bool) -> tuple[int, View]:
         """Read a cell that names a side by its colour or its header, or says that the game was drawn."""
-        key = word_key(without_verb(text))
+        key = word_key(parted(text, is_winner)[0])
         if key in self._colours:
             return self._colours[key], View.WHITE
         if key in self._sides:
@@ -68,6 +75,8 @@ class OutcomeWords:
 
     def winner(self, text: str, column: Collection[str]) -> tuple[int, View]:
         """Read a cell of a column that names the winner. `column` are all its texts."""
+        if "?" in text:
+            return _score(text)
         if re.fullmatch(r"[012](?:\.0)?", text):
             # Where there is no 2, a 0 may as well be the first player, or Black's win.
             zero = Result.DRAW if "2" in column or "2.0" in column else UNREAD
@@ -76,11 +85,13 @@ class OutcomeWords:
             return Result.DRAW, View.FIRST
         if text.strip("-–— ") == "" or (text.isascii() and word_key(text) in _NOBODY[1:]):
             return BLANK, View.FIRST
-        found = self.side(text)
+        found = self.side(text, True)
         return found if found[0] != UNREAD else _score(text)
 
     def result(self, text: str, column: Collection[str]) -> tuple[int, View]:
         """Read a cell of a column of results. `column` are all its texts."""
+        if "?" in text:
+            return _score(text)
         key, halves = word_key(text), [word_key(half) for half in text.split("-")]
         if key in words("win") or (text in ("w", "W") and not {"b", "B"} & set(column)):
             return FIRST_WINS, View.WORD
@@ -95,7 +106,7 @@ class OutcomeWords:
                 return Result.DRAW, View.FIRST
             if any(map(says_draw, halves)):
                 return _score(text)
-        found = self.side(text)
+        found = self.side(text, False)
         return found if found[0] != UNREAD else _score(text)
 
 

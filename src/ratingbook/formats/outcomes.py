@@ -20,6 +20,7 @@ from ratingbook.formats.outcome_words import (
     UNREAD,
     OutcomeWords,
     View,
+    parted,
     says_draw,
     says_yes,
 )
@@ -110,18 +111,25 @@ class _Outcomes:
         text = self._text(name)
         texts = set(text.unique())
         result, view = self._each(name, lambda each: reader(each, texts)).T
-        is_word = result != UNREAD
-        by_name = named_side(text, self._first, self._second, self._has_both & ~is_word)
-        if (by_name != UNREAD).any():
-            # In a column of names, `White` is a surname if a player has it, and 1 is not the first player.
-            by_name = named_side(text, self._first, self._second, self._has_both & (result != BLANK))
-            result = np.where(text.str.contains(r"^[12]$").to_numpy() & (name == "winner"), UNREAD, result)
-        for side in ("white", "black") if name == "winner" and self._has("white_id") else ():
-            is_id = ((text == self._text(f"{side}_id")) & (text != "")).to_numpy() & ~texts.issubset(
-                {"", "0", "1", "2"}
+        is_winner = reader != self._words.result
+        by_name = named_side(text, self._first, self._second, self._has_both & (result == UNREAD), is_winner)
+        # A name outranks a word such as Victoria or Tie. A colour, a number or a letter may be a name by chance.
+        is_side = np.isin(result, (FIRST_WINS, SECOND_WINS)) & (view != View.WORD)
+        is_side |= text.str.contains(r"^(?:.|[\d.]+)$").to_numpy() & (result != UNREAD)
+        if ((by_name != UNREAD) & ~is_side).any():
+            by_name = named_side(
+                text, self._first, self._second, self._has_both & (is_side | (result == UNREAD)), is_winner
             )
-            by_name = np.where(is_id, FIRST_WINS if side == "white" else SECOND_WINS, by_name)
-        return np.where(by_name != UNREAD, by_name, result), np.where(by_name != UNREAD, View.FIRST, view)
+            result = np.where(text.str.contains(r"^[12]$").to_numpy() & is_winner, UNREAD, result)
+        else:
+            by_name = np.full(len(text), UNREAD)
+        if name == "winner" and self._has("white_id") and not texts <= {"", "0", "1", "2"}:
+            ids = (self._text(f"{side}_id") for side in ("white", "black"))
+            by_id = named_side(text, next(ids), next(ids), np.zeros(len(text), dtype=np.bool_), is_winner)
+            by_name = np.where(by_id != UNREAD, by_id, by_name)
+        result, view = np.where(by_name != UNREAD, by_name, result), np.where(by_name != UNREAD, View.FIRST, view)
+        is_forfeit = self._each(name, lambda each: means_unplayed(parted(each, is_winner)[1])) & (result >= 0)
+        return np.where(is_forfeit, np.array(AS_FORFEIT)[result], result), view
 
     def _colours(self) -> tuple[Flags, Flags]:
         """Return the rows in which the player who is named first had Black, and those whose colours are known."""
@@ -177,10 +185,15 @@ class _Outcomes:
                 result[rows] = FIRST_WINS - result[rows]
 
     def _unclear_numbers(self, name: str, other: str, label: str) -> Ints:
-        at = self._header.positions[name]
-        choice = Choice(label, {"columns": {other: self._header.theirs(at)}})
-        message = f"the numbers in {self._header.shown(at)} could be scores or could name the winner's side"
-        self._findings.problems.append(Problem(message, self._table.locate([0])[0], UNCLEAR, (choice,)))
+        choice, text = (
+            Choice(label, {"columns": {other: self._header.theirs(self._header.positions[name])}}),
+            self._text(name),
+        )
+        row = int(text.str.starts_with("2" if name == "result" else "0").arg_max() or 0)
+        message = f"{name} {quoted(text[row])} is not a result, unless the column's numbers name the winner's side"
+        if name == "winner":
+            message = f"winner {quoted(text[row])} names no side, though the column's numbers could be scores"
+        self._findings.problems.append(Problem(message, self._table.locate([row])[0], UNCLEAR, (choice,)))
         return np.full(len(self._first), Result.PENDING)
 
     def _of_winner(self) -> Ints:

@@ -72,7 +72,7 @@ class Reading:
     def of_files(self) -> FileOptions:
         year_last = self.day_first or self.month_first
         return FileOptions(
-            self.columns, self.encoding, self.no_moves, self.partial, self.answers, year_last, self.by_file
+            self.columns, self.encoding, self.no_moves, self.partial, self.answers, year_last, by_file=self.by_file
         )
 
     def __post_init__(self) -> None:

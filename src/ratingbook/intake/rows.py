@@ -24,7 +24,15 @@ from ratingbook.model.names import tidied
 from ratingbook.model.problems import Advice, Blank, Choice, Findings, Locate, Misused, Place, Refused, unplaced
 from ratingbook.model.record import NOBODY
 from ratingbook.model.report import Report, Table
-from ratingbook.model.results import AS_FORFEIT, HALF_POINT_BYE, Result, gives_half_a_point, means_unplayed, read_result
+from ratingbook.model.results import (
+    AS_FORFEIT,
+    HALF_POINT_BYE,
+    NO_RESULT,
+    Result,
+    gives_half_a_point,
+    means_unplayed,
+    read_result,
+)
 from ratingbook.model.rounds import MOST_ROUNDS, read_round
 from ratingbook.model.titles import title_keys
 from ratingbook.model.wording import count, quoted
@@ -236,8 +244,7 @@ class _Reader:
     def _columns(self, cells: Cells, reports: list[int], clock_in_seconds: bool) -> Columns:
         white, black = (cells.table.rows[side].to_physical().to_numpy().view(np.int32) for side in ("white", "black"))
         self._ignore_other_rows(cells, white, black)
-        advice = "is not a result; write 1-0, 0-1 or 1/2-1/2, +/-, -/+ or -/- for a forfeit, or * if pending"
-        result = cells.read("result", read_result, np.int8, advice, Result.PENDING)
+        result = cells.read("result", read_result, np.int8, NO_RESULT, Result.PENDING)
         termination = cells.read("termination", lambda text: _numbered(self.terminations, text), np.int16, _PAST_LIMITS)
         if cells.has("termination"):
             unplayed = np.array([means_unplayed(cause) for cause in self.terminations])[termination]

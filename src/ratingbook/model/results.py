@@ -22,6 +22,7 @@ class Result(IntEnum):
 WRITTEN = ("0-1", "1/2-1/2", "1-0", "+/-", "-/+", "-/-", "*")
 SIDES_SWAPPED = (2, 1, 0, 4, 3, 5, 6)
 AS_FORFEIT = (4, 5, 3, 3, 4, 5, 6)
+NO_RESULT = "is not a result; write 1-0, 0-1 or 1/2-1/2, +/-, -/+ or -/- for a forfeit, or * if pending"
 HALF_POINT_BYE = "half-point bye"
 """No result gives half a point without a game, so this termination does."""
 

@@ -11,6 +11,7 @@ import polars as pl
 
 from ratingbook import formats
 from ratingbook.formats import Input
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.intake import pipeline, resemblance
 from ratingbook.intake.games import Delivery
 from ratingbook.intake.remembered import Remembered
@@ -99,7 +100,8 @@ def typed_report(rows: Sequence[Mapping[str, Any]]) -> Report:
     if unknown := [name for name in columns if name not in {"white", "black", *OF_THE_GAME, *OF_THE_EVENT}]:
         raise Misused(f"a game has no {quoted(unknown[0])}; it has {', '.join([*OF_THE_GAME, *OF_THE_EVENT])}")
     (report,) = formats.read_reports(
-        pl.DataFrame({name: [one_line(row.get(name, "")) for row in rows] for name in columns})
+        pl.DataFrame({name: [one_line(row.get(name, "")) for row in rows] for name in columns}),
+        FileOptions(is_typed=True),
     )
     return replace(report, locate=unplaced if len(rows) == 1 else lambda at: [Place("", row + 1, "row") for row in at])
 

@@ -7,7 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from ratingbook.model.problems import Problem, Refused
+from ratingbook.model.problems import Place, Problem, Refused
+from ratingbook.model.results import NO_RESULT, read_result
+from ratingbook.model.wording import quoted
 from ratingbook.office import previews
 from ratingbook.office.rating import read
 from ratingbook.office.uploads import LARGEST_UPLOAD, Upload
@@ -47,6 +49,11 @@ def typed_games(form: WebForm) -> pl.DataFrame:
         for number, row in enumerate(rows, 1)
         for cell, what in zip(row, ("White's name", "Black's name (BYE for a bye)", "a result"), strict=True)
         if not cell
+    ]
+    lacking += [
+        Problem(f"result {quoted(result)} {NO_RESULT}", Place("", number, "row"))
+        for number, (*_, result) in enumerate(rows, 1)
+        if len(result) > 200 or read_result(result) is None
     ]
     if lacking or not rows:
         raise Refused(lacking or "there are no games to enter")
