@@ -348,6 +348,31 @@ def test_rows_that_a_browser_broke_into_lines(rows):
     assert [(row[2], row[5]) for row in found[1:]] == [("2", "1/2-1/2")]
 
 
+def test_a_copy_of_vegas_page_drops_the_cells_of_idle_rounds():
+    rows = (
+        "#|Player|Pts|1|2|3|4|BH\n1|\nAnn\n3\nFM\n1900\nflag\n2.0|\n1\n2\n1\n3\n1.5\n"
+        "2|\nBob\n1\n-\n0\nflag\n1.0|\n0\n1\n½\n3\n½\nBYE\n2.5\n3|\nCy\n2\n-\n900\nflag\n0.5||\n½\n2\n0\n1\n3.0"
+    )
+    assert games(as_paste(rows)) == ["1 Ann 1-0 Bob", "2 Bob 1/2-1/2 Cy", "3 Ann 1-0 Cy"]
+    assert "does not show colours or forfeits" in ratingbook.read(saved(as_paste(rows))).notes[0]
+    assert "disagree" in refusal(games, as_paste(rows.replace("0\n1\n3.0", "0\n2\n3.0")))
+
+
+def test_the_heading_of_standings_names_no_section():
+    text = as_markdown("Spring", "Round 1", f"{PAIRINGS}\nAnn|1-0|Bob", "Who leads", STANDINGS, "Round 2")
+    assert read(text + "\n" + as_markdown(f"{PAIRINGS}\nBob|...|Ann"), "event", "section", "result") == [
+        ("Spring", None, "1-0"),
+        ("Spring", None, "*"),
+    ]
+
+
+def test_a_name_that_pairings_cut_is_joined_to_the_rosters():
+    text = as_html(f"{SWISS_CHESS}\n1|1|Marsh,Ida-Henrie||(0)|–|2|Reed,Olaf-Maximi||(0)|½ – ½|")
+    roster = saved("player;rating\nMarsh,Ida-Henrietta;1800\nReed,Olaf-Maximilian;1800")
+    ratings = ratingbook.rate(saved(text), "elo", roster=roster)
+    assert column(ratings, "games") == {"Marsh,Ida-Henrietta": 1, "Reed,Olaf-Maximilian": 1}
+
+
 def test_pasted_pairings_with_flags():
     rows = "Bo.|No.|||White|Result|||Black|No.\n1|1|\nIM|Ann|1 - 0|\nBob|2\n2|3|\nCy|0 - 1|\nFM|Di|4"
     assert games(as_paste("Round 1", rows)) == ["1 Ann 1-0 Bob", "1 Cy 0-1 Di"]

@@ -39,7 +39,7 @@ _WHOLE = {
     Result.WHITE_BY_FORFEIT: r"\+[/:-]?-|\+|bye",
     Result.BLACK_BY_FORFEIT: r"-[/:-]?\+",
     Result.DOUBLE_FORFEIT: r"-[/:-]?-|double(?:forfeit|default)|cancell?ed|void|unplayed|notplayed",
-    Result.PENDING: r"|\*|-|\?+|tb[acd]|pending|postponed|adjourned|ongoing|inprogress|unfinished|n/?a|nan|null",
+    Result.PENDING: r"|\*|-|\.{3}|\?+|tb[acd]|pending|postponed|adjourned|ongoing|inprogress|unfinished|n/?a|nan|null",
 }
 _NEVER_CAME = r"noshow|(?:didnot|didnt|failedto)(?:show|appear|turnup|arrive)|^absent|absent$|absence|nichtangetreten"
 _AFTER_MOVES = (

@@ -32,7 +32,8 @@ _VIEW = re.compile(
     r"(?:final |starting |interim )?(?:rank(?:ing)? )?(?:cross ?table|standings|rank(?:ing)?|table)"
     rf"(?: (?:after|at) .*)?$|{_VIEW_WORD}(?:/results)?:?$|(?:end|startrang|kreuz|fortschritts)\w*tabelle|"
     r"(?:rang|teilnehmer|startrang)liste|(?:tabelle|endstand|stand)$|paarungen|cuadro cruzado|emparejamientos|"
-    r"grille (?:am[ée]ricaine|berger)|classement|clasificaci[oó]n|liste des participants"
+    r"grille (?:am[ée]ricaine|berger)|classement|clasificaci[oó]n|liste des participants|"
+    r"tabla de posiciones|(?:info|players|tables|reports)$"
 )
 _VEGA_VIEW = re.compile(r"(?i)(?:cross table.{0,20} at|pairing of) round [0-9]")
 _AFTER_TITLE = re.compile(r"(?i)last update|die seite wurde|última actualiz|organizer\(s\)|veranstalter|organizador")
@@ -61,6 +62,7 @@ class Caption:
         rounds = [at for at, row in enumerate(rows) if has_boards and _round_in(row)]
         titles: list[tuple[str, int]] = []
         title_is_known = False
+        first = 0 if self.event else 1  # of the titles that are a section's
         for at, (row, line) in enumerate(zip(rows, lines, strict=True)):
             dates = caption_dates.dates_in(line, day_first=is_vega)
             title = ""
@@ -81,20 +83,22 @@ class Caption:
                     titles.pop()  # the place
             elif len(row.filled) == 1 and not _is_view(line):
                 title = line[:150]
-            if row.level:  # a heading ends the parts of the page that are under lesser ones
-                titles[1:] = [each for each in titles[1:] if each[1] <= row.level]
+            if row.level:  # it ends the parts under lesser headings, and under its equals if they have had a table
+                lowest = row.level - bool(at and rows[at - 1].table)
+                while len(titles) > first and titles[-1][1] > lowest:
+                    titles.pop()
             if row.may_be_title and re.search(r"\w", title) and not title_is_known:
                 titles.append((title, row.level))
                 caption = replace(caption, round_has_sections=bool(rounds and at > rounds[-1]))
             elif titles and not self.event and (_VEGA_VIEW.match(line) or _AFTER_TITLE.match(line)):
-                titles, title_is_known = titles[-1:] if _has_menu(titles) else titles, True
+                titles, title_is_known = titles[-1:] if _has_menu(titles, at) else titles, True
         if titles and not caption.round and self.round_has_sections:
             caption = replace(caption, round=self.round, round_date=self.round_date, round_has_sections=True)
         if caption.round and not caption.round_date and caption.dates != self.dates and len(set(caption.dates)) == 1:
             caption = replace(caption, dates=self.dates, round_date=caption.dates[0])
         if (caption.event, caption.name) != (self.event, self.name):
             return caption
-        return caption._with_titles([title for title, _ in (titles[-1:] if _has_menu(titles) else titles)])
+        return caption._with_titles([title for title, _ in (titles[-1:] if _has_menu(titles, len(titles)) else titles)])
 
     @property
     def days(self) -> tuple[str, str]:
@@ -152,8 +156,8 @@ def _is_view(line: str) -> bool:
     return bool(found and (_SO_FAR.search(line[: found.start()]) or not _BEFORE_ROUND.sub("", line[: found.start()])))
 
 
-def _has_menu(titles: Sequence[tuple[str, int]]) -> bool:
-    return len(titles) > _MOST_TITLES and not any(level for _, level in titles)
+def _has_menu(titles: Sequence[tuple[str, int]], lines: int) -> bool:
+    return lines > _MOST_TITLES and not any(level for _, level in titles)
 
 
 def year_first_dates(text: str) -> list[str]:

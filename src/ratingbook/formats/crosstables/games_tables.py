@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ratingbook.formats import grids, headers, layouts
+from ratingbook.formats.crosstables import limits
 from ratingbook.formats.crosstables.boards import Boards
 from ratingbook.formats.crosstables.captions import Caption
 from ratingbook.formats.crosstables.tables import FoundTable, Page
@@ -36,6 +37,7 @@ def reports(file: InputFile, page: Page, tables: Sequence[Captioned]) -> list[Re
     by_header: dict[tuple[str, ...], list[Captioned]] = {}
     for caption, table in tables:
         by_header.setdefault(tuple(table.head.cells), []).append((caption, table))
+    limits.check(file.name, cells=sum(len(table.head.cells) * len(table.rows) for _, table in tables))
     layout, unit = layouts.GAMES.under(file.options), tables[0][1].head.place.unit
     return [
         Report(**vars(grids.table_from_rows(file.name, _rows(alike, layout), layout, unit)))

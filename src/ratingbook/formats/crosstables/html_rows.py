@@ -19,12 +19,15 @@ _LONGEST_CAPTION = 80
 def rows(file_name: str, markup: str) -> Iterator[TextRow]:
     """Yield the page's headings and rows. Rows are numbered straight through; one that frames a table is left out."""
     page = LexborHTMLParser(markup)
+    is_vegas = vega.wrote(markup)
+    if is_vegas and not page.css_first("h1, h2") and (title := page.css_first("title")):
+        yield row_of(Place(file_name), [title.text()], level=1)
     page.strip_tags(["nav", "select", "head"])
     frames: set[int] = set()
     if len(page.tags("table")) > 1:
         _flatten_inner_tables(page)
         frames = {row.mem_id for table in page.css("tr table") if (row := _around(table, "tr"))}
-    rewritten = vega.cells(page) if vega.wrote(markup) else {}
+    rewritten = vega.cells(page) if is_vegas else {}
     spans = page.css("[colspan], [rowspan]") if "span" in markup.lower() else []
     spanning = {cell.parent.mem_id for cell in spans if cell.parent}
     # Papi's title is a row of its table, and any heading on the page belongs to the site around it.

@@ -62,7 +62,7 @@ def sections(page: Page, captioned: Sequence[Captioned], sheet: str = "") -> lis
             if caption.round_date:
                 section.round_dates[caption.round] = caption.round_date
     found = [section for _, section in crosstables]
-    listed_names = page.listed_names() if boards else ()
+    listed_names = sorted(page.listed_names()) if boards else []
     for title, (section, rounds) in boards.items():
         section.whole = False
         pairings.fill(section, rounds, listed_names)

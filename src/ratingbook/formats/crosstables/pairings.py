@@ -1,8 +1,9 @@
 """Makes one section of the tables of boards that a page has under one title."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ratingbook.formats.crosstables import player_cells
@@ -26,8 +27,7 @@ _SIDES = {
     Result.PENDING: (Kind.PENDING, 0, 0),
 }
 _WITH_DETAILS = re.compile(r"(.*?) ?\( ?(unr\.?|[0-9][0-9./]*)(?: [^()]*)?\)")  # Name (2200 W 3.0)
-_PROGRAMS_RESULTS = {"X-X": "½-½", "...": ""}  # Papi's draw, and Vega's game that is not over
-_SHORTEST_CUT = 12  # letters that a program leaves of a name
+_SHORTEST_CUT = 16  # letters that a program leaves of a name
 
 
 class RoundTable(NamedTuple):
@@ -45,8 +45,8 @@ class _Board(NamedTuple):
     is_turned: bool  # the result gives Black's score first
 
 
-def fill(section: Section, tables: Sequence[RoundTable], listed_names: Collection[str]) -> None:
-    """Put the boards in the section. `listed_names` complete those that the pairings cut short."""
+def fill(section: Section, tables: Sequence[RoundTable], listed_names: Sequence[str]) -> None:
+    """Put the boards in the section. `listed_names`, in sorted order, complete those that the pairings cut short."""
     found = [board for at, table in enumerate(tables) for board in _boards(table, at)]
     entries = _entries(section, found, listed_names)
     games: dict[tuple[int, int, int], list[tuple[_Board, Result]]] = defaultdict(list)
@@ -115,12 +115,12 @@ def _scores(header: Boards, row: TextRow) -> list[str]:
 
 
 def _result(scores: Sequence[str]) -> Result | None:
-    """Read the result in one cell or two. SwissSys writes forfeits as 1 X and 0 F."""
+    """Read the result in one cell or two. SwissSys writes forfeits as 1 X and 0 F, and Papi a draw as X - X."""
     if scores in (["1"], ["½"], ["0"], ["B"]):  # B is White in French
         return None
     sides = [re.sub(r"^(?:0 ?)?F$", "0F", re.sub(r"^(?:1 ?)?X$", "1F", text.upper())) for text in scores]
     text = "-".join(sides) if any(sides) else ""
-    return read_result(_PROGRAMS_RESULTS.get(text.replace(" ", ""), text))
+    return Result.DRAW if text.replace(" ", "") == "X-X" else read_result(text)
 
 
 def _player(header: Boards, row: TextRow, side: int, text: str, numbered: bool) -> Player | None:
@@ -138,7 +138,7 @@ def _is_nobody(name: str) -> bool:
     return key(name) in _NOBODY or bool(re.match(BYE_WITH_REMARK, name))
 
 
-def _entries(section: Section, boards: Sequence[_Board], listed_names: Collection[str]) -> dict[Player, Entry]:
+def _entries(section: Section, boards: Sequence[_Board], listed_names: Sequence[str]) -> dict[Player, Entry]:
     """Add an entry for each player. Numbers may change between rounds, so they only tell namesakes apart."""
     seats = [(player, board) for board in boards for player in board.players if player]
     numbers: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
@@ -146,6 +146,7 @@ def _entries(section: Section, boards: Sequence[_Board], listed_names: Collectio
         numbers[player.name, board.table].add(player.number)
     shared = {name for (name, _), found in numbers.items() if len(found) > 1}
     longest = max([_SHORTEST_CUT, *(len(player.name) for player, _ in seats)])
+    at_the_edge = {player.name for player, _ in seats if len(player.name) == longest}
     people: dict[tuple[str, int], Entry] = {}
     entries = {}
     for player, board in seats:
@@ -153,11 +154,14 @@ def _entries(section: Section, boards: Sequence[_Board], listed_names: Collectio
         if who not in people:
             name = _completed(player.name, listed_names) if len(player.name) >= longest - 1 else player.name
             people[who] = Entry(len(people) + 1, name, board.row.place, ratings=[read_rating(player.rating)])
+            people[who].cut = name in at_the_edge and len(at_the_edge) > 1
             section.entries.append(people[who])
         entries[player] = people[who]
     return entries
 
 
-def _completed(name: str, listed_names: Collection[str]) -> str:
-    whole = [each for each in listed_names if each.startswith(name)]
-    return whole[0] if len(whole) == 1 else name
+def _completed(name: str, listed_names: Sequence[str]) -> str:
+    """Return the listed name that begins so, if only one person's does. The lists may cut names too."""
+    fitting = listed_names[bisect_left(listed_names, name) : bisect_left(listed_names, name + chr(0x10FFFF))]
+    whole = max(fitting, key=len, default=name)
+    return whole if all(map(whole.startswith, fitting)) else name

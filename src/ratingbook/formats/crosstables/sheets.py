@@ -24,7 +24,9 @@ def sections(file: InputFile) -> list[Section]:
     if not xlsx.recognises(file):
         for separator in _separators(file):
             with suppress(csv.Error):
-                if found := read_rows(_text_rows(file, separator)):
+                rows, notes = _text_rows(file, separator)
+                if found := read_rows(rows):
+                    found[0].notes += notes
                     return found
         return []
     book = xlsx.sheets(file)
@@ -54,7 +56,7 @@ def games_tables(file: InputFile) -> list[Report]:
     """Return the reports of a text file whose tables only list games."""
     for separator in () if xlsx.recognises(file) else _separators(file):
         with suppress(csv.Error):
-            page, found = captioned_tables(_text_rows(file, separator))
+            page, found = captioned_tables(_text_rows(file, separator)[0])
             if found:
                 return ordinary.reports(file, page, found) if ordinary.are_ordinary(found) else []
     return []
@@ -98,9 +100,10 @@ def _separators(file: InputFile) -> list[str]:
     return sorted(present, key=lambda each: (each == ",", -file.head.count(each)))
 
 
-def _text_rows(file: InputFile, separator: str) -> Iterator[TextRow]:
+def _text_rows(file: InputFile, separator: str) -> tuple[Iterable[TextRow], list[str]]:
+    """Return the rows, and notes on what they lost if they were pasted."""
     rows = _csv_rows(file, separator)
-    return pasted.mended(within_limits(rows)) if separator == "\t" else rows
+    return pasted.mended(within_limits(rows)) if separator == "\t" else (rows, [])
 
 
 def _csv_rows(file: InputFile, separator: str) -> Iterator[TextRow]:
