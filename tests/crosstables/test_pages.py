@@ -124,6 +124,12 @@ def test_a_title_gives_the_date_of_its_games(page):
     ]
 
 
+def test_a_schedule_or_a_remark_gives_no_round():
+    schedule, boards = "Round 1|2025-05-10\nRound 2|2025-05-17", table(f"{PAIRINGS}\nAnn|1-0|Bob")
+    assert read(as_html("Cup", schedule) + boards, "round", "date") == [(None, None)]
+    assert games(f"<h2>Round 3</h2><p>Round 4 is next week</p>{boards}") == ["3 Ann 1-0 Bob"]
+
+
 def test_groups_under_one_round():
     text = as_html("Cup", "Round 2", "Group A", f"{PAIRINGS}\nAnn|1-0|Bob", "Group B", f"{PAIRINGS}\nCy|1-0|Di")
     assert read(text, "section", "round") == [("Group A", "2"), ("Group B", "2")]

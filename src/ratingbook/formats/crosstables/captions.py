@@ -37,6 +37,7 @@ _VIEW = re.compile(
 )
 _VEGA_VIEW = re.compile(r"(?i)(?:cross table.{0,20} at|pairing of) round [0-9]")
 _AFTER_TITLE = re.compile(r"(?i)last update|die seite wurde|última actualiz|organizer\(s\)|veranstalter|organizador")
+_GROUP = re.compile(r"(?i)\b(?:group|gruppe|groupe|grupo|groep|section|division) \w+")
 _MOST_TITLES = 3  # lines without markup; more than these are a site's menu
 _HOURS_AND_MINUTES = r"(?i)\b([0-3])(?::| ?h ?)([0-5][0-9])\b(?![:0-9])(?: ?min\w*)?"
 _NEEDLESS = r"(?i)^(?:standard|classical|rapid|blitz):?|\b(?:bonus|fischer)\b|/ ?game\b"
@@ -54,15 +55,14 @@ class Caption:
     round_has_sections: bool = False  # the round's caption is above the sections' titles
     names_views: bool = False  # a second title names the view, and not a section
 
-    def after(self, rows: Sequence[TextRow], has_boards: bool = False) -> "Caption":
+    def after(self, given: Sequence[TextRow], has_boards: bool = False) -> "Caption":
         """Return the caption of the next table, given the rows between it and the table before."""
         caption = replace(self, round=0, round_date="", round_has_sections=False)
-        lines = [" ".join(row.filled)[:400] for row in rows]
+        rows = _without_schedule(given)
+        lines = list(map(_line, rows))
         is_vega = any(map(_VEGA_VIEW.match, lines))
-        rounds = [at for at, row in enumerate(rows) if has_boards and _round_in(row)]
-        titles: list[tuple[str, int]] = []
-        title_is_known = False
-        first = 0 if self.event else 1  # of the titles that are a section's
+        round_at = _position_of_round(rows) if has_boards else None
+        titles = _Titles(names_event=not self.event)
         for at, (row, line) in enumerate(zip(rows, lines, strict=True)):
             dates = caption_dates.dates_in(line, day_first=is_vega)
             title = ""
@@ -71,34 +71,34 @@ class Caption:
                 caption = replace(caption, event=event or name, name=name * bool(event), round=int(found[1] or 0))
             elif found := _WINTD.fullmatch(line):
                 caption = replace(caption, event=found[1], name=found[2] or "")
-            elif at in rounds[-1:] and (found := _ROUND.search(line)):
+            elif at == round_at and (found := _ROUND.search(line)):
                 caption = replace(caption, round=int(found[1] or found[2]), round_date=dates[0] if dates else "")
-                title = caption_dates.without_dates(line[: found.start()])
-                title = _BEFORE_ROUND.sub("", title[:150]) or _title_after_round(line[found.end() :])
+                title = _title_beside(found)
             elif found := _DETAIL.match(line):
                 caption = caption._with_detail(found[1], found[2], dates)
-            elif caption_dates.is_only_dates(line) or (is_vega and titles and len(dates) == 2):
+            elif caption_dates.is_only_dates(line):
                 caption = caption._with_dates(dates[0], dates[-1])
-                if is_vega and len(titles) > 1 and caption_dates.is_only_dates(line):
-                    titles.pop()  # the place
+                if is_vega and len(titles.found) > 1:
+                    titles.found.pop()  # the place
+            elif is_vega and titles.found and len(dates) == 2:  # in text, the place and the dates share a line
+                caption = caption._with_dates(*dates)
             elif len(row.filled) == 1 and not _is_view(line):
                 title = line[:150]
-            if row.level:  # it ends the parts under lesser headings, and under its equals if they have had a table
-                lowest = row.level - bool(at and rows[at - 1].table)
-                while len(titles) > first and titles[-1][1] > lowest:
-                    titles.pop()
-            if row.may_be_title and re.search(r"\w", title) and not title_is_known:
-                titles.append((title, row.level))
-                caption = replace(caption, round_has_sections=bool(rounds and at > rounds[-1]))
-            elif titles and not self.event and (_VEGA_VIEW.match(line) or _AFTER_TITLE.match(line)):
-                titles, title_is_known = titles[-1:] if _has_menu(titles, at) else titles, True
-        if titles and not caption.round and self.round_has_sections:
+            if row.level:
+                titles.end_parts(row.level, after_table=bool(at and rows[at - 1].table))
+            if _VEGA_VIEW.match(line) or _AFTER_TITLE.match(line):
+                titles.close(lines_above=at)
+            elif row.may_be_title and titles.add(title, row.level):
+                caption = replace(caption, round_has_sections=round_at is not None and at > round_at)
+        if titles.found and not caption.round and self.round_has_sections:
             caption = replace(caption, round=self.round, round_date=self.round_date, round_has_sections=True)
+        # One new date above a round's caption is that round's.
         if caption.round and not caption.round_date and caption.dates != self.dates and len(set(caption.dates)) == 1:
             caption = replace(caption, dates=self.dates, round_date=caption.dates[0])
         if (caption.event, caption.name) != (self.event, self.name):
             return caption
-        return caption._with_titles([title for title, _ in (titles[-1:] if _has_menu(titles, len(titles)) else titles)])
+        titles.close(lines_above=len(titles.found))
+        return caption._with_titles([title for title, _ in titles.found])
 
     @property
     def days(self) -> tuple[str, str]:
@@ -126,27 +126,66 @@ class Caption:
         return Section(self.event, self.name or sheet, *self.dates, control=self.control, if_cut_short=cut_short)
 
 
-def has_round(rows: Sequence[TextRow]) -> bool:
-    return any(map(_round_in, rows))
+class _Titles:
+    """The lines that may name an event or a section, each with its level if it is a heading."""
+
+    def __init__(self, names_event: bool) -> None:
+        self.found: list[tuple[str, int]] = []
+        self._names_event = names_event
+        self._is_closed = False
+
+    def add(self, text: str, level: int) -> bool:
+        if self._is_closed or not re.search(r"\w", text):
+            return False
+        self.found.append((text, level))
+        return True
+
+    def end_parts(self, level: int, after_table: bool) -> None:
+        """Forget the headings that one of this level ends: lesser ones, and its equals if they have had a table."""
+        while len(self.found) > self._names_event and self.found[-1][1] > level - after_table:
+            self.found.pop()
+
+    def close(self, lines_above: int) -> None:
+        """Take no more titles once the event has one. Many plain lines are a site's menu, all but the last."""
+        if lines_above > _MOST_TITLES and not any(level for _, level in self.found):
+            del self.found[:-1]
+        self._is_closed = self._names_event and bool(self.found)
 
 
 def has_round_or_date(rows: Sequence[TextRow]) -> bool:
-    return has_round(rows) or any(caption_dates.is_only_dates(" ".join(row.filled)[:400]) for row in rows)
+    return any(_round_in(row) or caption_dates.is_only_dates(_line(row)) for row in rows)
+
+
+def _line(row: TextRow) -> str:
+    return " ".join(row.filled)[:400]
+
+
+def _without_schedule(rows: Sequence[TextRow]) -> Sequence[TextRow]:
+    """Drop the rows of a table that lists rounds or dates, as none of them is about the next table."""
+    listed = {at for at, row in enumerate(rows) if len(row.filled) > 1 and has_round_or_date([row])}
+    return [row for at, row in enumerate(rows) if at not in listed] if len(listed) > 1 else rows
+
+
+def _position_of_round(rows: Sequence[TextRow]) -> int | None:
+    """Return the last row that gives a round. A heading or a table's own row outranks a remark below it."""
+    found = [at for at, row in enumerate(rows) if _round_in(row)]
+    return max(found, key=lambda at: (bool(rows[at].level or rows[at].table), at), default=None)
 
 
 def _round_in(row: TextRow) -> bool:
     """Whether the row says which round follows. A sentence does not, nor does "Standings after round 3"."""
-    line = " ".join(row.filled)
-    found = _ROUND.search(line[:400])
+    line = _line(row)
+    found = _ROUND.search(line)
     if not found or _SO_FAR.search(line[: found.start()]):
         return False
     return not found.start() or (len(row.filled) == 1 and (bool(row.level) or len(line.split()) <= 12))
 
 
-def _title_after_round(rest: str) -> str:
-    """Return the group's name in the rest of a line such as `Round 3 - Group A`."""
-    found = re.search(r"(?i)\b(?:group|gruppe|groupe|grupo|groep|section|division) \w+", rest)
-    return found[0] if found else ""
+def _title_beside(round_found: re.Match[str]) -> str:
+    """Return the title in a line such as `Spring Open: results of round 3` or `Round 3 - Group A`."""
+    before = caption_dates.without_dates(round_found.string[: round_found.start()])
+    group = _GROUP.search(round_found.string, round_found.end())
+    return _BEFORE_ROUND.sub("", before[:150]) or (group[0] if group else "")
 
 
 def _is_view(line: str) -> bool:
@@ -154,10 +193,6 @@ def _is_view(line: str) -> bool:
         return True
     found = _ROUND.search(line)
     return bool(found and (_SO_FAR.search(line[: found.start()]) or not _BEFORE_ROUND.sub("", line[: found.start()])))
-
-
-def _has_menu(titles: Sequence[tuple[str, int]], lines: int) -> bool:
-    return lines > _MOST_TITLES and not any(level for _, level in titles)
 
 
 def year_first_dates(text: str) -> list[str]:
