@@ -69,6 +69,7 @@ def test_real_spellings_are_not_taken_for_garbled():
         *dict(FOREIGN),
         *["JOÃO SIMÕES", "Þórður Þjóðólfsson", "Väinö Jääskeläinen", "Èric Peña", "Nguyễn Đình Bình", "Mª Núñez"],
         *["LUKÁŠ MÍŠA", "Ann “Rook” O´Neil", "Søren Sæther", "Chloé Lebœuf", "Anaïs L’Haÿ", "Ondřej Mlýn", "Who?"],
+        "µEngine № 2",
     ]
     assert whites(games(*names), accept_new=True) == names
 
@@ -76,6 +77,10 @@ def test_real_spellings_are_not_taken_for_garbled():
 def test_naming_the_encoding_lets_an_odd_name_in():
     assert "looks garbled" in refusal(whites, games("£ucky"))
     assert whites(games("£ucky"), encoding="utf-8") == ["£ucky"]
+
+
+def test_a_letter_that_was_lost_when_the_file_was_saved():
+    assert "'Petr Dvo?ák' looks garbled" in refusal(whites, games("Petr Dvo?ák"))
 
 
 def test_a_garbled_name_in_a_roster():

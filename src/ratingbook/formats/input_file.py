@@ -18,7 +18,7 @@ from ratingbook.model.problems import NAME_THE_ENCODING, Place, Problem, Refused
 
 LARGEST_FILE = 4 * 2**30
 LARGEST_UNPACKED = 2 * 2**30
-MOST_PACKING, FREELY_PACKED = 200, 32 * 2**20  # results pack about ten to one; a small file may pack any amount
+MOST_PACKING, FREELY_PACKED = 200, 16 * 2**20  # results pack about ten to one; a small file may pack any amount
 FREE_ROWS, MOST_ROWS_A_BYTE = 1_000_000, 10  # real games take several bytes each, however packed
 BULK = 2 * 2**20  # from this size Polars reads a text file straight from its bytes
 _HEAD = 2**16

@@ -28,9 +28,10 @@ _UNLIKELY = "|".join(
         r"[À-ÿ]{4}|(?:^| )[À-ÿ]{2,3} [À-ÿ]{2,3}(?: |$)",  # Èâàí Ïåòðîâ
         r"ø[áí]|[áí]ø|iæ\b|[èÈ][aeiouáí]|ì[kjšž]|ù[žèø]|ñ[cs]|eñ\b|œ[cnlw]",  # Dvoøák, Kovaèiæ, Zdenìk, Kamiñski
         r"[Yy]ý|ðlu\b|[aeiouy]þe\b",  # Yýlmaz, Ayþe
-        r"\p{L}\?+\p{L}",  # Dvo?ák, which was saved in an encoding that lacks a letter
     ]
 )
+_ALL_WINDOWS_1252 = f"^[ -ÿ{_LATER_BYTE}]*$"
+_LOST_LETTER = r"\p{L}\?+\p{L}"  # Dvo?ák, which was saved in an encoding that lacks one
 
 
 def find_garbled_names(proposal: Proposal, names: pl.Series, locate: Locate) -> None:
@@ -51,8 +52,9 @@ def find_garbled_names(proposal: Proposal, names: pl.Series, locate: Locate) -> 
         code="garbled-name",
     )
     if proposal.reading.encoding is None:
+        unlikely = texts.str.contains(_UNLIKELY) & texts.str.contains(_ALL_WINDOWS_1252)
         proposal.findings.at_rows(
-            odd.filter(~garbled & texts.str.contains(_UNLIKELY)),
+            odd.filter(~garbled & (unlikely | texts.str.contains(_LOST_LETTER))),
             locate,
             lambda row: f"the name {quoted(names[row])} looks garbled, as if the file were in another encoding",
             NAME_THE_ENCODING,
