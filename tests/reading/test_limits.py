@@ -19,6 +19,7 @@ from tiny import refusal
 import ratingbook
 from ratingbook.formats import crosstables, input_file, long_lines, parquet_footer, workbook_zip, worksheet
 from ratingbook.formats.crosstables import html_limits, limits
+from ratingbook.office.uploads import Upload
 
 MIB = 2**20
 HEADER, GAME = b"white,black,result\n", b"Ann,Bob,1-0\n"
@@ -387,7 +388,9 @@ def test_the_unpacked_size_of_parquet_is_the_one_that_arrow_finds():
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r"])
 def test_a_small_file_that_unpacks_to_millions_of_blank_lines(ending):
-    assert "rows for each of its bytes" in refusal(read, gzip.compress(HEADER + GAME + ending * 2_000_000))
+    packed = gzip.compress(HEADER + GAME + ending * 2_000_000)
+    assert "rows for each of its bytes" in refusal(read, packed)
+    assert "rows for each of its bytes" in refusal(Upload, "games.gz", packed)
 
 
 def test_a_round_in_full_width_digits():

@@ -156,9 +156,12 @@ class InputFile:
                 self.check_packing(whole.tell(), self._packed.tell())
                 lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
                 self.check_rows(lines, self._packed.tell())
-            if whole.tell() > LARGEST_UNPACKED:
-                self.refuse(f"the content is larger than {LARGEST_UNPACKED >> 30} GiB; unpack or split it first")
+            self._limit(whole.tell())
         return whole.getvalue()
+
+    def _limit(self, size: int) -> None:
+        if size > LARGEST_UNPACKED:
+            self.refuse(f"the content is larger than {LARGEST_UNPACKED >> 30} GiB; unpack or split it first")
 
 
 def _plain_lines(text: str) -> str:

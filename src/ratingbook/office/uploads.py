@@ -2,7 +2,6 @@
 
 import zipfile
 from contextlib import suppress
-from typing import IO
 
 from ratingbook.formats.input_file import InputFile
 
@@ -22,10 +21,6 @@ class Upload(InputFile):
                 zipfile.ZipFile(self.open()) as archive,
             ):
                 self._limit(sum(part.file_size for part in archive.infolist()))
-
-    def _take(self, stream: IO[bytes]) -> bytes:
-        self._limit(len(content := stream.read(LARGEST_UNPACKED + 1)))
-        return content
 
     def _limit(self, size: int) -> None:
         if size > LARGEST_UNPACKED:
