@@ -361,4 +361,4 @@ def test_a_half_point_bye_scores_in_the_crosstable(tmp_path):
     with serving(book.path) as site:
         lines = rows(Visitor(site).get("/events/1"))
     assert [line[1] for line in lines] == ["Ann", "Cy", "Bob"]
-    assert "half-point bye" in " ".join(lines[1])
+    assert (lines[1][2], lines[1][-1]) == ("½", "H")
