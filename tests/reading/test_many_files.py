@@ -11,7 +11,7 @@ import ratingbook
 from ratingbook import Refused
 from ratingbook.cli.output import working
 from ratingbook.formats import dbase
-from ratingbook.intake import overlaps
+from ratingbook.intake import batches, overlaps
 from ratingbook.model import progress
 
 COLUMNS = ("date", "event", "round", "white", "black", "result")
@@ -31,6 +31,10 @@ def trf(title, day, *players, result="10"):
 
 def sheet(*rows, header="date,time,event,kind,white,black,result"):
     return "\n".join([header, *rows])
+
+
+def pgn(day, white, black, moves="1. e4 e5"):
+    return f'[Date "{day}"]\n[White "{white}"]\n[Black "{black}"]\n[Result "1-0"]\n\n{moves} 1-0\n'
 
 
 def files(texts):
@@ -54,10 +58,16 @@ SEASON = {
     "d.trf": trf("Open", "2025/08/02", "Ann Lee|1001|1990/01/30", "Cy Fox", "Bob Day", "Di Orr", result="01"),
     "e.csv": sheet("2025-09-01,Bob Day,Ed Poe,1/2-1/2", header="date,white,black,result"),
     "f.csv": sheet("2025-10-01,,Blitz,,Ed Poe,Di Orr,1-0", "Total,,,,,,"),
+    "g.csv": sheet("2025-11-01,Ed Poe,Ann Lee,Ann Lee", header="date,white,black,winner"),
+    "h.pgn": pgn("2025.11.15", "Bob Day", "Cy Fox"),
+    "i.csv": sheet("2025-12-01,Cy Fox,Ed Poe,Cy Fox", header="date,white,black,winner"),
+    "j.pgn": pgn("2025.12.15", "Di Orr", "Bob Day"),
 }
 
 
-def test_files_together_give_what_they_give_one_at_a_time():
+@pytest.mark.parametrize("batch", [2, 1000])
+def test_files_together_give_what_they_give_one_at_a_time(monkeypatch, batch):
+    monkeypatch.setattr(batches, "_LARGE", batch)
     together, apart = ratingbook.read(files(SEASON)), [ratingbook.read(each) for each in files(SEASON)]
     assert together.table.select(COLUMNS).rows() == [row for each in apart for row in each.table.select(COLUMNS).rows()]
     assert together.notes[:-1] == [note for each in apart for note in each.notes[:-1]]
@@ -70,7 +80,7 @@ def test_each_problem_stays_with_its_file():
         "a.csv": sheet("02/03/2025,,Cup,,Ann Lee,Bob Day,1-0"),
         "b.csv": sheet("13/01/2025,,Cup,,Ann Lee,Cy Fox,1-0", "01/14/2025,,Cup,,Ann Lee,Di Orr,1-0"),
         "c.csv": sheet("Round 1,,,,,,", "2025-02-30,,Cup,,Cy Fox,Di Orr,1-0", "2025-02-03,,Cup,,Cy Fox,Ed Poe,3-3"),
-        "d.csv": sheet("2025-02-04,,Cup,,Bob Day,Ed Poe,won?"),
+        "d.csv": sheet("2025-02-04,,Cup,,Bob Day,Ed Poe,banana"),
     }
     apart = [problem for each in files(texts) for problem in problems(each)]
     assert sorted(problems(files(texts)), key=str) == sorted(apart, key=str)
@@ -86,6 +96,12 @@ def test_a_book_takes_files_together_as_it_takes_them_in_turn(tmp_path):
     assert together.games().drop(numbers).equals(in_turn.games().drop(numbers))
     assert together.events().equals(in_turn.events())
     assert "already in the book" in together.import_results(files(SEASON), use_printed=True).summary
+
+
+@pytest.mark.parametrize(("moves", "expected"), [("1. e4 e5", 1), ("1. d4 d5", 2)])
+def test_moves_are_compared_across_files(moves, expected):
+    game = ("2025.03.01", "Ann Lee", "Bob Day")
+    assert len(games(files({"a.pgn": pgn(*game), "b.pgn": pgn(*game, moves)}))) == expected
 
 
 def test_namesakes_in_a_section_keep_their_own_birth_years():

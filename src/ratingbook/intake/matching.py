@@ -144,13 +144,10 @@ class Matcher:
         """Apply the rows of the table that raise no doubt about which game a row is."""
         answer = self.updates.overlap
         if identical is not None:
-            own = self._games["heading"].gather(identical.row)
-            crosstable = self.known.state["headings"]["crosstable"]
-            comparison.same_headings |= {
-                (ours, theirs)
-                for ours, theirs in set(zip(own.to_list(), identical.heading.tolist(), strict=True))
-                if ours != theirs and crosstable[ours - 1]
-            }
+            own = self._games["heading"].gather(identical.row).to_numpy()
+            crosstable, differs = self.known.state["headings"]["crosstable"], own != identical.heading
+            headings = set(zip(own[differs].tolist(), identical.heading[differs].tolist(), strict=True))
+            comparison.same_headings |= {(ours, theirs) for ours, theirs in headings if crosstable[ours - 1]}
             wanted = identical.at(np.isin(identical.row, list(comparison.unmatched)))
             for at, game in zip(wanted.row.tolist(), wanted.game.tolist(), strict=True):
                 if at in comparison.unmatched:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ratingbook import formats
 from ratingbook.formats import Input, bundles, folders, layouts
+from ratingbook.intake.batches import Joiner
 from ratingbook.intake.games import Delivery, enter_games
 from ratingbook.intake.options import Reading
 from ratingbook.intake.proposal import Proposal
@@ -34,8 +35,14 @@ def load(inputs: Sequence[Input], reader: Callable[[Input], list[T]], findings: 
 
 def load_reports(inputs: Sequence[Input], reading: Reading, findings: Findings) -> list[Report]:
     """Return the reports in every input, and in every file of a folder. DBF files together make one report."""
-    files = bundles.grouped(folders.expanded(inputs, findings))
-    return load(files, lambda given: formats.read_reports(given, reading.of_files), findings)
+    joiner = Joiner()
+
+    def reader(given: Input) -> list[Report]:
+        reports = formats.read_reports(given, reading.of_files)
+        joiner.add(reports)
+        return reports
+
+    return load(bundles.grouped(folders.expanded(inputs, findings)), reader, findings)
 
 
 def propose(

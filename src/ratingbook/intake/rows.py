@@ -133,16 +133,19 @@ def _in_order_of_reports(
     return games.with_columns(heading=heading)[stable_order(report)], headings[order]
 
 
-def _checksums(moves: Callable[[], Ints] | None, site_ids: Column | None, kept: Ints | None) -> Columns:
+def _checksums(
+    moves: Callable[[], Ints] | None, site_ids: Callable[[], Ints] | None, rows: range, kept: Ints | None
+) -> Columns:
+    """`moves` are one report's, and `site_ids` those of its whole batch, in which it has these `rows`."""
     found = {"moves": moves()} if moves else {}
     if site_ids:
-        sums = [zlib.crc32(text.encode()) >> 1 for text in site_ids.values.str.strip_chars()]
-        found["site_id"] = site_ids.mapped(np.array(sums, dtype=np.int32))
+        found["site_id"] = site_ids()[rows.start : rows.stop]
     return found if kept is None else {name: column[kept] for name, column in found.items()}
 
 
-def _part_of(columns: Callable[[], Columns], rows: slice) -> Columns:
-    return {name: column[rows] for name, column in columns().items()}
+def _site_ids(column: Column) -> Ints:
+    sums = [zlib.crc32(text.encode()) >> 1 for text in column.values.str.strip_chars()]
+    return column.mapped(np.array(sums, dtype=np.int32))
 
 
 def _shifted(locate: Locate, start: int, rows: Sequence[int]) -> list[Place]:
@@ -216,18 +219,17 @@ class _Reader:
         """Return the columns of the batch's games."""
         first, cells = self._reports[batch.reports[0]], self._cells(batch)
         columns = self._columns(cells, batch.reports, first.clock_in_seconds)
-        self.sizes[batch.reports], kept = batch.sizes, None
+        self.sizes[batch.reports] = batch.sizes
         if cells.ignored.any():
             kept = np.flatnonzero(~cells.ignored)
             columns = {name: column[kept] for name, column in columns.items()}
             for at, file in zip(batch.reports, cells.files, strict=True):
                 self.kept[at] = own = np.flatnonzero(~cells.ignored[file.rows.start : file.rows.stop])
                 self.sizes[at] = len(own)
-        if first.moves or cells.has("game_id"):
-            site_ids = cells.column("game_id") if cells.has("game_id") else None
-            of_batch = cache(partial(_checksums, first.moves, site_ids, kept))
-            for at, stop in zip(batch.reports, self.sizes[batch.reports].cumsum(), strict=True):
-                self.checksums[at] = partial(_part_of, of_batch, slice(stop - self.sizes[at], stop))
+        site_ids = cache(partial(_site_ids, cells.column("game_id"))) if cells.has("game_id") else None
+        for at, file in zip(batch.reports, cells.files, strict=True):
+            if (moves := self._reports[at].moves) or site_ids:
+                self.checksums[at] = partial(_checksums, moves, site_ids, file.rows, self.kept[at])
         return columns
 
     def _cells(self, batch: Batch) -> Cells:
@@ -353,7 +355,7 @@ class _Reader:
     def _ids_and_ages(self, cells: Cells, side: str) -> tuple[Ints, pl.Series]:
         """Return one side's ids as codes and texts, each followed by any birth year and grade that is printed."""
         codes, ids = cells.ids(f"{side}_")
-        if not cells.has(f"{side}_born"):
+        if not (cells.has(f"{side}_born") or cells.has(f"{side}_grade")):
             return codes, ids
         born, grade = cells.column(f"{side}_born"), cells.column(f"{side}_grade")
         years = pl.Series(list(map(self._birth_year, born.values)), dtype=pl.Int32)

@@ -9,7 +9,7 @@ import polars as pl
 
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dictionaries import dictionary
-from ratingbook.model.problems import Locate, Place, Problem, through
+from ratingbook.model.problems import Locate, Problem, through
 from ratingbook.model.text_columns import TextColumns
 
 _GLANCE = 50  # rows
@@ -17,17 +17,35 @@ NO_MOVES = "no-moves"
 """The code of the question about a game that has a result and no moves."""
 
 
+@dataclass(slots=True)
+class BatchRows:
+    """A small report's rows of the frame that it shares with others."""
+
+    batch: pl.DataFrame
+    start: int
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    @property
+    def columns(self) -> list[str]:
+        return self.batch.columns
+
+
 @dataclass
 class Table:
     source: str
-    cells: pl.DataFrame | TextColumns
+    cells: pl.DataFrame | TextColumns | BatchRows
     locate: Locate
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
     def rows(self) -> pl.DataFrame:
-        """The cells as a frame. Asking for it keeps a small report from being read together with others."""
+        """The cells as a frame. For a small report, making one takes longer than all the rest of its reading."""
+        if isinstance(self.cells, BatchRows):
+            return self.cells.batch.slice(self.cells.start, self.cells.size)
         if isinstance(self.cells, TextColumns):
             self.cells = self.cells.frame()
         return self.cells
@@ -44,7 +62,7 @@ class Table:
 
     def first_text(self, name: str) -> str:
         """Return the first cell of a column that is not blank, if it is among the first rows."""
-        texts = self.cells.texts(name) if isinstance(self.cells, TextColumns) else self.cells[name].head(_GLANCE)
+        texts = self.cells.texts(name) if isinstance(self.cells, TextColumns) else self.rows[name].head(_GLANCE)
         return next((text for value in islice(texts, _GLANCE) if (text := str(value or "").strip())), "")
 
 
@@ -66,7 +84,6 @@ class Entrant(NamedTuple):
     born: str
     ratings: tuple[Rating, ...]
     played: int
-    place: Place
     grade: str = ""  # the school grade, as printed
 
 

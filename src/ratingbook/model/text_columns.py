@@ -35,6 +35,12 @@ class TextColumns:
         columns = ((block.columns[name], block.size) for block in self.blocks)
         return chain.from_iterable([each] * size if isinstance(each, str) else each for each, size in columns)
 
+    def without_blanks(self) -> "TextColumns":
+        """Leave out the columns that every block gives as one blank text."""
+        used = [name for name in self.columns if any(block.columns[name] != "" for block in self.blocks)]
+        blocks = [Block(size, {name: columns[name] for name in used}) for size, columns in self.blocks]
+        return TextColumns(blocks, self.finish)
+
     def lazy(self) -> pl.LazyFrame:
         """Return the cells as plain text."""
         return pl.LazyFrame([self._column(name) for name in self.columns])

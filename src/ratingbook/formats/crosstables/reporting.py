@@ -14,7 +14,7 @@ from ratingbook.formats.crosstables.section import BYES, Entry, Gap, Kind, Secti
 from ratingbook.formats.crosstables.totals import check_totals
 from ratingbook.model.names import NOBODY_KEYS
 from ratingbook.model.problems import MOST_LISTED, Advice, Blank, Choice, Place, Problem, Refused
-from ratingbook.model.report import Entrant, Printed, Report
+from ratingbook.model.report import Entrant, Printed, Rating, Report
 from ratingbook.model.results import WRITTEN, Result
 from ratingbook.model.text_columns import Block, TextColumns
 from ratingbook.model.wording import count, quoted, some
@@ -151,7 +151,12 @@ def _entrants(section: Section) -> Iterator[Entrant]:
         for _, cell in entry.cells:
             if cell.kind is kind and cell.opponent:
                 played += 1
-        yield Entrant(entry.name, entry.id, entry.born, tuple(entry.ratings), played, entry.place, entry.grade)
+        yield Entrant(entry.name, entry.id, entry.born, _shared(*entry.ratings), played, entry.grade)
+
+
+@lru_cache(maxsize=4096)
+def _shared(*ratings: Rating) -> tuple[Rating, ...]:
+    return ratings
 
 
 def _block(section: Section, games: Sequence[ShownGame]) -> Block:
