@@ -4,6 +4,7 @@ import io
 import os
 import time
 
+import polars as pl
 import pytest
 from tiny import file
 
@@ -12,7 +13,7 @@ from ratingbook import Refused
 from ratingbook.cli.output import working
 from ratingbook.formats import dbase
 from ratingbook.intake import batches, overlaps
-from ratingbook.model import progress
+from ratingbook.model import names, progress
 
 COLUMNS = ("date", "event", "round", "white", "black", "result")
 
@@ -178,3 +179,10 @@ def test_a_terminal_shows_the_count(monkeypatch):
                 break
             time.sleep(0.01)
     assert "of 2,000 files" in terminal.getvalue()
+
+
+@pytest.mark.parametrize("scheme", ["", "fide", "uschess"])
+def test_a_column_of_ids_is_read_as_each_id_is(scheme):
+    numbers = ["", "0", "7", "0123", "12345", "12345678", "123456789012", "12.0", "A1"]
+    texts = [named + number for named in ("", "fide:", "uschess:", "uscf:", "local:", "ecf:") for number in numbers]
+    assert names.read_ids(pl.Series(texts), scheme).to_list() == [names.read_id(text, scheme) for text in texts]

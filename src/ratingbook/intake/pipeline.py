@@ -1,6 +1,8 @@
 """The import pipeline. `rate`, `read`, `import`, `add` and the desk all come through `propose`."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -18,6 +20,7 @@ from ratingbook.model.record import Record
 from ratingbook.model.report import Report
 
 T = TypeVar("T")
+_OBJECTS_A_COLLECTION = 700_000
 
 
 def load(inputs: Sequence[Input], reader: Callable[[Input], list[T]], findings: Findings) -> list[T]:
@@ -42,7 +45,21 @@ def load_reports(inputs: Sequence[Input], reading: Reading, findings: Findings) 
         joiner.add(reports)
         return reports
 
-    return load(bundles.grouped(folders.expanded(inputs, findings)), reader, findings)
+    with _collecting_seldom():
+        return load(bundles.grouped(folders.expanded(inputs, findings)), reader, findings)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Loading keeps many objects and makes little garbage, so the collector's usual pace wastes a fifth of the time."""
+    usual = gc.get_threshold()
+    if is_changed := 0 < usual[0] < _OBJECTS_A_COLLECTION:  # not if another thread has just done this
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        yield
+    finally:
+        if is_changed:
+            gc.set_threshold(*usual)
 
 
 def propose(

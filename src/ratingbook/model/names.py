@@ -144,11 +144,11 @@ def read_id(text: str, scheme: str = "") -> str | None:
 def read_ids(texts: pl.Series, scheme: str = "") -> pl.Series:
     """Apply `read_id` to a column. Most ids are plain numbers, perhaps with their scheme, which need no reading."""
     meant = scheme or "local"
-    ids = texts.zip_with(texts.str.contains(":", literal=True), f"{meant}:" + texts)
-    fits = "|".join(f"{name}:{pattern}" for name, pattern in ID_SCHEMES.items())
-    others = (~(ids.str.contains(r"^[a-z]+:[1-9][0-9]*$") & ids.str.contains(f"^(?:{fits})$"))).arg_true()
-    read = [read_id(text[:200], scheme) for text in texts.gather(others)]
-    return ids.scatter(others, pl.Series(read, dtype=pl.String))
+    others = (~(texts.str.contains(r"^[1-9][0-9]*$") & texts.str.contains(f"^{ID_SCHEMES[meant]}$"))).arg_true()
+    rest, fits = texts.gather(others), "|".join(f"{name}:{pattern}" for name, pattern in ID_SCHEMES.items())
+    unread = (~(rest.str.contains(r"^[a-z]+:[1-9][0-9]*$") & rest.str.contains(f"^(?:{fits})$"))).arg_true()
+    read = pl.Series([read_id(text[:200], scheme) for text in rest.gather(unread)], dtype=pl.String)
+    return (f"{meant}:" + texts).scatter(others, rest.scatter(unread, read))
 
 
 def id_keys(ids: pl.Series) -> pl.Series:
