@@ -35,6 +35,8 @@ def dates(text, **options):
         ("Player 1,Player 2,Result", "1,2,X"),
         ("Player A,Player B,Who won?", "A,B,tie (both bad)"),
         ("player_one,player_two,winner", "player_one,player_two,-"),
+        ("Who played white?,Who played black?,Who won?", "White,Black,Stalemate"),
+        ("White (rating),Black (rating),White score", "1,0,0.5"),
         ("p1,p2,outcome", "win,loss,draw"),
         ("white_username,black_username,result", "W,L,D"),
         ("white_id,black_id,winner", "white,black,draw"),
@@ -57,7 +59,7 @@ def test_ways_to_say_who_won(header, outcomes):
         "white,black,white_result,black_result / Ann,Bob,win,resigned / Cy,Di,timeout,win / Ed,Flo,agreed,agreed",
         "player1,player2,score1,score2 / Ann,Bob,1,0 / Cy,Di,0,1 / Ed,Flo,0.5,0.5",
         "white,black,winner,result / Ann,Bob,Ann,Win / Cy,Di,Di,Win / Ed,Flo,,Draw",
-        "white,black,winner,victory_status / Ann,Bob,white,mate / Cy,Di,black,resign / Ed,Flo,,stalemate",
+        "white,black,winner,status / Ann,Bob,white,mate / Cy,Di,black,resign / Ed,Flo,,stalemate",
         "player,opponent,colour,result / Ann,Bob,white,win / Di,Cy,black,win / Flo,Ed,B,draw",
         "player1,player2,white,winner / Bob,Ann,Ann,white / Cy,Di,Cy,Di / Ed,Flo,Ed,draw",
         "home,away,home_colour,result / Bob,Ann,B,0-1 / Cy,Di,W,0-1 / Ed,Flo,W,½-½",
@@ -73,7 +75,7 @@ def test_a_winner_and_a_loser():
     sheet = "date,winner,loser\n2025-03-01,Ann,Bob\n,,\ndate,winner,loser\n2025-03-01,Cy,bye"
     assert games(sheet) == ["Ann 1-0 Bob", "Cy +/- BYE"]
     assert column(ratingbook.rate(file(sheet), "elo"))["Ann"] == 1516
-    assert games("winner,loser,draw / Ann,Bob,TRUE / Cy,Di,FALSE") == ["Ann 1/2-1/2 Bob", "Cy 1-0 Di"]
+    assert games("winner,loser,draw / Ann,Bob,TRUE / Di,Cy,FALSE") == ["Ann 1/2-1/2 Bob", "Cy 0-1 Di"]
     assert games("winner,loser,result / Ann,Bob,½-½ / Cy,Di,forfeit") == ["Ann 1/2-1/2 Bob", "Cy +/- Di"]
 
 
@@ -123,6 +125,7 @@ def test_what_could_be_read_two_ways_is_asked(text, message, answer, right):
         ("winner,loser,score / Ann,Bob,3-1", "line 2: result '3-1' is not that of one game"),
         ("white,black,winner / Ann,Bob,Ann?", "line 2: winner 'Ann?' is not clearly"),
         ("white,black,result / Ann,Bob,White (resigned)", "line 2: result 'White (resigned)' is not a result"),
+        ("date,winner,draw / 2025-03-01,Ann,no", "--column loser=HEADER"),
         ("winner,loser,draw / Ann,Bob,perhaps", "line 2: draw 'perhaps' is neither"),
     ],
 )

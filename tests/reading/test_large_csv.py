@@ -12,7 +12,7 @@ from ratingbook.formats.coder import Coder
 
 PLAIN = ["Ann", "Bob", "Zoë", "1-0", "2025-01-02", ""]
 AWKWARD = ['"Reed, Jo"', ' "Cy"', '"two\nlines"', '"a\n\nb\n"', 'Di "Rook" Fox', '"say ""hi"""', '""', "x^", 'odd"']
-RUINOUS = ['"never closed', "a,b,c,d,e,f"]
+RUINOUS = ['"never closed', "a,b,c,d,e,f", "a,b,c,d,,f"]
 
 
 def read(data):

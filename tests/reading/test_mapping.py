@@ -90,6 +90,6 @@ def test_a_book_remembers_how_each_source_is_read(tmp_path):
     assert shown(book.games().sort("id")) == [*RIGHT, "2025-03-03 Győző 0-1 Bob"]
     assert dict(book.ratings().table.select("player", "rating").rows())["Di"] == 1234
     assert any(note.startswith("arena.csv is read as before: white from column 'model_a'") for note in change.notes)
-    assert "no white or black" in refusal(book.import_results, saved(ARENA, "other.csv"))
+    assert "no white, black or result column" in refusal(book.import_results, saved(ARENA, "other.csv"))
     last = saved(more + "\n2025-03-04,Ann,Di,tie", "other.csv")
     assert book.import_results(last, source="arena.csv").counts["added"] == 1

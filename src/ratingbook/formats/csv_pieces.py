@@ -23,7 +23,6 @@ from ratingbook.formats.layouts import Layout
 from ratingbook.model.report import Table
 
 PIECE = 8 * 2**20
-_CACHED = 2**18  # bytes that a processor's cache holds with ease
 _BYTES_A_PLAYER = 250  # about five games
 _HEADER_WITHIN = 2**18  # bytes; more than a file's head can be as UTF-8
 Span = tuple[int, int]
@@ -95,7 +94,9 @@ class Pieces:
         try:
             cells = grids.named_columns(rows, {**positions, "overflow": width}).collect()
             # Polars looks for cells past the last column only when it reads every column.
-            if len(set(positions.values())) < width and _may_be_too_long(data, self._separator, width):
+            is_full = any(at == width - 1 and not cells[name].has_nulls() for name, at in positions.items())
+            cuts = len(cells) * (width - 1) if is_full else None
+            if len(set(positions.values())) < width and _may_be_too_long(data, self._separator, width, cuts):
                 rows.collect()
             if 0 not in positions.values() and all(cells[name].has_nulls() for name in positions):
                 is_lone = pl.all_horizontal(pl.nth(list(set(positions.values()))).is_null())
@@ -139,11 +140,20 @@ class Pieces:
             yield row
 
 
-def _may_be_too_long(data: NDArray[np.uint8], separator: str, width: int) -> bool:
-    """Whether a line may have an empty cell past the header's last, and more cells behind that."""
-    for start in range(0, len(data), _CACHED):
-        cuts = data[start : start + _CACHED + 1] == ord(separator)
-        if (cuts[:-1] & cuts[1:]).any():
-            above = np.searchsorted(np.flatnonzero(data == ord(separator)), np.flatnonzero(data == ord("\n")))
-            return bool(np.diff(above, append=np.count_nonzero(data == ord(separator))).max() > width)
-    return False
+def _may_be_too_long(data: NDArray[np.uint8], separator: str, width: int, fewest: int | None) -> bool:
+    """Whether a line may have an empty cell past the header's last, and more cells behind that.
+
+    `fewest` is the number of separators that the lines need, if none of them is short. They are counted as bits,
+    64 bytes to a number, which is several times quicker than listing them.
+    """
+    is_cut = data == ord(separator)
+    if np.count_nonzero(is_cut) == fewest:
+        return False
+    bits = np.packbits(is_cut, bitorder="little")
+    cuts = np.r_[bits, np.zeros(8 - len(bits) % 8, dtype=np.uint8)].view("<u8")
+    if not ((cuts & (cuts >> 1)).any() or ((cuts[:-1] >> 63) & cuts[1:]).any()):
+        return False
+    ends = np.append(np.flatnonzero(data == ord("\n")), len(data))
+    at, within = ends >> 6, (ends & 63).astype(np.uint64)
+    before = np.cumsum(np.bitwise_count(cuts), dtype=np.int32)[at] - np.bitwise_count(cuts[at] >> within)
+    return bool(np.diff(before).max() > width)

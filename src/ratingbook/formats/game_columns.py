@@ -12,6 +12,7 @@ _COLOURED = (("white", "black"), ("first_player", "second_player"), ("white", "s
              ("first_player", "black"), ("white_id", "black_id"))  # fmt: skip
 _PAIRS = (*_COLOURED, ("home_player", "away_player"), ("first_player", "away_player"), ("winner", "loser"))
 _SIDES = ("white", "black", "first_player", "second_player", "home_player", "away_player", "loser")
+_CAUSES = ("status", "reason", "method", "ending", "wintype", "drawreason")
 _END_DATES = ("enddate", "dateended", "ended", "finished", "datefinished")
 _OF_A_DATE = ("of", "the", "de", "la", "du", "da", "do", "der", "van", "game", "match", "play", "played", "round",
               "result", "time", "utc", "partie", "partida", "partij", "jogo", "spiel", "hora", "heure")  # fmt: skip
@@ -60,8 +61,15 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
             used.pop("home_colour", None)
     elif "white" in found:
         used["home_colour"] = found["white"]  # it names the player who had White
+    if not used.keys() & {"result", "winner", "black_score"} and "white_score" in used:
+        used["result"] = used.pop("white_score")
     if "winner" not in used:
         used.pop("draw", None)
+    elif "termination" not in used and "termination" not in mapped:
+        # Beside a winner, this is how the game ended.
+        causes = (at for at, cell in enumerate(header) if word_key(cell) in _CAUSES and at not in used.values())
+        if (cause := next(causes, None)) is not None:
+            used["termination"] = cause
     if "date" not in used and "date" not in mapped and len(likely := _likely_dates(header, used.values())) == 1:
         used["date"] = likely[0]
     if "date" in used and "date" not in mapped and word_key(header[used["date"]]) in _END_DATES:

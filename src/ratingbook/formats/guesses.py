@@ -57,6 +57,7 @@ def mapping(found: Mapping[str, int], rows: Rows, layout: Layout) -> dict[str, i
             players = {text for side in sides for text in side}
             take("result", lambda text: _is_result(text) and not text.isdigit())
             if "result" not in guess:
+                take("winner", lambda text: text in players or word_key(text) in _OUTCOMES)
                 take("winner", lambda text: text in players or _is_side(text))
             if "winner" not in guess:
                 take("result", _is_result)

@@ -64,7 +64,11 @@ def _is_header(cells: Sequence[str], by_position: Mapping[str, int], layout: Lay
     if any(by_position.get(name) == at for name, at in named.items()):
         return True
     by_header = any(not position(layout.options.columns[name]) for name in layout.mapped(cells))
-    return by_header or (len(named) > 1 and not any(re.match(r"\s*\d", cell) for cell in cells))
+    return by_header or (len(named) > 1 and not _has_figures(cells))
+
+
+def _has_figures(cells: Sequence[str]) -> bool:
+    return any(re.match(r"\s*\d", cell) for cell in cells)
 
 
 def likely_header(header: Header, top: Sequence[NumberedRow], layout: Layout) -> tuple[Header, list[Sequence[str]]]:
@@ -74,7 +78,7 @@ def likely_header(header: Header, top: Sequence[NumberedRow], layout: Layout) ->
     def below(line: int) -> list[Sequence[str]]:
         return [cells for at, cells in top if at > line and any(cells)]
 
-    is_likely = len(header.positions) > 1 and guesses.could_be_header(header.cells, below(header.line))
+    is_likely = len(header.positions) > 1 and not _has_figures(header.cells)
     if header.lacks and not is_frame and not is_likely:
         filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
         wide = (row for row, size in zip(top, filled, strict=True) if 2 * size > max(filled))
@@ -110,8 +114,10 @@ def lacking(file_name: str, header: Header, layout: Layout, unit: str, top: Sequ
     is_bare = not any(likely.cells)
     cells = below[0] if is_bare and below else likely.cells
     found = some([quoted(cell.strip()) for cell in cells if cell.strip()], 12) or "nothing"
-    lacks = " or ".join(likely.lacks or header.lacks)
-    message = f"no {lacks} column among the headers {found}"
+    lacks = likely.lacks or header.lacks
+    if "winner" in likely.positions and lacks == ["white", "black"]:
+        lacks = ["white", "black", "loser"]
+    message = f"no {some(lacks[:-1]) + ' or ' if lacks[1:] else ''}{lacks[-1]} column among the headers {found}"
     if is_bare:
         message = f"the {layout.kind} table has no header; its first row is {found}"
     choices: tuple[Choice, ...] = ()
@@ -119,7 +125,7 @@ def lacking(file_name: str, header: Header, layout: Layout, unit: str, top: Sequ
         label = "Take " + ", ".join(f"{likely.shown(at)} as {name}" for name, at in guess.items())
         choices = (Choice(label, {"columns": {name: likely.theirs(at) for name, at in guess.items()}}),)
     elif len(likely.lacks) < len(layout.needed) or layout.kind != "games":
-        blanks = dict.fromkeys(likely.lacks or header.lacks, Blank("HEADER"))
+        blanks = dict.fromkeys(lacks[2:] if "loser" in lacks else lacks, Blank("HEADER"))
         choices = (Choice("Say which column it is", {"columns": blanks}),)
     return Problem(message, Place(file_name, likely.line or None, unit), UNCLEAR, choices)
 

@@ -34,11 +34,12 @@ class Layout(NamedTuple):
         """Return where each column stands that has one of its usual headers."""
         ranks, best = _ranks(tuple(self.headers.items())), dict[str, tuple[int, int]]()
         for at, cell in enumerate(header):
-            key, doubt = word_key(cell), 0
-            if key not in ranks and "(" in cell and self.kind == GAMES.kind:
-                key, doubt = game_columns.key_without_hint(cell), len(ranks)
-            for column, rank in ranks.get(key, ()):
-                best[column] = min(best.get(column, (rank + doubt, at)), (rank + doubt, at))
+            meanings = ranks.get(word_key(cell), [])
+            if "(" in cell and self.kind == GAMES.kind:
+                hinted = ranks.get(game_columns.key_without_hint(cell), ())
+                meanings = meanings + [(column, rank + len(ranks)) for column, rank in hinted]
+            for column, rank in meanings:
+                best[column] = min(best.get(column, (rank, at)), (rank, at))
         return {column: best[column][1] for column in self.headers if column in best} if best else {}
 
     def mapped(self, header: Sequence[str]) -> dict[str, int]:
@@ -142,23 +143,24 @@ def _score(sides: Iterable[str]) -> str:
 _RATING = r"rating|rtg|^elo|elo$|^(uscf|uschess|fide|ccla|regular|standard|dwz)$"
 _NOT_A_RATING = r"date|change|diff|peak|high|floor|games|deviation|perf|quick|rapid|blitz|online"
 _FIRST, _SECOND = _numbered("1", "a", "one"), _numbered("2", "b", "two")
+_HAS_A_COLOUR = ("home", "your", "player", "winner", "player1", "p1")
 IN_TWO_COLUMNS = {"player": ("first_name", "last_name"), "result": ("white_score", "black_score")}
 
 GAMES = Layout(
     "games",
     ("white", "black", "result"),
     {
-        "white": _side(words("white")),
-        "black": _side(words("black")),
+        "white": f"{_side(words('white'))} whoplayedwhite whowaswhite",
+        "black": f"{_side(words('black'))} whoplayedblack whowasblack",
         "first_player": f"{_side(_FIRST)} name1",
         "second_player": f"{_side(_SECOND)} name2",
-        "home_player": f"{_side(words('home'))} challenger {_or('player', 'name')} playername",
-        "away_player": f"{_side(words('away'))} {_or('opponent')} opponentname defender challenged challengee",
-        "home_colour": f"{_or('colour')} {_joined(('home', 'player', 'winner', 'player1', 'p1'), ('colour', 'color'))}",
-        "result": f"result results res outcome score gameresult {_or('result')} matchresult",
+        "home_player": f"{_side(words('home'))} challenger {_or('player', 'name')} playername yourname",
+        "away_player": f"{_side(words('away'))} {_or('opponent')} opponentname opponentsname defender challenged",
+        "home_colour": f"{_or('colour')} {_joined(_HAS_A_COLOUR, ('colour', 'color'))}",
+        "result": f"result results res outcome score gameresult {_or('result')} matchresult wl wld wdl winloss",
         "white_score": _score((*words("white", "home"), "player1", "playera", "p1", "1")),
         "black_score": _score((*words("black", "away"), "player2", "playerb", "p2", "2")),
-        "winner": f"{_side(words('winner'))} whowon winningplayer winningside winningcolour winningcolor",
+        "winner": f"{_side(words('winner'))} whowon winnerid winningplayer winningside winningcolour winningcolor",
         "loser": f"{_side(words('loser'))} wholost losingplayer",
         "draw": f"{_or('draw')} isdraw wasdraw istie",
         "forfeit": f"{_or('forfeit')} isforfeit",

@@ -12,6 +12,9 @@ FIRST_WINS, SECOND_WINS = Result.WHITE_WINS, Result.BLACK_WINS
 _DRAWN_BY = ("agreed", "agreement", "repetition", "insufficient", "timevsinsufficient", "50move")
 _LOST_BY = ("checkmated", "resigned", "timeout", "abandoned")
 _NOBODY = ("", "none", "nobody", "na", "nan", "null")
+_VERB, _REMARK = f"(?:{'|'.join(words('win'))})", r"(\s*\(.*\)|\s(?:by|on)\s.*)"
+_VERB_FIRST = re.compile(rf"(?i)^{_VERB}[\s:]+")
+_WITH_VERB, _WITH_REMARK = re.compile(rf"(?i)(.+?)[\s_-]{_VERB}{_REMARK}?"), re.compile(rf"(?i)(.+?){_REMARK}")
 
 
 class View(IntEnum):
@@ -41,11 +44,9 @@ def parted(text: str, is_winner: bool) -> tuple[str, str]:
 
     Only a winner needs no verb before a remark, as `White (resigned)` among results is White's loss.
     """
-    verb = f"(?:{'|'.join(words('win'))})"
-    text = re.sub(rf"(?i)^{verb}[\s:]+", "", text[:200]).rstrip("!")
-    remark = r"\s*\(.*\)|\s(?:by|on)\s.*"
-    parts = re.fullmatch(rf"(?i)(.+?)(?:[\s_-]{verb}({remark})?{f'|({remark})' * is_winner})", text)
-    return (parts[1], "".join(filter(None, parts.groups()[1:]))) if parts else (text, "")
+    text = _VERB_FIRST.sub("", text[:200]).rstrip("!")
+    parts = _WITH_VERB.fullmatch(text) or (_WITH_REMARK.fullmatch(text) if is_winner else None)
+    return (parts[1], parts[2] or "") if parts else (text, "")
 
 
 class OutcomeWords:
@@ -75,7 +76,7 @@ class OutcomeWords:
 
     def winner(self, text: str, column: Collection[str]) -> tuple[int, View]:
         """Read a cell of a column that names the winner. `column` are all its texts."""
-        if "?" in text:
+        if "?" in text or len(text) > 200:
             return _score(text)
         if re.fullmatch(r"[012](?:\.0)?", text):
             # Where there is no 2, a 0 may as well be the first player, or Black's win.
@@ -90,7 +91,7 @@ class OutcomeWords:
 
     def result(self, text: str, column: Collection[str]) -> tuple[int, View]:
         """Read a cell of a column of results. `column` are all its texts."""
-        if "?" in text:
+        if "?" in text or len(text) > 200:
             return _score(text)
         key, halves = word_key(text), [word_key(half) for half in text.split("-")]
         if key in words("win") or (text in ("w", "W") and not {"b", "B"} & set(column)):

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ratingbook.formats import questions
+from ratingbook.formats.coded_columns import CodedColumns
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.game_columns import OTHER
 from ratingbook.formats.headers import UNCLEAR, Header
@@ -26,7 +25,7 @@ from ratingbook.formats.outcome_words import (
 )
 from ratingbook.formats.winner_names import named_side
 from ratingbook.model.arrays import Flags, Ints
-from ratingbook.model.dictionaries import dictionary, names_type, text_type
+from ratingbook.model.dictionaries import text_type
 from ratingbook.model.names import NOBODY_KEYS
 from ratingbook.model.problems import Choice, Findings, Problem
 from ratingbook.model.report import Table
@@ -53,51 +52,54 @@ class _Outcomes:
         )
         self._headers = [header.cells[at[side]].strip() for side in self._sides]
         self._words, self._table = OutcomeWords(*self._headers), table
-        again = (self._text(self._sides[0]) == self._headers[0]) & (self._text(self._sides[1]) == self._headers[1])
+        self._cells = CodedColumns(table.rows)
+        again = (self._cells.text(self._sides[0]) == self._headers[0]) & (
+            self._cells.text(self._sides[1]) == self._headers[1]
+        )
         if all(self._headers) and again.any():
             self._table = table.only(np.flatnonzero(~again.to_numpy()))
-        self._first, self._second = map(self._text, self._sides)
+            self._cells = CodedColumns(self._table.rows)
+        self._first, self._second = map(self._cells.text, self._sides)
         self._has_both = ((self._first != "") & (self._second != "")).to_numpy()
         self._turned, self._coloured = self._colours()
 
     def table(self) -> Table:
         if "loser" in self._sides:
             result = self._of_winner_and_loser()
+            # If every winner stood as White, a fit would put all results down to the first move.
+            is_later = (self._first.str.to_lowercase() > self._second.str.to_lowercase()).to_numpy()
+            is_game = self._has_both & ~self._cells.each("loser", _is_nobody)
+            self._turned = self._turned | (is_later & is_game & ~self._coloured)
         else:
-            result = self._of_winner() if self._has("winner") else self._of_result()
-        if self._has("forfeit"):
-            is_forfeit = self._each("forfeit", lambda text: says_yes(text) is not False)
+            result = self._of_winner() if self._cells.has("winner") else self._of_result()
+        if self._cells.has("forfeit"):
+            is_forfeit = self._cells.each("forfeit", lambda text: says_yes(text) is not False)
             result = np.where(is_forfeit & (result >= 0), np.array(AS_FORFEIT)[result], result)
         for_white = np.where(self._turned & (result >= 0), np.array(SIDES_SWAPPED)[result], result)
         # A result that is still unread stays as it was written, and is refused with the table's other bad cells.
-        written = pl.Series([*WRITTEN, "", ""]).gather(for_white % (len(WRITTEN) + 2))
-        written = self._text("result").zip_with(pl.Series(result == UNREAD), written)
-        table, turned = self._table, pl.Series(self._turned)
+        unread, codes = self._cells.coded("result")
+        written = pl.Series([*WRITTEN, ""]).append(unread).cast(text_type())
+        at = np.where(
+            result == UNREAD, codes + np.int32(len(WRITTEN) + 1), np.where(result == BLANK, len(WRITTEN), for_white)
+        )
+        table = self._table
+        white, black = (self._cells.names(side) for side in self._sides)
+        if self._turned.any():
+            white, black = (
+                black.zip_with(pl.Series(self._turned), white),
+                white.zip_with(pl.Series(self._turned), black),
+            )
         others = [name for name in table.rows.columns if name in _OWN or name.startswith(OTHER)]
         table.cells = table.rows.with_columns(
-            white=self._second.zip_with(turned, self._first).cast(names_type()),
-            black=self._first.zip_with(turned, self._second).cast(names_type()),
-            result=written.cast(text_type()),
+            white=white,
+            black=black,
+            result=written.gather(at),
             **({} if self._coloured.all() else {"coloured": pl.Series(self._coloured)}),
         ).drop(others)
         table.problems += self._findings.problems
         if word_key(self._headers[1]).startswith(words("opponent")):
             return without_mirrored_rows(table, self._first, self._second, result, self._options)
         return table
-
-    def _has(self, name: str) -> bool:
-        return name in self._table.rows.columns
-
-    def _text(self, name: str) -> pl.Series:
-        if not self._has(name):
-            return pl.repeat("", len(self._table.rows), eager=True)
-        return self._table.rows[name].cast(pl.String).fill_null("").str.strip_chars()
-
-    def _each(self, name: str, reader: Callable[[str], Any]) -> NDArray[Any]:
-        """Return what `reader` makes of each row's cell. It is called once for each distinct text."""
-        coded = self._text(name).cast(text_type())
-        meanings: NDArray[Any] = np.array([reader(text) for text in (*dictionary(coded), "")])
-        return meanings.take(coded.to_physical().to_numpy(), axis=0)
 
     def _complain(self, rows: Flags, message: Callable[[int], str], *choices: Choice) -> None:
         self._findings.at_rows(np.flatnonzero(rows), self._table.locate, message, *choices, code="bad-cell")
@@ -108,36 +110,36 @@ class _Outcomes:
 
     def _read(self, name: str, reader: Callable[[str, Collection[str]], tuple[int, View]]) -> tuple[Ints, Ints]:
         """Read a column whose cells are words or players' names. Return each row's result and View."""
-        text = self._text(name)
-        texts = set(text.unique())
-        result, view = self._each(name, lambda each: reader(each, texts)).T
+        text = self._cells.text(name)
+        texts = set(self._cells.coded(name)[0])
+        result, view = self._cells.each(name, lambda each: reader(each, texts)).T
         is_winner = reader != self._words.result
         by_name = named_side(text, self._first, self._second, self._has_both & (result == UNREAD), is_winner)
         # A name outranks a word such as Victoria or Tie. A colour, a number or a letter may be a name by chance.
         is_side = np.isin(result, (FIRST_WINS, SECOND_WINS)) & (view != View.WORD)
-        is_side |= text.str.contains(r"^(?:.|[\d.]+)$").to_numpy() & (result != UNREAD)
+        is_side |= self._cells.matches(name, r"^(?:.|[\d.]+)$") & (result != UNREAD)
         if ((by_name != UNREAD) & ~is_side).any():
             by_name = named_side(
                 text, self._first, self._second, self._has_both & (is_side | (result == UNREAD)), is_winner
             )
-            result = np.where(text.str.contains(r"^[12]$").to_numpy() & is_winner, UNREAD, result)
+            result = np.where(self._cells.matches(name, r"^[12]$") & is_winner, UNREAD, result)
         else:
             by_name = np.full(len(text), UNREAD)
-        if name == "winner" and self._has("white_id") and not texts <= {"", "0", "1", "2"}:
-            ids = (self._text(f"{side}_id") for side in ("white", "black"))
+        if name == "winner" and self._cells.has("white_id") and not texts <= {"", "0", "1", "2"}:
+            ids = (self._cells.text(f"{side}_id") for side in ("white", "black"))
             by_id = named_side(text, next(ids), next(ids), np.zeros(len(text), dtype=np.bool_), is_winner)
             by_name = np.where(by_id != UNREAD, by_id, by_name)
         result, view = np.where(by_name != UNREAD, by_name, result), np.where(by_name != UNREAD, View.FIRST, view)
-        is_forfeit = self._each(name, lambda each: means_unplayed(parted(each, is_winner)[1])) & (result >= 0)
+        is_forfeit = self._cells.each(name, lambda each: _tells_of_a_forfeit(each, is_winner)) & (result >= 0)
         return np.where(is_forfeit, np.array(AS_FORFEIT)[result], result), view
 
     def _colours(self) -> tuple[Flags, Flags]:
         """Return the rows in which the player who is named first had Black, and those whose colours are known."""
         size = len(self._first)
-        if not self._has("home_colour"):
+        if not self._cells.has("home_colour"):
             return np.zeros(size, dtype=np.bool_), np.full(size, "white" in self._sides)
         white, _ = self._read("home_colour", self._words.winner)
-        is_known, text = np.isin(white, (FIRST_WINS, SECOND_WINS)), self._text("home_colour")
+        is_known, text = np.isin(white, (FIRST_WINS, SECOND_WINS)), self._cells.text("home_colour")
         is_bad = self._has_both & ~is_known & ~np.isin(white, (BLANK, Result.PENDING))
         self._complain(is_bad, lambda row: f"colour {quoted(text[row])} is neither white nor black")
         return white == SECOND_WINS, is_known
@@ -160,7 +162,7 @@ class _Outcomes:
         return word_key(self._headers[0]).startswith(words("home")) or "result" not in self._header.positions
 
     def _of_result(self) -> Ints:
-        texts = set(self._text("result").unique())
+        texts = set(self._cells.coded("result")[0])
         numbers = {text.removesuffix(".0") for text in texts if re.search(r"\d|½", text)}
         if "2" in numbers and numbers <= {"0", "1", "2"} and "result" in self._header.positions:
             has_draws = any(text.lower() == "x" or says_draw(text) for text in texts)
@@ -168,7 +170,10 @@ class _Outcomes:
                 return self._decided(*self._read("result", self._words.winner), "result")
             return self._unclear_numbers("result", "winner", "1 and 2 are the winner's side, and 0 is a draw")
         result, view = self._read("result", self._words.result)
-        if self._words.has_colours and self._text("result").str.contains(r"^\p{L}{3}").filter(view == View.WORD).any():
+        if (
+            self._words.has_colours
+            and self._cells.text("result").str.contains(r"^\p{L}{3}").filter(view == View.WORD).any()
+        ):
             self._ask_about_a_log(view == View.WORD, result)
         return self._for_first(result, view)
 
@@ -187,7 +192,7 @@ class _Outcomes:
     def _unclear_numbers(self, name: str, other: str, label: str) -> Ints:
         choice, text = (
             Choice(label, {"columns": {other: self._header.theirs(self._header.positions[name])}}),
-            self._text(name),
+            self._cells.text(name),
         )
         row = int(text.str.starts_with("2" if name == "result" else "0").arg_max() or 0)
         message = f"{name} {quoted(text[row])} is not a result, unless the column's numbers name the winner's side"
@@ -198,21 +203,21 @@ class _Outcomes:
 
     def _of_winner(self) -> Ints:
         result, view = self._read("winner", self._words.winner)
-        unread = set(self._text("winner").filter(result == UNREAD).unique())
-        if unread and unread <= {"0", "0.0"} and not self._has("result"):
+        unread = set(self._cells.text("winner").filter(result == UNREAD).unique())
+        if unread and unread <= {"0", "0.0"} and not self._cells.has("result"):
             return self._unclear_numbers("winner", "result", "1 is a win for White, and 0 for Black")
         return self._decided(result, view, "winner")
 
     def _decided(self, result: Ints, view: Ints, name: str) -> Ints:
         """Return the results that a column of winners gives, together with the other columns that tell of them."""
-        result, text = self._for_first(result, view), self._text(name)
+        result, text = self._for_first(result, view), self._cells.text(name)
         is_draw = self._marked_draws()
         self._complain(
             is_draw & np.isin(result, (FIRST_WINS, SECOND_WINS)),
             lambda _: "the game has a winner, but is marked as a draw",
         )
         result = np.where(is_draw, Result.DRAW, result)
-        if name == "winner" and self._has("result"):
+        if name == "winner" and self._cells.has("result"):
             result = self._with_scores(result)
         is_bad = (result == UNREAD) & ((self._first != "") | (self._second != "")).to_numpy()
         self._complain(
@@ -222,9 +227,10 @@ class _Outcomes:
                 f"{quoted(self._second[row])}; write that player's name, or draw"
             ),
         )
-        is_bye = self._each(self._sides[0], _is_nobody) | self._each(self._sides[1], _is_nobody)
-        blank = (result == BLANK) & self._has_both & ~is_bye
-        if blank.any() and not (self._has("draw") or self._has("result") or (result == Result.DRAW).any()):
+        blank = (result == BLANK) & self._has_both
+        if blank.any():
+            blank &= ~(self._cells.each(self._sides[0], _is_nobody) | self._cells.each(self._sides[1], _is_nobody))
+        if blank.any() and not (self._cells.has("draw") or self._cells.has("result") or (result == Result.DRAW).any()):
             message = f"no winner is given here ({count(int(blank.sum()), 'game')} in all)"
             labels = {"draw": "Such games were drawn", "pending": "Such games are still to be played"}
             if self._ask(blank, questions.BLANK_WINNER, message, **labels) == "draw":
@@ -233,8 +239,8 @@ class _Outcomes:
 
     def _with_scores(self, by_winner: Ints) -> Ints:
         """A column of results beside the winner may hold the score, or only say how the game ended."""
-        result, view = self._each("result", lambda text: self._words.result(text, ())).T
-        text = self._text("result")
+        result, view = self._cells.each("result", lambda text: self._words.result(text, ())).T
+        text = self._cells.text("result")
         result = self._for_first(np.where(view == View.WORD, UNREAD, result), view)
         has_score = (result >= 0) & (result != Result.PENDING)
         forfeits = np.array(AS_FORFEIT)
@@ -242,30 +248,34 @@ class _Outcomes:
             has_score & (by_winner >= 0) & (by_winner != Result.PENDING) & (forfeits[by_winner] != forfeits[result])
         )
         self._complain(differs, lambda row: f"result {quoted(text[row])} does not agree with the winner; mend one")
-        is_bad = (result == UNREAD) & ((by_winner == BLANK) | text.str.contains(r"^\d").to_numpy()) & self._has_both
+        is_bad = (result == UNREAD) & ((by_winner == BLANK) | self._cells.matches("result", r"^\d")) & self._has_both
         self._complain(
             is_bad, lambda row: f"result {quoted(text[row])} does not say who won; write 1-0, 0-1 or 1/2-1/2"
         )
-        by_winner = np.where(self._each("result", means_unplayed) & (by_winner >= 0), forfeits[by_winner], by_winner)
+        by_winner = np.where(
+            self._cells.each("result", means_unplayed) & (by_winner >= 0), forfeits[by_winner], by_winner
+        )
         return np.where(has_score, result, by_winner)
 
     def _marked_draws(self) -> Flags:
-        is_draw: Flags = self._each("termination", says_draw)
-        if self._has("draw"):
-            in_words, text = self._each("draw", says_draw), self._text("draw")
-            is_bad = self._each("draw", lambda each: says_yes(each) is None) & self._has_both & (not in_words.any())
+        is_draw: Flags = self._cells.each("termination", says_draw)
+        if self._cells.has("draw"):
+            in_words, text = self._cells.each("draw", says_draw), self._cells.text("draw")
+            is_bad = (
+                self._cells.each("draw", lambda each: says_yes(each) is None) & self._has_both & (not in_words.any())
+            )
             self._complain(is_bad, lambda row: f"draw {quoted(text[row])} is neither yes nor no")
-            is_draw = is_draw | in_words | self._each("draw", lambda each: bool(says_yes(each)))
+            is_draw = is_draw | in_words | self._cells.each("draw", lambda each: bool(says_yes(each)))
         return is_draw
 
     def _of_winner_and_loser(self) -> Ints:
         for side in self._sides:
             self._complain(
-                self._each(side, lambda text: word_key(text) in words("draw")),
+                self._cells.each(side, lambda text: word_key(text) in words("draw")),
                 lambda _: "a draw stands in place of a player; name both players, and mark it in a column `draw`",
             )
         for name, at in self._header.positions.items():
-            if name.startswith(OTHER) and (rows := self._each(name, _tells_of_a_draw) & self._has_both).any():
+            if name.startswith(OTHER) and (rows := self._cells.each(name, _tells_of_a_draw) & self._has_both).any():
                 choices = (
                     Choice("That column marks the draws", {"columns": {"draw": self._header.theirs(at)}}),
                     Choice("No game was drawn", {"columns": {"draw": ""}}),
@@ -273,18 +283,26 @@ class _Outcomes:
                 message = f"the game has a winner, but {self._header.shown(at)} tells of a draw"
                 place = self._table.locate([int(rows.argmax())])[0]
                 self._findings.problems.append(Problem(message, place, UNCLEAR, choices))
-        score, text = self._each("result", lambda each: self._words.result(each, ())[0]), self._text("result")
-        is_bad = (score == UNREAD) & text.str.contains(r"^\d").to_numpy() & self._has_both
+        score, text = (
+            self._cells.each("result", lambda each: self._words.result(each, ())[0]),
+            self._cells.text("result"),
+        )
+        is_bad = (score == UNREAD) & self._cells.matches("result", r"^\d") & self._has_both
         self._complain(is_bad, lambda row: f"result {quoted(text[row])} is not that of one game; give each game a row")
         result = np.where(self._marked_draws() | (score == Result.DRAW), Result.DRAW, FIRST_WINS)
         is_forfeit = np.isin(score, (Result.WHITE_BY_FORFEIT, Result.BLACK_BY_FORFEIT))
-        result = np.where(is_forfeit | self._each("result", means_unplayed), Result.WHITE_BY_FORFEIT, result)
+        result = np.where(is_forfeit | self._cells.each("result", means_unplayed), Result.WHITE_BY_FORFEIT, result)
         result = np.where(score == Result.DOUBLE_FORFEIT, score, result)
         return np.where(self._has_both | (result == Result.DRAW), result, BLANK)
 
 
 def _is_nobody(name: str) -> bool:
     return word_key(name) in NOBODY_KEYS
+
+
+def _tells_of_a_forfeit(text: str, is_winner: bool) -> bool:
+    remark = parted(text, is_winner)[1]
+    return bool(remark) and means_unplayed(remark)
 
 
 def _tells_of_a_draw(text: str) -> bool:
