@@ -9,6 +9,7 @@ from tiny import column, file, refusal
 
 import ratingbook
 from ratingbook.formats import delimited, input_file
+from ratingbook.intake import lookalikes
 
 # Ann beat Bob, Di beat Cy, and Ed drew with Flo.
 THREE = ["Ann 1-0 Bob", "Cy 0-1 Di", "Ed 1/2-1/2 Flo"]
@@ -41,6 +42,11 @@ def dates(text, **options):
         ("white_username,black_username,result", "W,L,D"),
         ("white_id,black_id,winner", "white,black,draw"),
         ("Player 1 (White),Player 2 (Black),Result (1-0 or 0-1)", "1-0,0-1,½"),
+        ("W,B,Result", "1-0,0-1,draw"),
+        ("w_user,b_user,w_result", "win,resigned,agreed"),
+        ("Jogador A,Jogador B,Resultado A", "1,0,0.5"),
+        ("White,Black,Result", "1-0 (resignation),Di checkmates,Threefold draw"),
+        ("Blancas,Negras,Resultado", "Ganan blancas (jaque mate),0-1 (jaque mate),Tablas"),
         ("Weiß,Schwarz,Sieger", "W,S,Remis"),
         ("Blancs,Noirs,Résultat", "B,N,Nulle"),
         ("Blancas,Negras,Ganador", "Blancas,Negras,Tablas"),
@@ -64,6 +70,13 @@ def test_ways_to_say_who_won(header, outcomes):
         "player1,player2,white,winner / Bob,Ann,Ann,white / Cy,Di,Cy,Di / Ed,Flo,Ed,draw",
         "home,away,home_colour,result / Bob,Ann,B,0-1 / Cy,Di,W,0-1 / Ed,Flo,W,½-½",
         "winner,loser,colour,draw / Ann,Bob,white,no / Di,Cy,black, / Ed,Flo,white,yes",
+        "white,black,white_won,draw / Ann,Bob,True,False / Cy,Di,False,False / Ed,Flo,False,True",
+        "white,black,white_won,black_won,draw / Ann,Bob,1,0,0 / Cy,Di,0,1,0 / Ed,Flo,0,0,1",
+        "pairing,result / Ann - Bob,1-0 / pairing,result / Cy vs. Di,0-1 / Ed – Flo,draw",
+        "pairing,white,black,result / 2,Ann,Bob,1-0 / 2,Cy,Di,0-1 / 2,Ed,Flo,draw",
+        "white;black;result / Ann;Bob;1–0, checkmate (31. Qe8#) / Cy;Di;0-1, resigned / Ed;Flo;½-½, repetition",
+        "white;black;winner / Ann;Bob;white, checkmate / Cy;Di;Di, resignation / Ed;Flo;draw, agreed",
+        "white,black,result,notes,plies / Ann,Bob,1-0,time forfeit,61 / Cy,Di,0-1,,2 / Ed,Flo,draw,long,",
         "Weiss,Schwarz,Ergebnis / Ann,Bob,1-0 / Weiss,Schwarz,Ergebnis / Cy,Di,0-1 / Ed,Flo,remis",
     ],
 )
@@ -91,6 +104,9 @@ def test_a_player_whose_name_is_a_colour_or_a_number():
         ("white,black,winner / Ann,Bob,", "no winner", {"answers": {"blank winner": "pending"}}, "Ann * Bob"),
         ("white,black,winner / Ann,Bob,0", "could be scores", {"columns": {"result": "winner"}}, "Ann 0-1 Bob"),
         ("white,black,result / Ann,Bob,2", "name the winner", {"columns": {"winner": "result"}}, "Ann 0-1 Bob"),
+        ("white,black,result / Ann,Bob,0 / Cy,Di,-1", "-1", {"answers": {"minus one": "loss"}}, "Ann 1/2-1/2 Bob"),
+        ("white,black,result / Ann,Bob,-1 / Cy,Di,0", "-1", {"answers": {"minus one": "pending"}}, "Ann * Bob"),
+        ("white,black,white_won / Ann,Bob,false", "lost or drawn", {"answers": {"not won": "loss"}}, "Ann 0-1 Bob"),
         ("winner,loser,note / Ann,Bob,Draw", "tells of a draw", {"columns": {"draw": "note"}}, "Ann 1/2-1/2 Bob"),
         (
             "player,opponent,color,result / Ann,Bob,black,1-0",
@@ -126,6 +142,13 @@ def test_what_could_be_read_two_ways_is_asked(text, message, answer, right):
         ("white,black,winner / Ann,Bob,Ann?", "line 2: winner 'Ann?' is not clearly"),
         ("white,black,result / Ann,Bob,White (resigned)", "line 2: result 'White (resigned)' is not a result"),
         ("date,winner,draw / 2025-03-01,Ann,no", "--column loser=HEADER"),
+        ("white;black;result / Ann;Bob;1-0, 0-1", "is not a result"),
+        ("white,black,result / Ann,Bob,1-0 (friendly)", "is not a result"),
+        ("white,black,result / Ann,Bob,timeout", "is not a result"),
+        ("white,black,white_won,black_won / Ann,Bob,yes,yes", "line 2: both players"),
+        ("pairing,result / Ann - Bob,1-0 / Cy-Di,1-0", "a player is missing"),
+        ("opponent,opening,result / Bob,Dutch,win", "not who played them"),
+        ("name,w,b,score / Ann,1,2,1", "no white or black column"),
         ("winner,loser,draw / Ann,Bob,perhaps", "line 2: draw 'perhaps' is neither"),
     ],
 )
@@ -172,6 +195,36 @@ def test_a_row_that_cannot_be_read_is_a_problem(text, message, in_bulk, monkeypa
         monkeypatch.setattr(delimited, "BULK", 0)
         monkeypatch.setattr(input_file, "BULK", 0)
     assert message in refusal(games, text)
+
+
+@pytest.mark.parametrize("in_bulk", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "white,black,result,Notes / Ann,Bob,1-0,won by default / Cy,Di,0-1,a long game",
+        "winner,loser,Bemerkung / Ann,Bob,kampflos / Di,Cy,",
+        "white,black,winner,turns / Ann,Bob,white,1 / Cy,Di,black,10",
+        "white,black,result,moves / Ann,Bob,1-0,1. e3  1-0 / Cy,Di,0-1,1. e3 e5 0-1",
+    ],
+)
+def test_a_game_that_another_column_shows_as_unplayed_is_asked_about(text, in_bulk, monkeypatch):
+    if in_bulk:
+        monkeypatch.setattr(delimited, "BULK", 0)
+        monkeypatch.setattr(input_file, "BULK", 0)
+    assert "made no move (1 game in all)" in refusal(games, text)
+    assert games(text, answers={"unplayed": "forfeit"}) == ["Ann +/- Bob", THREE[1]]
+    assert games(text, answers={"unplayed": "played"}) == THREE[:2]
+
+
+def test_a_forfeit_that_is_also_noted_and_moves_in_a_list_need_no_answer():
+    assert games("white,black,result,notes / Ann,Bob,+/-,no show / Cy,bye,1-0,bye") == ["Ann +/- Bob", "Cy +/- BYE"]
+    frame = pl.DataFrame({"white": ["Ann"], "black": ["Bob"], "result": ["1-0"], "moves": [["e4", "e5"]]})
+    assert games(frame) == THREE[:1]
+
+
+def test_names_that_differ_in_a_rating_beside_the_club_are_close():
+    spellings = ["Ann Lee (Leeds, 2092)", "Ann Lee (Leeds, 2101, FM)", "Ann Lee (York, 1500)"]
+    assert lookalikes.close_pairs(pl.Series(spellings)) == [(0, 1)]
 
 
 def test_headings_and_remarks_are_passed_over():

@@ -7,6 +7,8 @@ from ratingbook.model.vocabulary import word_key, word_keys, words
 
 OTHER = "other "
 """Begins the name of a column that is none of ours, and is read only to be checked."""
+REMARK, MOVES = f"{OTHER}remark ", f"{OTHER}moves "
+"""Begin the names of those that may show that a game was not played."""
 # The pairs of columns that can hold the two players, best first. The last three say nothing of colours.
 _COLOURED = (("white", "black"), ("first_player", "second_player"), ("white", "second_player"),
              ("first_player", "black"), ("white_id", "black_id"))  # fmt: skip
@@ -35,11 +37,13 @@ def key_without_hint(cell: str) -> str:
 def implied(positions: Collection[str]) -> set[str]:
     """Return the needed columns that follow from others."""
     has_sides = "loser" in positions or "away_player" in positions
-    return {*(("white", "black") if has_sides else ()), *(("result",) if "winner" in positions else ())}
+    has_result = "winner" in positions or "white_won" in positions
+    return {*(("white", "black") if has_sides else ()), *(("result",) if has_result else ())}
 
 
 def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[str]) -> dict[str, int]:
     """Return the columns to read. The players are in `white` and `black`, unless their headers give no colours."""
+    found = _with_players(found, header, mapped)
     pairs = [pair for pair in _PAIRS if pair[0] in found and pair[1] in found]
     if "away_player" in found and sum(word_key(cell).startswith(words("opponent")[:1]) for cell in header) > 2:
         pairs = [pair for pair in pairs if "away_player" not in pair or "away_player" in mapped]  # a crosstable
@@ -56,6 +60,8 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
     used = {name: found[side] for name, side in zip(names, pair, strict=True)} | {
         name: at for name, at in used.items() if name not in pair
     }
+    if "pairing" in used:
+        used["pairing"] = used.pop("pairing")  # it comes last, so that a preview shows this name over the column
     if "white" in pair or "black" in pair or "white_id" in pair:
         if "home_colour" not in mapped:
             used.pop("home_colour", None)
@@ -63,7 +69,9 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
         used["home_colour"] = found["white"]  # it names the player who had White
     if not used.keys() & {"result", "winner", "black_score"} and "white_score" in used:
         used["result"] = used.pop("white_score")
-    if "winner" not in used:
+    if "white_won" not in used or ("white_won" not in mapped and used.keys() & {"result", "winner", "white_score"}):
+        used = {name: at for name, at in used.items() if name not in ("white_won", "black_won")}
+    if "winner" not in used and "white_won" not in used:
         used.pop("draw", None)
     elif "termination" not in used and "termination" not in mapped:
         # Beside a winner, this is how the game ended.
@@ -76,9 +84,27 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
         others = (at for at, cell in enumerate(header) if word_key(cell) in _OTHER_DATES and at not in used.values())
         if (other := next(others, None)) is not None:
             used["other_date"] = other
+    for kind, meaning in ((REMARK, "remark"), (MOVES, "moves")):
+        free = (at for at, cell in enumerate(header) if word_key(cell) in words(meaning) and at not in used.values())
+        used |= {f"{kind}{at}": at for at in free}
     if "loser" in used and "draw" not in used and "draw" not in mapped:
         used |= {f"{OTHER}{at}": at for at in range(min(len(header), 30)) if at not in used.values()}
     return used
+
+
+def _with_players(found: Mapping[str, int], header: Sequence[str], mapped: Collection[str]) -> dict[str, int]:
+    """Find the players under `W` and `B`, or together in one column, if no other header names a player.
+
+    Standings have such headers too, but beside the players' names.
+    """
+    others = {name: at for name, at in found.items() if name != "pairing"}
+    is_named = not found.keys().isdisjoint((*_SIDES, "white_id"))
+    if "pairing" in found and ("pairing" in mapped or not is_named):
+        return {**found, "white": found["pairing"], "black": found["pairing"]}
+    keys = [] if is_named or "pairing" in found else [cell.strip().lower() for cell in header]
+    if "w" in keys and "b" in keys and not {"l", "d"} & set(keys):
+        return others | {"white": keys.index("w"), "black": keys.index("b")}
+    return others
 
 
 def _likely_dates(header: Sequence[str], taken: Collection[int]) -> list[int]:

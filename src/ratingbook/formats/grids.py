@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ratingbook.formats import headers
+from ratingbook.formats import headers, unplayed_signs
 from ratingbook.formats.date_columns import settle_dates
+from ratingbook.formats.game_columns import MOVES, OTHER
 from ratingbook.formats.game_ids import bare_id
 from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow
 from ratingbook.formats.layouts import GAMES, IN_TWO_COLUMNS, Layout
+from ratingbook.formats.pairing_column import split_pairings
 from ratingbook.model.dictionaries import NAME_COLUMNS, names_type, text_type
 from ratingbook.model.problems import Findings, Place
 from ratingbook.model.report import Table
@@ -22,7 +24,7 @@ from ratingbook.model.text_columns import Block, TextColumns
 OTHER_SEPARATOR = r"^[^;]*(?:;[^;]+){2}|^[^|]*(?:\|[^|]+){2}|^[^\t]*(?:\t[^\t]+){2}|^[^,]*(?:,[^, ][^,]+){2}"
 """Matches a cell that is a whole row, with another separator than the table's."""
 _BATCH = 100_000  # rows
-_FROM_OUTCOMES = frozenset(("home_player", "home_colour", "winner", "forfeit"))
+_FROM_OUTCOMES = frozenset(("home_player", "home_colour", "winner", "white_won", "forfeit", "pairing"))
 
 
 class TableBody(NamedTuple):
@@ -102,7 +104,14 @@ def finished(table: Table, header: Header, layout: Layout) -> Table:
         table.cells = compact(pl.LazyFrame(schema=dict.fromkeys(GAMES.needed, pl.String)))
         return table
     settle_dates(table, layout.options)
-    if header.positions.keys() & _FROM_OUTCOMES or not all(map(_is_plain, table.distinct("result"))):
+    if "pairing" in header.positions:
+        split_pairings(table, header.cells[header.positions["pairing"]].strip())
+    signs = unplayed_signs.tests(table.cells.columns)
+    if (
+        header.positions.keys() & _FROM_OUTCOMES
+        or not all(map(_is_plain, table.distinct("result")))
+        or any(any(map(test, table.distinct(name))) for name, test in signs.items())
+    ):
         from ratingbook.formats.outcomes import with_results
 
         return with_results(table, header, layout.options)
@@ -122,6 +131,11 @@ def standardised(frame: pl.LazyFrame) -> pl.LazyFrame:
     """Join a name or a result that is given in two columns, and give times and game ids one form each."""
     kinds = frame.collect_schema()
     columns = {name: pl.col(name) for name in kinds}
+    for name in (name for name in kinds if name.startswith(OTHER)):
+        if kinds[name].is_nested() or kinds[name] in (pl.Binary, pl.Object, pl.Duration):
+            del columns[name]
+        elif name.startswith(MOVES):
+            columns[name] = pl.col(name).cast(pl.String).str.slice(0, unplayed_signs.MOVES_READ)
     if kinds.get("date") == pl.Datetime:
         columns["seconds"] = (pl.col("date").dt.time().cast(pl.Int64) // 10**9).cast(pl.Int32)
     if "time" in kinds:

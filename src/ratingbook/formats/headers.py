@@ -121,7 +121,11 @@ def lacking(file_name: str, header: Header, layout: Layout, unit: str, top: Sequ
     if is_bare:
         message = f"the {layout.kind} table has no header; its first row is {found}"
     choices: tuple[Choice, ...] = ()
-    if guess := guesses.mapping(likely.positions, below, layout):
+    if "white" in lacks and "away_player" in (named := layout.named(likely.cells)) and "home_player" not in named:
+        # In a player's own log, any guess would make players of the openings or the countries.
+        message += "; it names the opponents, but not who played them, so add a column `player`"
+        choices = (Choice("Or say which column that is", {"columns": {"home_player": Blank("HEADER")}}),)
+    elif guess := guesses.mapping(likely.positions, below, layout):
         label = "Take " + ", ".join(f"{likely.shown(at)} as {name}" for name, at in guess.items())
         choices = (Choice(label, {"columns": {name: likely.theirs(at) for name, at in guess.items()}}),)
     elif len(likely.lacks) < len(layout.needed) or layout.kind != "games":

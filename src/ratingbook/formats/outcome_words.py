@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection
 from enum import IntEnum
 
-from ratingbook.model.results import Result, read_result
+from ratingbook.model.results import Result, read_result, tells_of_play
 from ratingbook.model.vocabulary import word_key, word_keys, words
 
 UNREAD, BLANK = -1, -2
 FIRST_WINS, SECOND_WINS = Result.WHITE_WINS, Result.BLACK_WINS
-_DRAWN_BY = ("agreed", "agreement", "repetition", "insufficient", "timevsinsufficient", "50move")
+_DRAWN_BY = ("agreed", "agreement", "repetition", "insufficient", "timevsinsufficient", "50move", "threefold")
 _LOST_BY = ("checkmated", "resigned", "timeout", "abandoned")
 _NOBODY = ("", "none", "nobody", "na", "nan", "null")
-_VERB, _REMARK = f"(?:{'|'.join(words('win'))})", r"(\s*\(.*\)|\s(?:by|on)\s.*)"
+_VERB, _REMARK = f"(?:{'|'.join(words('win'))}|checkmates|mates)", r"(\s*\(.*\)|\s(?:by|on)\s.*)"
 _VERB_FIRST = re.compile(rf"(?i)^{_VERB}[\s:]+")
 _WITH_VERB, _WITH_REMARK = re.compile(rf"(?i)(.+?)[\s_-]{_VERB}{_REMARK}?"), re.compile(rf"(?i)(.+?){_REMARK}")
 
@@ -30,6 +30,7 @@ def says_draw(text: str) -> bool:
     """Whether a text is `draw`, `tie (both bad)`, `Draw by repetition` or the like."""
     keys = word_keys(text)
     is_said = word_key(text) in (*words("draw"), *_DRAWN_BY) or (bool(keys) and keys[0] in words("draw"))
+    is_said |= keys[-1:] == ["draw"] and word_key("".join(keys[:-1])) in _DRAWN_BY
     return is_said and not {"break", "breaks", "breaker", "offer", "offered", "declined", "odds"} & set(keys)
 
 
@@ -44,8 +45,10 @@ def parted(text: str, is_winner: bool) -> tuple[str, str]:
 
     Only a winner needs no verb before a remark, as `White (resigned)` among results is White's loss.
     """
-    text = _VERB_FIRST.sub("", text[:200]).rstrip("!")
-    parts = _WITH_VERB.fullmatch(text) or (_WITH_REMARK.fullmatch(text) if is_winner else None)
+    text, has_verb = _VERB_FIRST.subn("", text[:200].rstrip("!"))
+    parts = _WITH_VERB.fullmatch(text) or (_WITH_REMARK.fullmatch(text) if is_winner or has_verb else None)
+    if not parts and is_winner and tells_of_play(text.partition(",")[2]):
+        return text.partition(",")[0], ""
     return (parts[1], parts[2] or "") if parts else (text, "")
 
 
@@ -96,7 +99,7 @@ class OutcomeWords:
         key, halves = word_key(text), [word_key(half) for half in text.split("-")]
         if key in words("win") or (text in ("w", "W") and not {"b", "B"} & set(column)):
             return FIRST_WINS, View.WORD
-        if key in words("loss") or text in ("l", "L"):
+        if key in words("loss") or text in ("l", "L") or (key in _LOST_BY and "win" in column):
             return SECOND_WINS, View.WORD
         if len(halves) == 2:  # from two columns, as in `win` and `resigned`
             lost = [half in ("l", *words("loss"), *_LOST_BY) for half in halves]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 import polars as pl
 
-from ratingbook.formats import questions
+from ratingbook.formats import questions, unplayed_signs
 from ratingbook.formats.coded_columns import CodedColumns
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.game_columns import OTHER
@@ -33,7 +33,8 @@ from ratingbook.model.results import AS_FORFEIT, SIDES_SWAPPED, WRITTEN, Result,
 from ratingbook.model.vocabulary import word_key, words
 from ratingbook.model.wording import count, quoted
 
-_OWN = ("home_player", "away_player", "home_colour", "winner", "loser", "draw", "forfeit")
+_WON = ("white_won", "black_won")
+_OWN = ("home_player", "away_player", "home_colour", "winner", "loser", "draw", "forfeit", *_WON)
 _FEWEST_IN_A_LOG = 4  # games
 
 
@@ -70,11 +71,14 @@ class _Outcomes:
             is_later = (self._first.str.to_lowercase() > self._second.str.to_lowercase()).to_numpy()
             is_game = self._has_both & ~self._cells.each("loser", _is_nobody)
             self._turned = self._turned | (is_later & is_game & ~self._coloured)
+        elif self._cells.has("white_won"):
+            result = self._of_yes_and_no()
         else:
             result = self._of_winner() if self._cells.has("winner") else self._of_result()
         if self._cells.has("forfeit"):
             is_forfeit = self._cells.each("forfeit", lambda text: says_yes(text) is not False)
             result = np.where(is_forfeit & (result >= 0), np.array(AS_FORFEIT)[result], result)
+        result = self._with_unplayed(result)
         for_white = np.where(self._turned & (result >= 0), np.array(SIDES_SWAPPED)[result], result)
         # A result that is still unread stays as it was written, and is refused with the table's other bad cells.
         unread, codes = self._cells.coded("result")
@@ -107,6 +111,13 @@ class _Outcomes:
     def _ask(self, rows: Flags, subject: str, message: str, **labels: str) -> str | None:
         place = self._table.locate([int(rows.argmax())])[0]
         return questions.answer(self._options, self._findings.problems, subject, message, place, labels)
+
+    def _with_unplayed(self, result: Ints) -> Ints:
+        is_played = self._has_both & np.isin(result, (FIRST_WINS, SECOND_WINS, Result.DRAW))
+        if unplayed_signs.tests(self._header.positions):
+            is_played &= ~(self._cells.each(self._sides[0], _is_nobody) | self._cells.each(self._sides[1], _is_nobody))
+        rows = unplayed_signs.forfeits(self._table, self._cells, self._header, self._options, is_played)
+        return np.where(rows, np.array(AS_FORFEIT)[result], result) if rows.any() else result
 
     def _read(self, name: str, reader: Callable[[str, Collection[str]], tuple[int, View]]) -> tuple[Ints, Ints]:
         """Read a column whose cells are words or players' names. Return each row's result and View."""
@@ -164,6 +175,8 @@ class _Outcomes:
     def _of_result(self) -> Ints:
         texts = set(self._cells.coded("result")[0])
         numbers = {text.removesuffix(".0") for text in texts if re.search(r"\d|½", text)}
+        if "-1" in numbers and numbers <= {"-1", "0", "1", "+1"}:
+            return self._of_signed_numbers()
         if "2" in numbers and numbers <= {"0", "1", "2"} and "result" in self._header.positions:
             has_draws = any(text.lower() == "x" or says_draw(text) for text in texts)
             if "0" not in numbers and (has_draws or self._words.is_numbered):
@@ -176,6 +189,33 @@ class _Outcomes:
         ):
             self._ask_about_a_log(view == View.WORD, result)
         return self._for_first(result, view)
+
+    def _of_signed_numbers(self) -> Ints:
+        result, view = self._read("result", self._words.result)
+        won, zero, minus = (self._cells.matches("result", rf"^{number}(?:\.0)?$") for number in (r"\+?1", "0", "-1"))
+        message = "result -1 could be a loss, so that 0 is a draw, or a game that has no result"
+        labels = {"loss": "1 is a win, 0 a draw and -1 a loss", "pending": "1 is a win, 0 a loss and -1 no result"}
+        is_loss = self._ask(minus, questions.MINUS_ONE, message, **labels) == "loss"
+        meant = [FIRST_WINS, Result.DRAW, SECOND_WINS] if is_loss else [FIRST_WINS, SECOND_WINS, Result.PENDING]
+        # Such numbers are often White's, even where the first player had Black.
+        view = np.where(won | zero | minus, View.EITHER, view)
+        return self._for_first(np.select([won, zero, minus], meant, result), view)
+
+    def _of_yes_and_no(self) -> Ints:
+        """Read `white_won`, with `black_won` or `draw` if the table has them."""
+        for name in _WON:
+            is_bad = self._cells.each(name, lambda text: says_yes(text) is None) & self._has_both
+            self._complain(is_bad, lambda _: "whether a side won is neither yes nor no")
+        white, black = (self._cells.each(name, lambda text: bool(says_yes(text))) for name in _WON)
+        self._complain(white & black, lambda _: "both players are said to have won")
+        if not self._cells.has("black_won"):
+            black = ~white & ~self._marked_draws() & self._has_both & ~self._cells.matches("white_won", "^-?$")
+            if black.any() and not self._cells.has("draw"):
+                message = "a game that was not won could be lost or drawn; mark any draws in a column `draw`"
+                self._ask(black, questions.NOT_WON, message, loss="No game was drawn")
+        is_whites = word_key(self._header.cells[self._header.positions["white_won"]]).startswith("white")
+        view = np.full(len(white), View.WHITE if is_whites else View.FIRST)
+        return self._decided(np.select([white, black], [FIRST_WINS, SECOND_WINS], BLANK), view, "white_won")
 
     def _ask_about_a_log(self, in_words: Flags, result: Ints) -> None:
         """A player's own log says `win` for that player, whatever the colours. If it is one, turn its results."""

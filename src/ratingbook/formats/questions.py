@@ -6,12 +6,14 @@ from ratingbook.formats.file_options import FileOptions
 from ratingbook.model.problems import Choice, Place, Problem
 
 BLANK_WINNER, RESULT_OF, MIRRORED_ROWS, SHORT_YEAR = "blank winner", "result of", "mirrored rows", "short year"
+UNPLAYED, MINUS_ONE, NOT_WON = "unplayed", "minus one", "not won"
+_SUBJECTS = (BLANK_WINNER, RESULT_OF, MIRRORED_ROWS, SHORT_YEAR, UNPLAYED, MINUS_ONE, NOT_WON)
 SHEET = "sheet "
 """Begins the subject of the question about a sheet, whose name follows."""
 
 
 def is_about_a_table(subject: str) -> bool:
-    return subject in (BLANK_WINNER, RESULT_OF, MIRRORED_ROWS, SHORT_YEAR) or subject.startswith(SHEET)
+    return subject in _SUBJECTS or subject.startswith(SHEET)
 
 
 def answer(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ratingbook.formats.game_columns import OTHER
 from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow, best_header
 from ratingbook.formats.input_file import InputFile
 from ratingbook.formats.layouts import Layout
@@ -52,14 +53,16 @@ class Worksheet(NamedTuple):
         """Return the cells below the header as the officer sees them, their rows' numbers, and any problems."""
         numbers = self.numbers.filter(self.numbers > header.line)
         cells = self.cells.tail(len(numbers))
+        # A remark that runs on into a second row does not make that row a game.
+        read = [at for name, at in header.positions.items() if not name.startswith(OTHER)]
         if merges := [each for each in self.merges if each.top > header.line]:
-            columns = {self.first_column + at: cells.columns[at] for at in header.positions.values()}
+            columns = {self.first_column + at: cells.columns[at] for at in read}
             cells = _filled_down(cells, numbers, merges, columns)
         if self.counts_from_1904:
             dated = {at for name, at in header.positions.items() if name in _DATE_COLUMNS or name.endswith("_date")}
             cells = cells.with_columns(_from_1900(cells.to_series(at)) for at in dated)
         findings = Findings()
-        for at in header.positions.values():
+        for at in read:
             self._find_uncalculated(numbers.filter(cells.to_series(at) == NO_VALUE), at, findings)
         return cells, numbers, findings.problems
 

@@ -53,6 +53,8 @@ def read_result(text: str) -> Result | None:
     if text in WRITTEN:  # spares a club's run the compiling of the patterns below
         return Result(WRITTEN.index(text))
     text = unicodedata.normalize("NFKC", text).lower().replace("⁄", "/")
+    if (parts := re.fullmatch(r"([^a-z,(]+[-–:][^a-z,(]+)[,(]\s*([a-z].*)", text)) and tells_of_play(parts[2]):
+        text = parts[1]
     text = re.sub(r"\s|^'|^=\"|\"$", "", re.sub(r"[‐-―−]", "-", text))
     for result, pattern in _WHOLE.items():
         if re.fullmatch(pattern, text):
@@ -81,6 +83,12 @@ def _half_points(side: str) -> int:
     if re.fullmatch(r"1/2|0?[.,]50*|=", side):
         return 1
     return 2 if side[0] in "1w" else 0
+
+
+def tells_of_play(remark: str) -> bool:
+    """Whether a remark says how a game ended on the board, as `checkmate (31. Qe8#)` does."""
+    keys = set(word_keys(remark))
+    return not keys.isdisjoint(words("ending")) and keys.isdisjoint(words("forfeit", "no")) and "?" not in remark
 
 
 def means_unplayed(termination: str) -> bool:
