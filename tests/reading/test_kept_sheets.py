@@ -63,6 +63,7 @@ def test_ways_to_say_who_won(header, outcomes):
     "text",
     [
         "white,black,white_result,black_result / Ann,Bob,win,resigned / Cy,Di,timeout,win / Ed,Flo,agreed,agreed",
+        "wit,wres,zres,zwart / Ann,1,0,Bob / Cy,0,1,Di / Ed,0.5,0.5,Flo",
         "player1,player2,score1,score2 / Ann,Bob,1,0 / Cy,Di,0,1 / Ed,Flo,0.5,0.5",
         "white,black,winner,result / Ann,Bob,Ann,Win / Cy,Di,Di,Win / Ed,Flo,,Draw",
         "white,black,winner,status / Ann,Bob,white,mate / Cy,Di,black,resign / Ed,Flo,,stalemate",
@@ -225,6 +226,21 @@ def test_a_forfeit_that_is_also_noted_and_moves_in_a_list_need_no_answer():
 def test_names_that_differ_in_a_rating_beside_the_club_are_close():
     spellings = ["Ann Lee (Leeds, 2092)", "Ann Lee (Leeds, 2101, FM)", "Ann Lee (York, 1500)"]
     assert lookalikes.close_pairs(pl.Series(spellings)) == [(0, 1)]
+
+
+@pytest.mark.parametrize("outcome", ["result", "winner"])
+def test_a_table_of_a_sites_games_has_its_clocks_and_variants(outcome):
+    def read(site, clock):
+        kinds = ["Standard,Rated game", "Atomic,Rated game", "Standard,Casual Blitz game"]
+        rows = [f"{site}/AbCd123{at},Ann,Bob,white,{clock},{kind}" for at, kind in enumerate(kinds)]
+        table = ratingbook.read(
+            file("\n".join([f"site,white,black,{outcome},time control,variant,event", *rows]))
+        ).table
+        return table["time_control"][0], table["rated"].to_list()
+
+    assert read("https://lichess.org", "180+2") == ("G/3+2", [None, "no", "no"])
+    assert read("https://lichess.org", "3+2") == ("G/3+2", [None, "no", "no"])
+    assert read("https://club.example", "180+2") == ("G/180+2", [None] * 3)
 
 
 def test_headings_and_remarks_are_passed_over():

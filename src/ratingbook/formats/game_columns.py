@@ -9,6 +9,8 @@ OTHER = "other "
 """Begins the name of a column that is none of ours, and is read only to be checked."""
 REMARK, MOVES = f"{OTHER}remark ", f"{OTHER}moves "
 """Begin the names of those that may show that a game was not played."""
+ADDRESS, VARIANT = f"{OTHER}address", f"{OTHER}variant"
+_OF_A_SITE = {ADDRESS: ("site", "gameurl", "gamelink", "url", "link"), VARIANT: ("variant", "rules")}
 # The pairs of columns that can hold the two players, best first. The last three say nothing of colours.
 _COLOURED = (("white", "black"), ("first_player", "second_player"), ("white", "second_player"),
              ("first_player", "black"), ("white_id", "black_id"))  # fmt: skip
@@ -87,6 +89,11 @@ def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[s
     for kind, meaning in ((REMARK, "remark"), (MOVES, "moves")):
         free = (at for at, cell in enumerate(header) if word_key(cell) in words(meaning) and at not in used.values())
         used |= {f"{kind}{at}": at for at in free}
+    keys = [word_key(cell) for cell in header]
+    for name, spellings in _OF_A_SITE.items():
+        if present := [key for key in spellings if key in keys and (name == ADDRESS or ADDRESS in used)]:
+            # Chess.com's `Site` is only its name, so an address under another header is the better one.
+            used[name] = keys.index(present[-1])
     if "loser" in used and "draw" not in used and "draw" not in mapped:
         used |= {f"{OTHER}{at}": at for at in range(min(len(header), 30)) if at not in used.values()}
     return used

@@ -10,7 +10,7 @@ import polars as pl
 
 from ratingbook.formats import headers, unplayed_signs
 from ratingbook.formats.date_columns import settle_dates
-from ratingbook.formats.game_columns import MOVES, OTHER
+from ratingbook.formats.game_columns import ADDRESS, MOVES, OTHER
 from ratingbook.formats.game_ids import bare_id
 from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow
 from ratingbook.formats.layouts import GAMES, IN_TWO_COLUMNS, Layout
@@ -114,7 +114,11 @@ def finished(table: Table, header: Header, layout: Layout) -> Table:
     ):
         from ratingbook.formats.outcomes import with_results
 
-        return with_results(table, header, layout.options)
+        table = with_results(table, header, layout.options)
+    if ADDRESS in header.positions:
+        from ratingbook.formats import site_tables
+
+        return site_tables.as_on_the_site(table) if site_tables.is_from_a_site(table) else table
     return table
 
 

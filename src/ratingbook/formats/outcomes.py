@@ -9,7 +9,7 @@ import polars as pl
 from ratingbook.formats import questions, unplayed_signs
 from ratingbook.formats.coded_columns import CodedColumns
 from ratingbook.formats.file_options import FileOptions
-from ratingbook.formats.game_columns import OTHER
+from ratingbook.formats.game_columns import ADDRESS, OTHER, VARIANT
 from ratingbook.formats.headers import UNCLEAR, Header
 from ratingbook.formats.mirrored_rows import without_mirrored_rows
 from ratingbook.formats.outcome_words import (
@@ -94,6 +94,7 @@ class _Outcomes:
                 white.zip_with(pl.Series(self._turned), black),
             )
         others = [name for name in table.rows.columns if name in _OWN or name.startswith(OTHER)]
+        others = [name for name in others if name not in (ADDRESS, VARIANT)]
         table.cells = table.rows.with_columns(
             white=white,
             black=black,

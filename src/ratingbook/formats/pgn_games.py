@@ -21,7 +21,8 @@ TAGS = (
     "termination", "variant", "fen", "whitefideid", "blackfideid", "whiteuscfid", "blackuscfid",
     "endtime", "utctime", "time", "starttime", "gameid", "link", "site", "broadcasturl", "gameurl",
 )  # fmt: skip
-_ORDINARY_CHESS = r"(?i)^\s*(?:|\?|-|standard|chess|normal|from ?position)\s*$"
+ORDINARY_CHESS = r"(?i)^\s*(?:|\?|-|standard|chess|normal|from ?position)\s*$"
+CASUAL_EVENT = r"(?i)^casual (?:.* )?(?:game$|tournament http|swiss http)"
 _FIRST_POSITION = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 _SERVER = r"(?i)fics|freechess|chessclub\.com|internet chess (?:club|server)|^icc\b|^(?:lichess(?:\.org)?|chess\.com)$"
 _NO_SHOW = r"(?i)abandon|abort|forfeit|default|on time|time ?out|no.?show|absent"
@@ -142,10 +143,8 @@ def _with_rated(file: InputFile, table: pl.DataFrame, findings: Findings) -> pl.
     position = tags.text("fen")
     is_set_up = position.str.contains(r"^[^/]+/[^/]+/8/8/8/8/") & ~position.str.starts_with(_FIRST_POSITION)
     castles_by_file = position.str.contains(r"^\S+ [wb] \S*[A-Ha-h]\S* ") & ~position.str.contains(" [wb] [AHah]+ ")
-    variant = ~tags.text("variant").str.contains(_ORDINARY_CHESS) | is_set_up | castles_by_file
-    casual = pl.col("online") & tags.text("event").str.contains(
-        r"(?i)^casual (?:.* )?(?:game$|tournament http|swiss http)"
-    )
+    variant = ~tags.text("variant").str.contains(ORDINARY_CHESS) | is_set_up | castles_by_file
+    casual = pl.col("online") & tags.text("event").str.contains(CASUAL_EVENT)
     table = table.with_columns(is_variant=variant, casual=pl.col("casual") if tags.has("casual") else casual)
     if variants := int(table["is_variant"].sum()):
         findings.notes.append(f"{file.name}: {count(variants, 'game')} of a chess variant will not be rated.")

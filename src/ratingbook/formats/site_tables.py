@@ -1,0 +1,47 @@
+"""A playing site's games that were saved as a table, and so keep the site's time controls and variants."""
+
+import re
+
+import polars as pl
+
+from ratingbook.formats.game_columns import ADDRESS, VARIANT
+from ratingbook.formats.game_ids import is_online_game
+from ratingbook.formats.pgn_games import CASUAL_EVENT, ORDINARY_CHESS
+from ratingbook.model.dictionaries import text_type
+from ratingbook.model.report import Report, Table
+from ratingbook.model.wording import count
+
+
+def is_from_a_site(table: Table) -> bool:
+    """Whether every address in the table is that of a game on Lichess or Chess.com."""
+    if ADDRESS not in table.cells.columns or not table.first_text(ADDRESS).startswith("http"):
+        return False
+    return bool(table.rows.select(is_online_game(pl.col(ADDRESS).cast(pl.String).replace("", None)).all()).item())
+
+
+def as_on_the_site(table: Table) -> Report:
+    columns = table.cells.columns
+    if VARIANT in columns:
+        is_chess = table.rows[VARIANT].cast(pl.String).str.contains(ORDINARY_CHESS)
+        _leave_out(table, ~is_chess, "variant game")
+    if "event" in columns:
+        _leave_out(table, table.rows["event"].cast(pl.String).str.contains(CASUAL_EVENT), "casual game")
+    in_seconds = "time_control" in columns and _are_seconds(table)
+    if in_seconds:
+        table.notes.append(f"{table.source}: time controls are read in seconds, as the playing site gives them.")
+    return Report(**vars(table), clock_in_seconds=in_seconds)
+
+
+def _leave_out(table: Table, rows: pl.Series, noun: str) -> None:
+    if games := int(rows.sum()):
+        rated = pl.col("rated").cast(pl.String) if "rated" in table.rows.columns else pl.lit("")
+        rated = pl.when(rows).then(pl.lit("no")).otherwise(rated).fill_null("")
+        table.cells = table.rows.with_columns(rated=rated.cast(text_type()))
+        table.notes.append(f"{table.source}: {count(games, noun)} will not be rated.")
+
+
+def _are_seconds(table: Table) -> bool:
+    """A site's shortest clocks are 10 to 45 seconds, so a table in which none reaches 60 may be in minutes."""
+    bare = (re.fullmatch(r"(\d{1,7})(?:\+\d+)?", text.strip()) for text in table.distinct("time_control"))
+    times = [int(found[1]) for found in bare if found]
+    return bool(times) and max(times) >= 60 and all(time % 15 == 0 or time in (10, 20) for time in times)
