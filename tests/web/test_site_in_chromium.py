@@ -57,6 +57,7 @@ def press(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
+    page.wait_for_load_state()
 
 
 def confirm(page):
@@ -285,4 +286,4 @@ def test_the_static_site_searches_from_a_folder_on_disk(page, tmp_path, run):
     page.get_by_label("Find a player").fill("zoe-muller")
     follow(page, "Zoë <b>Müller")
     expect(page.locator(".chief")).to_contain_text("1030")
-    assert page.evaluate("getComputedStyle(document.body).margin") == "0px"
+    expect(page.locator("body")).to_have_css("margin", "0px")
