@@ -165,6 +165,11 @@ class PreparedRecord:
             self.published_lists(),
         )
 
+    def forget_games(self) -> None:
+        """Free the largest of what has been worked out. It is worked out again if it is wanted."""
+        for name in ("standing", "game_ids", "record"):
+            vars(self).pop(name, None)
+
     def replay(self, scope: Scope = Scope(), watch: Watch = Watch()) -> Replay:  # noqa: B008
         return Replay(self.record, self.rulebook, scope, watch)
 

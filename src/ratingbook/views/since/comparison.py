@@ -1,7 +1,6 @@
 """Splits the difference between a player's earlier rating and their present one into parts."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import groupby
@@ -59,6 +58,8 @@ class ListComparison:
         self._now, self._replay, self._public, self._version_then = now, replay, public, then.version
         self._earlier, self.outcome = earlier, Outcome(now, replay, public)
         self._revisions = revisions = Revisions(then, earlier, now)
+        if then is not now:
+            then.forget_games()
         self._revised = Index(revisions.rows["player"].to_numpy())
         self._revised_rows = revisions.rows.n_unique(["table", "id"])
         self._game_ids, season = rated_game_ids(now, replay), replay.season
@@ -101,21 +102,17 @@ class ListComparison:
         """Return the ratings after each kind of revision, and the causes at the end that could not be rated."""
         found = [([Cause(RECALCULATION)], self._ratings(self._earlier, player))]
         causes: list[Cause] = []
-        kinds = list(self._outcomes(player))
-        # Compiled rules let go of the interpreter, so two replays can run at once. More would take too much memory.
-        with ThreadPoolExecutor(2) as threads:
-            outcomes = list((map if self._public else threads.map)(lambda kind: kind[1](), kinds))
-        for (cause, _), outcome in zip(kinds, outcomes, strict=True):
+        for cause, outcome in self._outcomes(player):
             causes.append(cause)
             if outcome:
                 found.append((causes, self._ratings(outcome, player)))
                 causes = []
         return found, causes
 
-    def _outcomes(self, player: int) -> Iterator[tuple[Cause, Callable[[], Outcome | None]]]:
-        """Yield each kind of revision, with a call for the outcome once it is applied: None if not rated apart."""
+    def _outcomes(self, player: int) -> Iterator[tuple[Cause, Outcome | None]]:
+        """Yield each kind of revision with the outcome once it is applied, or None if it is not rated apart."""
         if self._settings:
-            yield Cause(SETTINGS, lambda: self._settings), lambda: self._after_settings
+            yield Cause(SETTINGS, lambda: self._settings), self._after_settings
         applied = 0
         if len(found := self._revised[player]):
             own = self._revisions.rows[found].unique(["table", "id"])
@@ -124,13 +121,11 @@ class ListComparison:
                     applied += len(rows)
                     cause = Cause(kind, partial(self._changes, rows))
                     if applied == self._revised_rows:
-                        yield cause, lambda: self._after_revisions
-                    elif self._public:
-                        yield cause, lambda: None
+                        yield cause, self._after_revisions
                     else:
-                        yield cause, partial(self._rate, rows if kind == OWN_CORRECTION else own)
+                        yield cause, None if self._public else self._rate(rows if kind == OWN_CORRECTION else own)
         if applied < self._revised_rows:
-            yield Cause(KNOCK_ON, partial(self._others_revisions, player)), lambda: self._after_revisions
+            yield Cause(KNOCK_ON, partial(self._others_revisions, player)), self._after_revisions
 
     @cached_property
     def _after_revisions(self) -> Outcome | None:
