@@ -107,7 +107,8 @@ def every_job(season: Path, folder: Path) -> Iterator[Job]:
     yield "enrol", ["enrol", "Quentin Wyx"], lambda book: book.enrol("Quentin Wyx")
     yield "edit", ["edit", ann, "--club", "North"], lambda book: book.edit(ann, club="North")
     yield "merge", ["merge", "Quentin Wyx", bob], lambda book: book.merge("Quentin Wyx", bob)
-    yield "add", ["add", ann, bob, "1-0", "--date", day], lambda book: book.add(ann, bob, "1-0", date=day)
+    game = ["add", ann, bob, "1-0", "--date", day, "--overlap", "different"]
+    yield "add", game, lambda book: book.add(ann, bob, "1-0", date=day, overlap="different")
     yield "correct", ["correct", 1, "--result", "+/-"], lambda book: book.correct(1, result="+/-")
     yield "void", ["void", "--event", "Open 3"], lambda book: book.void(event="Open 3")
     yield "undo", ["undo"], lambda book: book.undo()
@@ -157,9 +158,10 @@ def with_many_changes() -> None:
         book = Book.create(Path(folder, "bench.ratingbook"), "elo", start=1500)
         for changes in (20, 200, 2000):
             while (version := book.version) < changes:
-                book.add(*chance.sample(list(names), 2), "1-0", date=date(2025, 1, 1) + timedelta(version // 10))
+                night = date(2025, 1, 1) + timedelta(version // 10)
+                book.add(*chance.sample(list(names), 2), "1-0", date=night, overlap="different")
             for command in (
-                ["add", names[0], names[1], "1-0", "--date", "2025-01-01"],
+                ["add", names[0], names[1], "1-0", "--date", "2025-01-01", "--overlap", "different"],
                 ["undo"],
                 ["list"],
                 ["log"],

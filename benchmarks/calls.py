@@ -59,7 +59,7 @@ def jobs(games: pl.DataFrame, folder: Path) -> dict[str, Callable[[], object]]:
     return {
         "`rate()` of a pandas frame": lambda: rate(in_pandas),
         "`rate()` of an Arrow table": lambda: rate(in_arrow),
-        "`rate()` of a file for each 1,000 games": lambda: rate(files),
+        "`rate()` of a file for each 1,000 games": lambda: rate(files, accept_new=True),
         "`rate()` with a roster and ids": lambda: rate(with_ids, roster=roster),
         "`rate()` with an adjustment for each 100 games": lambda: rate(with_ids, adjustments=deltas),
         "`rate()` with a prize for each 100 games": lambda: rate(with_ids, "uschess", adjustments=prizes),

@@ -66,7 +66,7 @@ def monthly_parquet(months: int = 100, games: int = 1_000_000) -> Timing:
                 date=pl.col("date").dt.offset_by(f"{month - months}mo"),
                 event=pl.col("event") + f" of month {month}",
             ).write_parquet(path)
-    return process([*RATINGBOOK, "rate", *paths, "--rules", "elo", "--format", "csv"], runs=1)
+    return process([*RATINGBOOK, "rate", *paths, "--rules", "elo", "--format", "csv", "--accept-new"], runs=1)
 
 
 def main() -> None:

@@ -53,7 +53,7 @@ SHAPES = {
 
 def book_of(games: pl.DataFrame, rules: str, folder: Path) -> Book:
     book = Book.create(Path(tempfile.mkdtemp(dir=folder)) / "club.ratingbook", rules, start=1500)
-    book.import_results(games)
+    book.import_results(games, overlap="different")  # the odd shapes repeat some rounds by chance
     return book
 
 
