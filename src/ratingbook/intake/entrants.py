@@ -150,9 +150,8 @@ def _drop_replaced_starts(proposal: Proposal, entrants: pl.DataFrame) -> None:
 
 def _only_repeats_format_1(proposal: Proposal, game: Ints) -> bool:
     """Early books kept only the printed ratings that started a player, so the others are no news."""
-    if (proposal.draft.state["games"]["moves"].gather(game - 1) != NOT_KEPT).any() or proposal.written().get(
-        "reported"
-    ):
+    draft = proposal.draft
+    if (draft.state["games"]["moves"].gather(game - 1) != NOT_KEPT).any() or len(draft.written("reported")):
         return False
     was, now = (
         each.starts().select("person", "list", (pl.col("rating") + 0.5).floor(), "games").drop_nulls("rating")

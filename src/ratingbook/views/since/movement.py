@@ -105,18 +105,18 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
     version, day = (publication.change, publication.day) if publication else (now.version, day)
     then = now if version == now.version else Snapshot(now.file, now.state.at(version))
     first = then if every_change else now
-    watch = for_players(then, _ever_merged_with(now, player))
+    players = _ever_merged_with(now, player)
     with ThreadPoolExecutor(1) as aside:  # the earlier book is rated while the present one is
-        earlier = aside.submit(lambda: Outcome(then, then.replay(Scope(day), watch)))
-        replay = _replay_for(first, player, now)
-    comparison, parts, lists_played = _compare(then, earlier.result(), first, replay, player, now)
+        earlier = aside.submit(lambda: Outcome(then, then.replay(Scope(day), for_players(then, players))))
+        replay = _replay_for(first, player, players)
+    comparison, parts, lists_played = _compare(then, earlier.result(), first, replay, player, players, now)
     listed = {}
     if publication:
         duplicates = pl.Series(first.people.kept == player).arg_true()
         listed = dict(first.listed(publication, player, *duplicates).select("list", "rating").drop_nulls().rows())
     start = _renamed(comparison.start(player, listed), first, now)
     if every_change:
-        parts += _change_by_change(then, comparison.outcome, now, player)
+        parts += _change_by_change(then, comparison.outcome, now, player, players)
     lines = _lines(start, parts)
 
     end = {part.list: part.after for part in parts}
@@ -145,18 +145,18 @@ def _ever_merged_with(now: Snapshot, player: int) -> list[int]:
     return sorted(found)
 
 
-def _replay_for(later: Snapshot, player: int, now: Snapshot) -> Replay:
+def _replay_for(later: Snapshot, player: int, players: list[int]) -> Replay:
     number = int(later.numbers[player]) if player < len(later.numbers) else NOBODY
-    return later.replay(watch=for_players(later, _ever_merged_with(now, player), [] if number == NOBODY else [number]))
+    return later.replay(watch=for_players(later, players, [] if number == NOBODY else [number]))
 
 
 def _compare(
-    then: Snapshot, earlier: Outcome, later: Snapshot, replay: Replay, player: int, now: Snapshot
+    then: Snapshot, earlier: Outcome, later: Snapshot, replay: Replay, player: int, players: list[int], now: Snapshot
 ) -> tuple[ListComparison, list[Part], list[str]]:
     """Return the comparison of two versions, the player's parts, and the lists on which the player has steps."""
     watched = np.flatnonzero(replay.season.trace.watched).tolist()
     steps = {name: each for number in watched for name, each in Explainer(replay).steps(number).items() if each}
-    comparison = ListComparison(then, earlier, later, replay, _ever_merged_with(now, player))
+    comparison = ListComparison(then, earlier, later, replay, players)
     parts = comparison.parts(player, steps) if player < len(later.numbers) else ()
     lists = later.rulebook.lists, now.rulebook.lists
     renamed = [part._replace(list=list_now(part.list, *lists)) for part in parts]
@@ -167,12 +167,15 @@ def _renamed(ratings: Mapping[str, ExactRating], then: Snapshot, now: Snapshot) 
     return {list_now(name, then.rulebook.lists, now.rulebook.lists): each for name, each in ratings.items()}
 
 
-def _change_by_change(then: Snapshot, earlier: Outcome, now: Snapshot, player: int) -> Iterator[Part]:
+def _change_by_change(
+    then: Snapshot, earlier: Outcome, now: Snapshot, player: int, players: list[int]
+) -> Iterator[Part]:
     """Compare each version of the book with the one before. One that the rules refuse is counted with the next."""
     for version in range(then.version + 1, now.version + 1):
         try:
             later = now if version == now.version else Snapshot(now.file, now.state.at(version))
-            comparison, parts, _ = _compare(then, earlier, later, _replay_for(later, player, now), player, now)
+            replay = _replay_for(later, player, players)
+            comparison, parts, _ = _compare(then, earlier, later, replay, player, players, now)
         except Refused:
             if version == now.version:
                 raise
