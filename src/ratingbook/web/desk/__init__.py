@@ -1,6 +1,6 @@
 """The desk: everything that needs a sign-in. Importing each module registers its addresses."""
 
-from ratingbook.web.desk import accounts, analysis, games, imports, players, reports, upkeep
+from ratingbook.web.desk import accounts, analysis, backups, games, imports, players, queue, reports, upkeep
 from ratingbook.web.desk.routes import HANDLERS
 
-__all__ = ["HANDLERS", "accounts", "analysis", "games", "imports", "players", "reports", "upkeep"]
+__all__ = ["HANDLERS", "accounts", "analysis", "backups", "games", "imports", "players", "queue", "reports", "upkeep"]

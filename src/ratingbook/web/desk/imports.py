@@ -157,11 +157,6 @@ def _previews(call: Call, page: Page, files: dict[str, list[Any]], by_file: Any)
     return found
 
 
-@shows("/desk/queue")
-def queue(call: Call) -> Page:
-    return desk_page("queue", "Reports waiting", parcels=call.site.inbox.waiting())
-
-
 @shows("/desk/enter")
 def entry_form(call: Call) -> Page:
     return desk_page("enter", "Enter games", rows=typed_rows(call.form))

@@ -1,14 +1,10 @@
-"""The overview, the log and undo, publishing, settings and backups."""
+"""The overview, the log and undo, publishing and settings."""
 
-from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
-from litestar.response import Stream
 
 from ratingbook.views.rules import rulebook_classes
 from ratingbook.web.accounts import OFFICER
@@ -17,7 +13,6 @@ from ratingbook.web.desk.games import event_labels
 from ratingbook.web.desk.paging import paged
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.render import Page
-from ratingbook.web.site import download_headers
 
 
 @shows("/desk", to=SIGNED_IN)
@@ -96,16 +91,3 @@ def check(call: Call) -> Page:
     found = call.book.check()
     events = event_labels(call.book.events()) if "event" in found.table["kind"] else {}
     return desk_page("check", "Check the book", found=found, events=events)
-
-
-@shows("/desk/backup")
-def backup(call: Call) -> Answer:
-    folder = TemporaryDirectory(prefix="ratingbook-")  # removes itself too if the download is abandoned
-    call.book.backup(copy := Path(folder.name) / "backup.ratingbook")
-
-    def content() -> Iterator[bytes]:
-        with folder, copy.open("rb") as file:
-            yield from iter(partial(file.read, 2**20), b"")
-
-    headers = download_headers(f"backup-{date.today()}.ratingbook") | {"content-length": str(copy.stat().st_size)}
-    return Stream(content(), media_type="application/octet-stream", headers=headers)
