@@ -64,8 +64,8 @@ function searchInPage(form) {
   form.addEventListener("submit", (event) => (event.preventDefault(), search()));
 }
 
-// Names are offered from the book. Leaving a box whose text fits one player alone completes it.
-function completeNames(form) {
+// Names are offered from the book.
+function offerNames(form) {
   const list = element("datalist", { id: `names-${all("datalist").length}` });
   const fitting = async (text) => (await fetch(`${form.dataset.names}?q=${encodeURIComponent(text)}`)).json();
   const offer = soon(async (box) => {
@@ -74,15 +74,6 @@ function completeNames(form) {
   form.append(list);
   all("[data-name]", form).forEach((box) => box.setAttribute("list", list.id));
   form.addEventListener("input", ({ target }) => target.matches("[data-name]") && offer(target));
-  form.addEventListener("focusout", async ({ target }) => {
-    const typed = target.matches("[data-name]") ? target.value : "";
-    const words = wordsOf(typed);
-    if (!words.length) return;
-    const names = await fitting(typed);
-    // Two words may be a newcomer's whole name, such as Jo Reed beside Joanna Reed: those are left as typed.
-    const begins = names.length === 1 && wordsOf(names[0]).some((word) => word.startsWith(words[0]));
-    if (begins && words.length === 1 && target.value === typed) target.value = names[0];
-  });
 }
 
 // A table of boxes that always has a blank row. Enter moves on, and sends the form from a blank row.
@@ -105,26 +96,6 @@ function growRows(body) {
   });
 }
 
-function acceptDrops(zone) {
-  zone.addEventListener("dragover", (event) => (event.preventDefault(), zone.classList.add("over")));
-  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
-  zone.addEventListener("drop", (event) => {
-    event.preventDefault();
-    zone.classList.remove("over");
-    zone.querySelector("input").files = event.dataTransfer.files;
-  });
-}
-
-function refuseLargeFiles(form) {
-  form.addEventListener("submit", (event) => {
-    const size = all("[type=file]", form).flatMap((box) => [...box.files]).reduce((sum, file) => sum + file.size, 0);
-    if (size <= form.dataset.largest * 2 ** 20) return;
-    event.preventDefault();
-    form.querySelector("[role=alert]")?.remove();
-    form.append(element("p", { className: "notice bad", role: "alert" }, `At most ${form.dataset.largest} MB can be sent at once.`));
-  });
-}
-
 // In a large book, the earlier steps of a rating get their working when the first of them is opened.
 function fetchWorkings(link) {
   const fetchAll = async () => {
@@ -138,9 +109,7 @@ function fetchWorkings(link) {
 }
 
 all("form[data-search]").forEach((form) => (form.dataset.index ? searchInPage : searchOnServer)(form));
-all("form[data-names]").forEach(completeNames);
-all("form[data-largest]").forEach(refuseLargeFiles);
+all("form[data-names]").forEach(offerNames);
 all("tbody[data-grows]").forEach(growRows);
-all(".drop").forEach(acceptDrops);
 all("[data-print]").forEach((button) => Object.assign(button, { hidden: false, onclick: () => print() }));
 all("[data-working]").forEach(fetchWorkings);
