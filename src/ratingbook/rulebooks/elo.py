@@ -131,17 +131,19 @@ class Elo(Rulebook):
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {"k": RosterColumn(0, 1000)}
     adjustment_kinds = ("rating", "delta", "floor", "ceiling", "title")
     known_settings = (
-        Setting("k", "32", "The most points that one game can move; a roster's k column overrides it",
+        Setting("k", "K factor", "32", "The most points that one game can move, unless a player has a K of their own",
                 settings.number(0, 1000)),
-        Setting("period", "game", "Games rated together, from the ratings before them: game, event, day, week or month",
-                settings.choice("game", "event", "day", "week", "month")),
-        Setting("scale", "400", "The difference at which the odds are ten to one", settings.number(1, 10_000)),
-        Setting("advantage", "0", "Points added to White's rating when the expected score is found",
-                settings.number(-1000, 1000)),
-        Setting("cap", "none", "The largest rating difference that counts", settings.number(0, 10_000, optional=True)),
-        Setting("floor", "none", "The lowest rating that anyone can fall to", settings.number(0, 4000, optional=True)),
-        Setting("rounding", "display", "display keeps fractions; change rounds each change to a whole number",
-                settings.choice("display", "change")),
+        settings.period("game", "game", "event", "day", "week", "month"),
+        Setting("scale", "Rating scale", "400", "The difference at which the odds are ten to one",
+                settings.number(1, 10_000)),
+        Setting("advantage", "White's advantage", "0",
+                "Points added to White's rating when the expected score is found", settings.number(-1000, 1000)),
+        Setting("cap", "Largest difference", "none", "The largest rating difference that counts",
+                settings.number(0, 10_000, optional=True)),
+        Setting("floor", "Rating floor", "none", "The lowest rating that anyone can fall to",
+                settings.number(0, 4000, optional=True)),
+        settings.choice("rounding", "Rounding", "display", "Whether to round only for display, or each change too",
+                        {"display": "Keep fractions", "change": "Round each change"}),
     )  # fmt: skip
 
     def rates_by_event(self) -> bool:

@@ -1,6 +1,6 @@
 """A rulebook's settings, and how the value of each is read from text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,10 +10,17 @@ from ratingbook.model.problems import Misused
 
 class Setting(NamedTuple):
     name: str
+    label: str
+    """What a page calls it, in plain words."""
     default: str
     meaning: str
     read: Callable[[str], Any]
     """Raises ValueError with what was expected."""
+    choices: Mapping[str, str] | None = None
+    """Each value with its words, for a setting that is chosen from a menu."""
+
+    def in_words(self, value: str) -> str:
+        return (self.choices or {}).get(value.lower(), value)
 
 
 def number(low: float, high: float, optional: bool = False) -> Callable[[str], float | None]:
@@ -30,13 +37,19 @@ def number(low: float, high: float, optional: bool = False) -> Callable[[str], f
     return read
 
 
-def choice(*choices: str) -> Callable[[str], str]:
+def choice(name: str, label: str, default: str, meaning: str, choices: Mapping[str, str]) -> Setting:
     def read(text: str) -> str:
         if text.lower() not in choices:
             raise ValueError(f"one of {', '.join(choices)}")
         return text.lower()
 
-    return read
+    return Setting(name, label, default, meaning, read, choices)
+
+
+def period(default: str, *periods: str) -> Setting:
+    """Return the setting that says which games are rated together."""
+    meaning = f"Games are rated together, from the ratings before them, by {', '.join(periods[:-1])} or {periods[-1]}"
+    return choice("period", "Rating period", default, meaning, {each: f"Each {each}" for each in periods})
 
 
 def edition(first_day: int) -> Setting:
@@ -50,4 +63,5 @@ def edition(first_day: int) -> Setting:
                 return day
         raise ValueError(f"a date from {written(first_day)} on, written YYYY-MM-DD, or none")
 
-    return Setting("edition", "none", "A date whose rules apply to all games, in place of each event's own", read)
+    meaning = "A date whose rules apply to all games, in place of each event's own"
+    return Setting("edition", "Edition of the rules", "none", meaning, read)

@@ -12,9 +12,10 @@ def rulebook_classes() -> list[type[Rulebook]]:
 
 
 def settings_in_force(rulebook: Rulebook) -> list[tuple[str, str, str]]:
-    """Return the name, the value and the meaning of each of the rulebook's settings."""
+    """Return the label, the value and the meaning of each of the rulebook's settings."""
     return [
-        (each.name, rulebook.changed.get(each.name, each.default), each.meaning) for each in rulebook.known_settings
+        (each.label, each.in_words(rulebook.changed.get(each.name, each.default)), each.meaning)
+        for each in rulebook.known_settings
     ]
 
 
@@ -27,7 +28,7 @@ def rulebooks_table() -> pl.DataFrame:
 
 
 def settings_table(name: str) -> pl.DataFrame:
-    rows = [setting[:3] for setting in rulebook_class(name).known_settings]
+    rows = [(each.name, each.default, each.meaning) for each in rulebook_class(name).known_settings]
     return pl.DataFrame(rows, dict.fromkeys(["setting", "default", "meaning"], pl.String), orient="row")
 
 

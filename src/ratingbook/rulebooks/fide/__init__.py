@@ -38,12 +38,17 @@ class Fide(Rulebook):
         settings.edition(EDITIONS.first_day),
         Setting(
             "floor",
+            "Lowest listed rating",
             "none",
             "The rating under which a player leaves the list, in place of FIDE's 1400",
             settings.number(0, 4000, optional=True),
         ),
         Setting(
-            "permit", "none", ("Events that FIDE permits to count as standard from 45+30, with ; between"), _event_names
+            "permit",
+            "Events with a permit",
+            "none",
+            "Events that FIDE permits to count as standard from 45+30, with ; between",
+            _event_names,
         ),
     )
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {

@@ -15,15 +15,10 @@ from ratingbook.rulebooks.settings import Setting
 
 _RD, _RD_OR_NONE = settings.number(0, 1000), settings.number(0, 1000, optional=True)
 _SHARED = (
-    Setting(
-        "period",
-        "month",
-        "Games rated together, from the figures before them: game, day, week or month",
-        settings.choice("game", "day", "week", "month"),
-    ),
-    Setting("rd", "350", "The RD of a newcomer, and of a roster rating that has none", _RD),
-    Setting("min_rd", "none", "The lowest that an RD can fall to", _RD_OR_NONE),
-    Setting("provisional_rd", "110", "A rating is provisional from this RD up", _RD),
+    settings.period("month", "game", "day", "week", "month"),
+    Setting("rd", "Starting deviation (RD)", "350", "The RD of a newcomer, and of a roster rating that has none", _RD),
+    Setting("min_rd", "Lowest deviation", "none", "The lowest that an RD can fall to", _RD_OR_NONE),
+    Setting("provisional_rd", "Provisional deviation", "110", "A rating is provisional from this RD up", _RD),
 )
 
 
@@ -36,8 +31,14 @@ class Glicko(Rulebook):
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {"rd": RosterColumn(0, 1000)}
     known_settings: ClassVar[tuple[Setting, ...]] = (
         *_SHARED,
-        Setting("max_rd", "350", "The highest that an RD can grow to", _RD_OR_NONE),
-        Setting("c", "63.2", "How fast an RD grows: its square gains c squared in each period", _RD),
+        Setting("max_rd", "Highest deviation", "350", "The highest that an RD can grow to", _RD_OR_NONE),
+        Setting(
+            "c",
+            "Growth of the deviation (c)",
+            "63.2",
+            "How fast an RD grows: its square gains c squared in each period",
+            _RD,
+        ),
     )
 
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
@@ -61,7 +62,15 @@ class Glicko2(Glicko):
     }
     known_settings = (
         *_SHARED,
-        Setting("max_rd", "none", "The highest that an RD can grow to", _RD_OR_NONE),
-        Setting("volatility", "0.06", "The volatility of a newcomer", settings.number(0.0001, 10)),
-        Setting("tau", "0.5", "How freely a volatility can change; usually 0.3 to 1.2", settings.number(0.01, 5)),
+        Setting("max_rd", "Highest deviation", "none", "The highest that an RD can grow to", _RD_OR_NONE),
+        Setting(
+            "volatility", "Starting volatility", "0.06", "The volatility of a newcomer", settings.number(0.0001, 10)
+        ),
+        Setting(
+            "tau",
+            "Freedom of the volatility (tau)",
+            "0.5",
+            "How freely a volatility can change; usually 0.3 to 1.2",
+            settings.number(0.01, 5),
+        ),
     )

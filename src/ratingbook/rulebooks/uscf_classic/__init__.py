@@ -40,7 +40,13 @@ class UscfClassic(Rulebook):
     compile_from = 70_000
     classes = norms.CLASSES
     known_settings = (
-        Setting("quick_k", "32,24,16", "K on the Quick list: under 2100, to 2399, and from 2400", _three_bands),
+        Setting(
+            "quick_k",
+            "K on the Quick list",
+            "32,24,16",
+            "K on the Quick list: under 2100, to 2399, and from 2400",
+            _three_bands,
+        ),
     )
 
     def rates_by_event(self) -> bool:
