@@ -1,5 +1,7 @@
 """What a visitor typed or sent. It is only ever text or bytes, never a path."""
 
+import hashlib
+import json
 from collections.abc import Iterable
 from pathlib import PureWindowsPath
 from typing import Any
@@ -55,11 +57,19 @@ class WebForm:
                 form.files.append((name, PureWindowsPath(value.filename).name[:120] or "file", await value.read()))
         return form
 
+    def digest(self, *context: str) -> bytes:
+        """Return a hash that is the same only for the same fields and files in the same context."""
+        files = [(field, name, hashlib.sha256(content).hexdigest()) for field, name, content in self.files]
+        return hashlib.sha256(json.dumps([context, self.fields, files]).encode()).digest()
+
     def raw(self, name: str) -> str:
         return self._values.get(name, [""])[-1]
 
     def __getitem__(self, name: str) -> str:
         return self.raw(name).strip()
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
 
     def given(self, names: Iterable[str]) -> dict[str, str]:
         """Return the values of those of these fields that are not blank."""

@@ -11,6 +11,7 @@ from ratingbook.web.attempts import Attempts
 from ratingbook.web.forms import Visit
 from ratingbook.web.guards import Address
 from ratingbook.web.inbox import Inbox
+from ratingbook.web.sent_forms import SentForms
 from ratingbook.web.served import ServedVersions
 from ratingbook.web.site_file import SiteFile
 
@@ -20,6 +21,7 @@ class Site:
         self.book, self.address = book, address
         self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book))
         self.attempts, self.versions = Attempts(), ServedVersions(book)
+        self.sent_forms = SentForms()
         wanted = new_officer or not book.exists() or not self.accounts.has_officer()
         self.setup_token = secrets.token_urlsafe() if wanted else None
         """Held only in memory, and printed only where the site was started."""

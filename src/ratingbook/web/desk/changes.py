@@ -49,7 +49,7 @@ def decide(
     given = with_answers({"who": call.who, "reason": form["reason"][:500], **options}, answers, keywords)
     previewed = hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()
     kept = [field for field in form.fields if field[0] not in _STEERING and not field[0].startswith((ANSWER, BLANK))]
-    shown |= {"kept": kept, "answers": answers, "can_go_back": form_page is not None}
+    shown |= {"kept": kept, "answers": answers, "can_go_back": form_page is not None, "is_preview": True}
     try:
         if (expect := form.number("expect")) is not None:
             shown["altered"] = form["previewed"] != previewed
