@@ -13,7 +13,7 @@ test: .venv/installed-test browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 # The site's tests drive Chromium: RATINGBOOK_CHROMIUM, else one on the PATH, else Playwright's own.
 browser: .venv/installed-test

@@ -7,6 +7,10 @@ from hypothesis import settings
 
 from ratingbook.cli import main
 
+# With a worker on every core, Polars' own threads would only wait for each other.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 

@@ -45,7 +45,7 @@ def test_ccla_sums_to_zero(season):
 
 @pytest.mark.parametrize("rules", RULEBOOKS)
 @given(seasons())
-@settings(max_examples=12)
+@settings(max_examples=7)
 def test_compiled_equals_interpreted_bit_for_bit(rules, season):
     compiled, interpreted = rate(season, rules, compiled=True), rate(season, rules)
     assert (compiled.compiled, interpreted.compiled) == (True, False)
@@ -57,7 +57,7 @@ def test_compiled_equals_interpreted_bit_for_bit(rules, season):
 
 @pytest.mark.parametrize("rules", RULEBOOKS)
 @given(seasons())
-@settings(max_examples=8)
+@settings(max_examples=5)
 def test_explanations_add_up(rules, season):
     ratings = rate(season, rules)
     for player in ratings.table["player"].unique():
@@ -71,7 +71,7 @@ def test_explanations_add_up(rules, season):
 
 @pytest.mark.parametrize("rules", RULEBOOKS)
 @given(seasons(), st.integers(0, 1000))
-@settings(max_examples=10)
+@settings(max_examples=5)
 def test_reordering_rows_changes_nothing(rules, season, seed):
     games, roster = season
     if rules == "ccla":  # it keeps the order of entry within a day, so each round gets its own

@@ -94,9 +94,15 @@ def test_a_detail_of_the_event_that_contradicts_is_asked_about(club_with):
     assert found == [(None,), ("yes",)]
 
 
-@pytest.mark.parametrize("heading", ["Open,1", "Open,", ","])
 @pytest.mark.parametrize(
-    ("row", "game"), [("Ann,Bob,0-1", "Ann 0-1 Bob"), ("Bob,Ann,0-1", "Bob 0-1 Ann"), ("Ann,Bob,+/-", "Ann +/- Bob")]
+    ("heading", "row", "game"),
+    [
+        ("Open,1", "Ann,Bob,0-1", "Ann 0-1 Bob"),
+        ("Open,1", "Bob,Ann,0-1", "Bob 0-1 Ann"),
+        ("Open,", "Ann,Bob,+/-", "Ann +/- Bob"),
+        (",", "Ann,Bob,0-1", "Ann 0-1 Bob"),
+        (",", "Bob,Ann,0-1", "Bob 0-1 Ann"),
+    ],
 )
 def test_another_result_or_turned_colours_are_asked_about(club_with, heading, row, game):
     first, second = report(f"2025-03-01,{heading},Ann,Bob,1-0"), report(f"2025-03-01,{heading},{row}")

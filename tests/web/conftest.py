@@ -1,7 +1,18 @@
 from contextlib import ExitStack
 
+import argon2
 import pytest
 from sites import make_book, officer, serving
+
+from ratingbook.web import accounts
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_passwords():
+    """A real hash is slow on purpose, and most tests make an account."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(accounts, "_HASHER", argon2.PasswordHasher.from_parameters(argon2.profiles.CHEAPEST))
+        yield
 
 
 @pytest.fixture
