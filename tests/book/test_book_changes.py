@@ -164,7 +164,7 @@ def test_a_prize_sets_a_floor_and_holds_its_event(tmp_path):
     book = book_of(tmp_path, "uscf-classic", "Ann,1700,40\nBob,1700,40\n1996-01-06,Open,1,Ann,Bob,1-0")
     book.adjust("Ann", "prize", 1900, event="Open", amount=10_000, date="1996-01-06", reason="first prize")
     assert ratings(book)["Ann"] == 1900
-    assert "`void`: --adjustment 1" in refusal(book.void, event="Open")
+    assert "withdraw the prize: --adjustment 1" in refusal(book.void, event="Open")
 
 
 def test_a_published_list_never_changes_and_shows_movement(book):

@@ -207,7 +207,7 @@ def test_a_choice_that_is_another_change_is_a_link_and_the_typed_games_wait(desk
         ("enrol", {"name": "Ann Ash"}, "This is another person", "enrol Ann Ash (#5)"),
         ("enrol", {"name": "Ann Ash"}, ("Another person, with an id", "12"), "enrol Ann Ash (#5)"),
         ("players/1", {"do": "adjust", "kind": "delta", "value": "5"}, ("For the log", "Appeal"), "Ann Ash"),
-        ("players/1", {"do": "edit", "born": "05/06/2010"}, "Day first", "edit Ann Ash: born"),
+        ("players/1", {"do": "edit", "born": "05/06/2010"}, "Day first", "edit Ann Ash: born (blank) → 2010-06-05"),
         ("games/1", {"white": "Jo Reed"}, "Joanna Reed", "Joanna Reed"),
         ("games/1", {"date": "02/03/2025"}, "Day first", "2025-03-02"),
     ],

@@ -15,9 +15,11 @@ from ratingbook.intake.proposal import APPLIED, HELD, Difference, Proposal
 from ratingbook.intake.roster import read_list
 from ratingbook.intake.versions import file_name
 from ratingbook.model import dates, names
+from ratingbook.model.people import People
 from ratingbook.model.problems import Place, Refused
 from ratingbook.model.record import HIGHEST_RATING, LOWEST_RATING
 from ratingbook.model.report import Table
+from ratingbook.model.state import State
 from ratingbook.model.tables import TABLES
 from ratingbook.model.wording import number, quoted
 from ratingbook.rulebooks.rulebook import Rulebook
@@ -26,9 +28,13 @@ Row = dict[str, Any]
 """A row of the table `adjustments`."""
 
 
-def adjustment_words(row: Mapping[str, Any], name: str) -> str:
+def adjustment_words(row: Mapping[str, Any], state: State, people: People) -> str:
     value = row["title"] if row["kind"] == "title" else "" if row["value"] is None else number(row["value"])
-    return f"{name}: {row['kind']} {value or 'lifted'} on {dates.written(row['day'])}"
+    if row["kind"] == "prize":
+        event = state["events"].row(row["event"] - 1, named=True)
+        title = ", ".join(filter(None, (event["name"] or event["label"], event["section"]))) or f"#{event['public_id']}"
+        value = f"of ${row['amount']:,.2f}".removesuffix(".00") + f" under {value} in {title}"
+    return f"{people.name(row['player'])}: {row['kind']} {value or 'lifted'} on {dates.written(row['day'])}"
 
 
 class PrizeEvents:
@@ -165,7 +171,7 @@ def enter_adjustments(proposal: Proposal, tables: Sequence[Table]) -> None:
         for row in lost:
             if (new := edited.pop(key(row), None)) and not update:
                 fresh.remove(new)
-            was, now = (adjustment_words(each, people.name(each["player"])) for each in (row, new or row))
+            was, now = (adjustment_words(each, record.state, people) for each in (row, new or row))
             proposal.differences.append(
                 Difference(None, name, was, now if new else "removed", APPLIED if update else HELD)
             )

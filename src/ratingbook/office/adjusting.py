@@ -1,16 +1,16 @@
 """An adjustment that the officer enters by hand."""
 
-import math
-
 import polars as pl
 
 from ratingbook.intake.adjustments import PrizeEvents, adjustment_words, completed
-from ratingbook.intake.cells import LONGEST_TEXT
+from ratingbook.intake.cells import LONGEST_TEXT, read_number
 from ratingbook.model.names import one_line
 from ratingbook.model.problems import Blank, Choice, Misused, Refused, unplaced
 from ratingbook.model.tables import TABLES
 from ratingbook.model.wording import quoted
 from ratingbook.office.transaction import Transaction
+
+_LARGEST_PRIZE = 10**9
 
 
 def adjust(
@@ -21,7 +21,7 @@ def adjust(
     day: int,
     on: str | None,
     event: str | None,
-    amount: float | None,
+    amount: float | str | None,
 ) -> None:
     before, rulebook = transaction.before, transaction.rulebook
     player = int(before.player_ids[before.number(who)])
@@ -43,8 +43,11 @@ def adjust(
     }
     text = "" if value is None or str(value).lower() == "none" else one_line(value)
     events = PrizeEvents(before, [player] * (row["kind"] == "prize"), [event or ""])
-    row = completed(row, text, event or "", math.nan if amount is None else amount, events, rulebook)
+    dollars = read_number(amount or "") if amount is None or isinstance(amount, str) else amount
+    if dollars is None or dollars < 0 or dollars > _LARGEST_PRIZE:
+        raise Refused(f"the amount {quoted(str(amount))} is not a sum of dollars, such as 1010 or $1,010")
+    row = completed(row, text, event or "", dollars, events, rulebook)
     (new,) = transaction.draft.add("adjustments", pl.DataFrame([row], TABLES["adjustments"]))
     transaction.origins["adjustments"] = range(new, new + 1), unplaced
-    transaction.summary = f"adjust {adjustment_words(row, before.people.name(player))}"
+    transaction.summary = f"adjust {adjustment_words(row, before.state, before.people)}"
     transaction.counts["adjustment_id"] = int(new)

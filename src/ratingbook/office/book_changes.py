@@ -124,7 +124,7 @@ class Changes:
         date: Day | None = None,
         list: str | None = None,
         event: str | None = None,
-        amount: float | None = None,
+        amount: float | str | None = None,
         **how: Unpack[How],
     ) -> Change:
         """A rating, delta, floor, ceiling, title or prize, from `date` or today. It needs a `reason`."""

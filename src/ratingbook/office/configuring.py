@@ -14,6 +14,7 @@ from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import count, quoted, some
 from ratingbook.office.transaction import Transaction
+from ratingbook.views.changes import old_and_new
 
 _OF_ONE_IMPORT = ("date", "event", "same", "accept_same", "update", "roster_ratings")
 
@@ -62,16 +63,29 @@ def _key(written: str) -> str:
 
 
 def configure(transaction: Transaction, new: Settings) -> None:
-    old, now = transaction.before.settings.flat(), new.flat()
+    old = transaction.before.settings
     write_settings(transaction.draft, new)
-    told = [
-        f"{key.rpartition('.')[2]} {now.get(key, 'unset')}"
-        for key in dict.fromkeys([*old, *now])
-        if old.get(key) != now.get(key)
-    ]
-    transaction.summary = f"settings: {', '.join(told)}" if told else "the settings are so already"
-    if old["rules"] != now["rules"]:
+    # Each rulebook has its own settings, so between two rulebooks only those that were chosen are worth telling.
+    was, now = (_values(each, with_defaults=old.rules == new.rules) for each in (old, new))
+    told = old_and_new(was, now) or "the same values"
+    transaction.summary = "the settings are so already" if old.flat() == new.flat() else f"settings: {told}"
+    if old.rules != new.rules:
         _check_under_new_rules(transaction)
+
+
+def _values(settings: Settings, with_defaults: bool) -> dict[str, object]:
+    """Return each setting's value under its label."""
+    values: dict[str, object] = {
+        "rules": settings.rules,
+        "name": settings.name,
+        "starting rating": settings.start,
+        "public age lists": settings.public_ages,
+    }
+    for each in settings.rulebook().known_settings:
+        if with_defaults or each.name in settings.rule_settings:
+            value = settings.rule_settings.get(each.name, each.default)
+            values[each.label] = (each.choices or {}).get(value, value)
+    return values | {name.replace("_", " "): value for name, value in settings.reading.items()}
 
 
 def _check_under_new_rules(transaction: Transaction) -> None:
@@ -114,5 +128,5 @@ def _note_club_nights(transaction: Transaction) -> None:
     if names := [f"{quoted(name)} (#{number})" for name, number in events.select("name", "public_id").iter_rows()]:
         transaction.findings.notes.append(
             f"These rules rate an event as a whole, and {some(names, 5)} ran over separate days with no round numbers. "
-            "If those were separate club nights, `event split` parts them."
+            "If those were separate club nights, split the event."
         )

@@ -1,6 +1,6 @@
 """What the officer does by hand to what is in the book: correct, void, merge and undo."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,10 +24,11 @@ from ratingbook.model.record import NOBODY
 from ratingbook.model.results import AS_FORFEIT, Result
 from ratingbook.model.tables import GAME_COLUMNS, HEADING_COLUMNS, TABLES
 from ratingbook.model.titles import title_keys
-from ratingbook.model.wording import count, some
+from ratingbook.model.wording import count, number, some
 from ratingbook.office.importing import OF_THE_EVENT, OF_THE_GAME, typed_report
 from ratingbook.office.members import new_player
 from ratingbook.office.transaction import Transaction
+from ratingbook.views.changes import old_and_new
 from ratingbook.views.event_lookup import games_of_event
 from ratingbook.views.likely_duplicates import like_games
 
@@ -96,14 +97,26 @@ def correct(
         revise(draft, pl.DataFrame([game | {"corrected": True}], TABLES["games"]))
     people = transaction.people()
     old, new = described(draft.base, people, was, game), described(draft.state, people, game, was)
-    new += "".join(
-        f", {name.replace('_', ' ')} {fields[name]}"
-        for name in fields
-        if name in OF_THE_EVENT and name not in ("event", "section")
+    details = [name for name in fields if name in OF_THE_EVENT and name not in ("event", "section")]
+    was_in, now_in = (
+        event_values(state["events"].row(row["event"] - 1, named=True), details)
+        for state, row in ((draft.base, was), (draft.state, game))
     )
+    new += f"; {told}" if (told := old_and_new(was_in, now_in)) else ""
     transaction.summary = (
         f"game {game_id} is so already" if transaction.is_idle() else f"correct game {game_id}: {old} → {new}"
     )
+
+
+def event_values(event: Row, fields: Iterable[str]) -> dict[str, object]:
+    """Return what a row of `events` holds for these typed columns, each under the words that the log uses for it."""
+    values = {}
+    for field in fields:
+        value = event[OF_THE_EVENT[field]]
+        if field in ("event_start", "event_end", "list_month") and value is not None:
+            value = dates.written(value)
+        values[field.replace("_", " ")] = value or "tournament" if field == "kind" else value
+    return values
 
 
 def _alias(transaction: Transaction, text: str | int) -> int:
@@ -176,7 +189,7 @@ def void(transaction: Transaction, games: Sequence[int], event: str | int | None
             raise Refused(f"the book has no adjustment {adjustment} in force; `ratingbook adjustments` shows the ids")
         transaction.draft.put("adjustments", state.rows("adjustments", rows["id"]).with_columns(void=True))
         transaction.summary = (
-            f"void adjustment {adjustment}, {adjustment_words(rows.row(0, named=True), people.name(rows['player'][0]))}"
+            f"void adjustment {adjustment}, {adjustment_words(rows.row(0, named=True), state, people)}"
         )
     else:
         standing = [game for game in (_game(transaction, each) for each in dict.fromkeys(games)) if not game["void"]]
@@ -191,13 +204,17 @@ def merge(transaction: Transaction, duplicate: str | int, player: str | int) -> 
     if goes == stays:
         raise Refused(f"those are one player already, {people.name(stays)} (#{stays})")
     transaction.draft.put("players", transaction.draft.state.rows("players", [goes]).with_columns(merged_into=stays))
-    rated = transaction.before.starts().filter(pl.col("person").is_in([goes, stays]), pl.col("rating").is_not_null())
-    if rated["list"].is_duplicated().any():
-        transaction.findings.notes.append("Both had a starting rating, and only one is used; `edit` changes it.")
     now = transaction.now()
+    rated = transaction.before.starts().filter(pl.col("person").is_in([goes, stays]), pl.col("rating").is_not_null())
+    used = dict(now.starts().filter(person=stays).select("list", "rating").iter_rows())
+    for (on,), both in rated.filter(pl.col("list").is_duplicated()).group_by("list", maintain_order=True):
+        transaction.findings.notes.append(
+            f"Both had a starting rating{f' on the {on} list' * (len(now.rulebook.lists) > 1)}, "
+            f"{' and '.join(map(number, both['rating']))}, and only {number(used[on])} is used."
+        )
     if now.numbers[stays] != NOBODY and (twice := like_games(now, int(now.numbers[stays]))):
         found = some([each.found for each in twice], 5, "; ")
-        transaction.findings.notes.append(f"Games that may be entered twice, of which `void` withdraws one: {found}.")
+        transaction.findings.notes.append(f"Games that may be entered twice, and need one of them voided: {found}.")
     transaction.summary = f"merge {people.name(goes)} (#{goes}) into {people.name(stays)} (#{stays})"
 
 
@@ -230,5 +247,5 @@ def _refuse_if_the_new_event_stays(transaction: Transaction, split: int) -> None
     if later := state.live("games").filter(~pl.col("void"), event=part)["change"].unique().sort().to_list():
         raise Refused(
             f"change {split} cannot be undone, as change {later[0]} has put games in the new event; "
-            "undo that first, or use `event join`"
+            "undo that first, or join the two events"
         )

@@ -11,12 +11,14 @@ from ratingbook.intake.known_events import with_listed
 from ratingbook.intake.reported import revise
 from ratingbook.model import dates
 from ratingbook.model.problems import Misused, Refused
+from ratingbook.model.state import State
 from ratingbook.model.tables import EVENT_DETAILS, GAME_COLUMNS, TABLES
 from ratingbook.model.titles import other_titles
 from ratingbook.model.wording import count, some
-from ratingbook.office.corrections import read_typed
+from ratingbook.office.corrections import event_values, read_typed
 from ratingbook.office.importing import OF_THE_EVENT, OF_THE_GAME
 from ratingbook.office.transaction import Transaction
+from ratingbook.views.changes import old_and_new, value_words
 from ratingbook.views.event_lookup import event_words, games_of_event, one_event
 
 Row = dict[str, Any]
@@ -49,10 +51,25 @@ def correct_event(transaction: Transaction, event: str | int, fields: Mapping[st
             _put(transaction, row | values)
     if "event_end" in fields:
         follow_event_ends(transaction, set(was["event"]))
-    told = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in fields.items())
+    told = old_and_new(_values(draft.base, was, fields), _values(draft.state, games, fields)) or "the same values"
     transaction.summary = (
         f"{title} is so already" if transaction.is_idle() else f"correct {title}, {count(len(games), 'game')}: {told}"
     )
+
+
+def _values(state: State, games: pl.DataFrame, fields: Mapping[str, Any]) -> dict[str, object]:
+    """Return what these games and their events hold for the typed columns. Of several values, a few are named."""
+    controls = state.rows("controls", games["control"].filter(games["control"] > 0).unique())["text"]
+    found: dict[str, list[object]] = {
+        "date": [dates.written(day) for day in games["day"].unique().sort()],
+        "time_control": controls.sort().to_list(),
+        "rated": games["rated"].unique().sort().to_list(),
+    }
+    values = {name.replace("_", " "): each for name, each in found.items() if name in fields}
+    for event in state.rows("events", games["event"].unique().sort()).iter_rows(named=True):
+        for label, value in event_values(event, (name for name in fields if name in OF_THE_EVENT)).items():
+            values.setdefault(label, []).append(value)
+    return {label: some(list(dict.fromkeys(map(value_words, each))), 3, " or ") for label, each in values.items()}
 
 
 def split(transaction: Transaction, event: str | int, day: int) -> None:

@@ -1,16 +1,18 @@
 """Entering and changing a player by hand: name, id, details and starting rating."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.prepared import PreparedRecord
 from ratingbook.intake import resemblance, roster
 from ratingbook.intake.identity import enter_aliases, typed_name
 from ratingbook.intake.roster_ratings import as_stored
 from ratingbook.model import names
-from ratingbook.model.dates import today
+from ratingbook.model.dates import today, written
 from ratingbook.model.names import one_line
 from ratingbook.model.people import DETAILS
 from ratingbook.model.problems import Blank, Choice, Doubt, Misused, Problem, Refused, unplaced
@@ -19,6 +21,7 @@ from ratingbook.model.report import Table
 from ratingbook.model.tables import TABLES
 from ratingbook.model.wording import quoted
 from ratingbook.office.transaction import Transaction
+from ratingbook.views.changes import old_and_new, value_words
 
 _FIGURES = ("rating", "games", "as_of", "peak", "floor")
 _ANOTHER_PERSON = Choice("This is another person", {"accept_new": True}, None)
@@ -43,7 +46,7 @@ def enrol(
         if player_id:
             _set_id(transaction, player, player_id)
     elif namesakes and not (player_id or is_new):
-        message = f"{quoted(before.people.name(namesakes[0]))} is in the book already, and `edit` changes their details"
+        message = f"{quoted(before.people.name(namesakes[0]))} is in the book already"
         raise Refused(
             message, _ANOTHER_PERSON, Choice("Another person, with an id", {"id": Blank("ID")}), code="known-player"
         )
@@ -82,15 +85,14 @@ def edit(
 ) -> None:
     people = transaction.people()
     player = people.find(who)
-    given = {"name": name, "id": player_id, "initials_only": initials_only, **fields}
-    if not (changed := [each.replace("_", " ") for each, value in given.items() if value is not None]):
+    if all(value is None for value in (name, player_id, initials_only, *fields.values())):
         raise Misused("give a detail to change, such as the name, id or club")
     own: dict[str, Any] = {}
     if name is not None:
         row = typed_name(name, transaction.reading.exact_names)
         if set(people.matches(name)) - {player}:
             transaction.findings.notes.append(
-                f"Another player is called {row['name'][0]}; if they are one person, use `merge`."
+                f"Another player is called {row['name'][0]}; if they are one person, merge them."
             )
         own["name"] = row["name"][0]
         enter_aliases(transaction, row, np.array([player]))
@@ -103,7 +105,35 @@ def edit(
     if "title" in fields:
         _supersede_titles(transaction, player)
     same = f"{people.name(player)} has those details already"
-    transaction.summary = same if transaction.is_idle() else f"edit {people.name(player)}: {', '.join(changed)}"
+    told = old_and_new(_values(transaction.before, player), _values(transaction.now(), player))
+    transaction.summary = same if transaction.is_idle() else f"edit {people.name(player)}: {told or 'the same values'}"
+
+
+def give_first_ratings(transaction: Transaction, ratings: Mapping[str, str | float]) -> None:
+    """Set the starting rating of each player named who has none. One who has a rating keeps it."""
+    started = set(transaction.now().starts().drop_nulls("rating")["person"])
+    for name, rating in ratings.items():
+        lacking = [player for player in transaction.people().matches(name) if player not in started]
+        if len(lacking) > 1:
+            raise Refused(f"several players called {quoted(name)} have no first rating; give each one's own")
+        for player in lacking:
+            _set_fields(transaction, player, {"rating": rating}, with_start=True)
+            transaction.summary += f"; {transaction.people().name(player)} starts at {value_words(rating)}"
+
+
+def _values(record: PreparedRecord, player: int) -> dict[str, object]:
+    """Return all that can be edited about a player, each under the words that the log uses for it."""
+    people = record.people
+    row = people.players.row(player - 1, named=True)
+    values = {name: row[name] for name in ("name", *DETAILS, "initials_only")}
+    values |= {name: written(row[name]) for name in ("born", "joined") if row[name] is not None}
+    values["id"] = ", ".join(map(names.written_id, people.register.ids(player - 1)))
+    for start in record.starts().filter(person=player).iter_rows(named=True):
+        start["as_of"] = None if start["as_of"] is None else written(start["as_of"])
+        figures = {name: start[name] for name in _FIGURES} | json.loads(start["extras"] or "{}")
+        on = f"{start['list']} " * (len(record.rulebook.lists) > 1)
+        values |= {f"starting {on}{name}": value for name, value in figures.items()}
+    return {name.replace("_", " "): value for name, value in values.items()}
 
 
 def _read_id(transaction: Transaction, text: str, player: int | None) -> str:
@@ -113,7 +143,7 @@ def _read_id(transaction: Transaction, text: str, player: int | None) -> str:
     aliases = people.register.aliases
     for other in aliases["player"].filter(names.id_keys(aliases["id"]) == names.id_keys(pl.Series([read]))) + 1:
         if other != player:
-            raise Refused(f"id {text} is {quoted(people.name(other))}'s; if they are one person, use `merge`")
+            raise Refused(f"id {text} is {quoted(people.name(other))}'s; if they are one person, merge them")
     return read
 
 

@@ -1,5 +1,7 @@
 """Publishing a rating list."""
 
+import polars as pl
+
 from ratingbook.engine.replay import Scope
 from ratingbook.ledger import published
 from ratingbook.model.dates import today, written
@@ -32,6 +34,7 @@ def publish(transaction: Transaction, day: int) -> None:
     }
     published.issue(transaction.draft, day, listed, about)
     transaction.summary = f"publish the list of {written(day)}, with {count(len(listed), 'rating')}"
+    transaction.listed = listed.sort(pl.col("list").cast(pl.Enum(snapshot.rulebook.lists)), "rank", "player")
     transaction.counts["listed"] = len(listed)
     if left_off := len(table) - len(listed):
         transaction.findings.notes.append(

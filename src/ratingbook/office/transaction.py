@@ -42,6 +42,7 @@ class How(TypedDict, total=False):
     who: str | None  # for the log; the login name if not given
     expect: int | None  # raise Stale, and write nothing, unless this is still the book's version
     answers: Mapping[str, str | None]  # to single questions: for a problem's `subject`, a choice's `alone`
+    first_ratings: Mapping[str, str | float]  # by name, for players who have none under rules that need one
 
 
 class Transaction(Proposal):
@@ -59,6 +60,7 @@ class Transaction(Proposal):
         )
         self.loaded, self.db, self.reason = loaded, db, how.get("reason") or ""
         self.undoes: int | None = None
+        self.listed = pl.DataFrame()
 
     def prepare(self, state: State) -> Snapshot:
         return Snapshot(self.before.file, state)
@@ -87,6 +89,10 @@ def change(
             raise book.refusal("the book has changed since that preview, so nothing was written; look again", Stale)
         transaction = Transaction(loaded, db, how, reading or {})
         act(transaction)
+        if first_ratings := how.get("first_ratings"):
+            from ratingbook.office.members import give_first_ratings
+
+            give_first_ratings(transaction, first_ratings)
         idle = transaction.is_idle()
         table = earlier = transaction.ratings()
         if not idle:
@@ -121,6 +127,7 @@ def change(
         pl.DataFrame(transaction.differences, DIFFERENCES, orient="row"),
         dict.fromkeys(_COUNTS if kind in ("import", "add") else (), 0) | transaction.counts,
         transaction.new_ids("games"),
+        transaction.listed,
     )
 
 
@@ -147,7 +154,7 @@ def _keep_prizes_with_their_games(transaction: Transaction) -> None:
             draft.put("adjustments", pl.DataFrame([prize | {"event": events[0]}], prizes.schema))
         else:
             message = f"{now.people.name(prize['person'])} would have no game in the event of this prize"
-            withdraw = Choice("First withdraw the prize, with `void`", {"adjustment": prize["id"]})
+            withdraw = Choice("First withdraw the prize", {"adjustment": prize["id"]})
             transaction.findings.problem(
                 message, Place("", prize["id"], "adjustment"), withdraw, code="prize-without-games"
             )

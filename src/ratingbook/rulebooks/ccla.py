@@ -8,6 +8,7 @@ import polars as pl
 
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import NO_DAY, years_later
+from ratingbook.model.problems import MOST_LISTED, Doubt
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.wording import OUTCOMES, count, number, quoted, signed, some
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, RuleTable
@@ -141,6 +142,7 @@ class CclaPool(Pool):
         sides = np.c_[games.white[refused], games.black[refused]].ravel()
         lacking = np.flatnonzero(self.skipped[refused, None] & np.array([1, 2]))
         firsts = np.sort(lacking[np.unique(sides[lacking], return_index=True)[1]])
+        problems, known = season.findings.problems, len(season.findings.problems)
         season.findings.at_rows(
             firsts,
             lambda seats: season.locate([refused[seat // 2] for seat in seats]),
@@ -149,6 +151,9 @@ class CclaPool(Pool):
             GIVE_START,
             code="no-start",
         )
+        # Each problem says whom it is about, so that the desk can ask for that player's rating.
+        for at, player in enumerate(sides[firsts[:MOST_LISTED]], known):
+            problems[at] = problems[at]._replace(doubt=Doubt(self.record.name(player), ()))
         if below := self.record.players["name"].filter(self.held.rating[: self.players] < 0).to_list():
             season.findings.notes.append(
                 f"{count(len(below), 'rating')} below zero, as the chart has no floor: {some(below)}."

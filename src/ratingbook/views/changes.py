@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from ratingbook.model.wording import count
+from ratingbook.model.wording import count, number
 from ratingbook.views.text import frame_text
 
 DIFFERENCES = pl.Schema(
@@ -33,6 +33,8 @@ class Change:
     counts: Mapping[str, int] = field(default_factory=dict)
     games: Sequence[int] = ()
     """The ids of the games that were added."""
+    listed: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """The rows of the list that this change publishes."""
 
     @property
     def table(self) -> pl.DataFrame:
@@ -45,6 +47,8 @@ class Change:
             parts = [f"{'Dry run, nothing written' if self.id is None else f'Change {self.id}'}: {self.summary}."]
         if len(self.differences):
             parts.append(_cut_short(self.differences, "row"))
+        if len(self.listed) and self.id is None:
+            parts.append(_cut_short(self.listed.select("list", "rank", "player", "rating", "games"), "rating"))
         return "\n\n".join(parts)
 
     def __str__(self) -> str:
@@ -72,6 +76,19 @@ class Change:
 def _cut_short(table: pl.DataFrame, noun: str, advice: str = "") -> str:
     rest = len(table) - _MOST_SHOWN
     return frame_text(table.head(_MOST_SHOWN)) + (f"\nand {count(rest, 'more ' + noun)}{advice}" if rest > 0 else "")
+
+
+def value_words(value: object) -> str:
+    """Return a field's value as a preview and the log show it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return number(value, 6) if isinstance(value, float) else "(blank)" if value in (None, "") else str(value)
+
+
+def old_and_new(old: Mapping[str, object], new: Mapping[str, object]) -> str:
+    """Return each field that differs with both its values, as in `club North → South`. The keys are the labels."""
+    both = ((label, value_words(old.get(label)), value_words(new.get(label))) for label in {**old, **new})
+    return "; ".join(f"{label} {was} → {now}" for label, was, now in both if was != now)
 
 
 def moves_between(before: pl.DataFrame, after: pl.DataFrame, direct: pl.Series) -> pl.DataFrame:
