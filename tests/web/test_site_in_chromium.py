@@ -13,6 +13,7 @@ from sites import PASSWORD, make_book, ratings, serving
 
 from ratingbook.office.book import Book
 from ratingbook.web import served
+from ratingbook.web.pages import lists
 
 expect.set_options(timeout=30_000)
 
@@ -287,3 +288,55 @@ def test_the_static_site_searches_from_a_folder_on_disk(page, tmp_path, run):
     follow(page, "Zoë <b>Müller")
     expect(page.locator(".chief")).to_contain_text("1030")
     expect(page.locator("body")).to_have_css("margin", "0px")
+
+
+def test_the_static_list_sorts_prints_and_downloads_as_a_whole(page, tmp_path, run):
+    crowd = "".join(f"Player {number:03},{2000 - number},{30 + number},{'AB'[number % 2]},\n" for number in range(240))
+    block = f"{crowd}Søren,1400,40,,quick\n1996-06-08,June,1,Player 000,Player 001,1-0"
+    book = make_book(tmp_path, "uscf-classic", block, roster="player,rating,games,club,list")
+    run("site", tmp_path / "out", "--book", book.path)
+    page.add_init_script("print = () => (window.printed = document.querySelector('tbody').innerText)")
+    page.goto((tmp_path / "out/lists/regular.html").as_uri())
+    first = page.locator("tbody th").first
+    press(page, "Games")
+    expect(first).to_have_text("Player 239")
+    press(page, "Games")
+    expect(first).to_have_text("Player 000")
+    press(page, "Print by name")
+    assert page.wait_for_function("window.printed").json_value().count("Player") == 240
+
+    page.get_by_label("Club").select_option("B")
+    expect(page.get_by_role("status")).to_have_text("120 players")
+    with page.expect_download() as download:
+        page.get_by_text("Download as CSV").click()
+    assert re.findall(r"Player (\d+)", download.value.path().read_text()) == [f"{n:03}" for n in range(1, 240, 2)]
+    page.get_by_label("Club").select_option("")
+    page.get_by_label("Find a player").fill("soren")
+    follow(page, "Søren")
+    expect(page.locator(".chief")).to_contain_text("1400")
+
+
+def test_chart_values_a_sorted_crosstable_and_a_short_list_on_one_sheet(page, tmp_path, monkeypatch):
+    others = "".join(f"Player {number},1400\n" for number in range(16))
+    block = f"{others}Ann,1500\nBob,1500\n2025-01-10,Cup,1,Ann,Bob,1-0\n2025-02-10,Cup,2,Bob,Ann,1/2-1/2"
+    with serving(make_book(tmp_path, "elo", block).path) as site:
+        page.goto(site.address.url)
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) == 1
+        monkeypatch.setattr(lists, "PAGE", 5)
+        page.goto(f"{site.address.url}/?sort=player")
+        page.evaluate("addEventListener('beforeprint', () => (window.printed = all('tbody tr').length))")
+        page.pdf()
+        assert (page.evaluate("printed"), page.locator("tbody tr").count()) == (18, 5)
+        follow(page, "Ann")
+        chart, value = page.get_by_role("group", name="Chart"), page.locator(".chart-value")
+        chart.focus()
+        expect(value).to_have_text("10 Feb 2025: 1515")  # 1516, less 32 x 0.046
+        chart.press("ArrowLeft")
+        expect(value).to_have_text("10 Jan 2025: 1516")
+        chart.hover(position={"x": chart.bounding_box()["width"] - 5, "y": 50})
+        expect(value).to_have_text("10 Feb 2025: 1515")
+        follow(page, "See the crosstable")
+        press(page, "No.")
+        expect(page.locator("tbody th")).to_have_text(["Bob", "Ann"])
+        press(page, "Score")
+        expect(page.locator("tbody th")).to_have_text(["Ann", "Bob"])

@@ -10,6 +10,8 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 import sites
+import tiny
+from selectolax.lexbor import LexborHTMLParser
 from sites import Visitor, make_book, rows, serving, text
 
 from ratingbook.rulebooks import RULEBOOKS
@@ -58,7 +60,7 @@ def test_search_and_filters(quad):
 def test_player_page_has_the_working_the_floor_and_the_opponents(quad):
     page = quad.get(f"/players/{page_of(quad, 'Ann')}")
     assert "1588 is below the floor" in text(page)
-    assert "Floor 1600" in page.text and "Peak 1830" in page.text and 'class="band"' in page.text
+    assert "Floor 1600" in page.text and "Peak 1830" in page.text and 'class="chart-band' in page.text
     assert rows(page)[-3:] == [["Bob", "0", "0", "1"], ["Cy", "0", "0", "1"], ["Di", "1", "0", "0"]]
 
 
@@ -270,14 +272,16 @@ def test_the_page_cache_drops_the_least_recently_used():
         ("hara, se", [1]),
         ("ивано", [2]),
         ("王", [4]),
-        ("e", [0, 1]),
+        ("soren", [5]),
+        ("søren LUKASZ", [5]),
+        ("e", [0, 1, 5]),
         ("xx", []),
     ],
 )
 @pytest.mark.parametrize("few", [0, 10])
 def test_search_ignores_case_accents_and_word_order(typed, found, few, monkeypatch):
     monkeypatch.setattr(search, "_FEW", few)
-    names = pl.Series(["Zoë Müller", "O'Hara, Seán", "Иван Иванов", "?", "王小明"])
+    names = pl.Series(["Zoë Müller", "O'Hara, Seán", "Иван Иванов", "?", "王小明", "Søren Łukasz"])
     assert matching(searchable(names.to_frame().with_row_index(), names), typed)["index"].to_list() == found
 
 
@@ -362,3 +366,33 @@ def test_a_half_point_bye_scores_in_the_crosstable(tmp_path):
         lines = rows(Visitor(site).get("/events/1"))
     assert [line[1] for line in lines] == ["Ann", "Cy", "Bob"]
     assert (lines[1][2], lines[1][-1]) == ("½", "H")
+
+
+def test_a_crosstable_shows_only_the_colours_that_were_reported(tmp_path):
+    book = make_book(tmp_path, "elo", "2025-01-10,Cup,1,Ann,Bob,1-0")
+    book.import_results(tiny.file("No,Name,R1,Total\n1,Ann,W2,1\n2,Cy,L1,0", "open.csv"), date="2025-02-01")
+    with serving(book.path) as site:
+        cells = LexborHTMLParser("".join(Visitor(site).get(f"/events/{key}").text for key in (1, 2))).css("td a")
+    assert {each.attributes["title"]: each.attributes["class"].split()[1:] for each in cells} == {
+        "beat Bob, as White": ["white"],
+        "lost to Ann, as Black": ["black"],
+        "beat Cy": [],
+        "lost to Ann": [],
+    }
+
+
+def test_the_calculator_takes_opponents_as_established_at_the_typed_ratings(quad):
+    games = {"opponent": [1250, 1400, 1500, 1550], "result": ["1-0", "1-0", "1-0", "1/2-1/2"]}
+    page = quad.get("/calculator", params={"rules": "uschess", "rating": 1300, "games": 45, **games})
+    assert "rating 1469 " in text(page)  # the rule sheet's example
+    # By Glickman's formulas with both deviations at 50: g = 0.988, E = 0.362, and a gain of 9.
+    page = quad.get("/calculator", params={"rules": "glicko2", "rating": 1500, "opponent": 1600, "result": "1-0"})
+    assert "rating 1509 " in text(page)
+
+
+def test_a_prediction_takes_part_of_a_name_that_fits_one_player(tmp_path):
+    block = "2025-01-10,Cup,1,Edith Marrowfat,Ed Catkin,1-0\n2025-01-10,Cup,1,Gus Catkin,Gus,1-0"
+    with serving(make_book(tmp_path, "elo", "Gus,1500\nGus Catkin,1500\n" + block).path) as site:
+        visitor = Visitor(site)
+        assert [row[0] for row in rows(visitor.get("/predict?white=edith&black=gus"))] == ["Edith Marrowfat", "Gus"]
+        assert "could be Gus Catkin or Ed Catkin" in text(visitor.get("/predict?white=edith&black=catkin"))

@@ -15,6 +15,8 @@ from ratingbook.views.explanation import Explanation
 
 MOST_OPPONENTS = 100
 RESULTS = {"1-0": "Won", "1/2-1/2": "Drew", "0-1": "Lost"}
+ESTABLISHED_RD = 50
+"""Under Glicko, the deviation of each opponent, and of a rated player who gives none."""
 _YOU = "You"
 
 
@@ -44,14 +46,18 @@ def calculate(yours: Mapping[str, str], rows: Sequence[Sequence[str]], rules: st
     if problems:
         raise Refused(problems)
     names = [f"Opponent {n}" for n in range(1, len(rows) + 1)]
+    established = {"rd": str(ESTABLISHED_RD)} if "rd" in extra_figures(rules) else {}
+    given = {name: value for name, value in yours.items() if value}
+    # A rating that stands as of today is not moved by today's games, so each opponent counts at the figure typed.
+    opponent = {"as_of": str(date.today()), **established}
     roster = [
-        {"player": _YOU, **yours},
-        *({"player": name, "rating": row[0]} for name, row in zip(names, rows, strict=True)),
+        {"player": _YOU, **(established if yours["rating"] else {}), **given},
+        *({"player": name, "rating": row[0], **opponent} for name, row in zip(names, rows, strict=True)),
     ]
     games = pl.DataFrame({"black": names, "result": [result for _, result in rows]}).with_columns(
         white=pl.lit(_YOU), date=date.today(), event=pl.lit("Your games"), round=pl.int_range(pl.len()) + 1
     )
-    table = pl.DataFrame(roster, dict.fromkeys(["player", *yours], pl.String))
+    table = pl.DataFrame(roster, dict.fromkeys(["player", *yours, *opponent], pl.String))
     ratings = rate(games, rules, roster=table, compiled=False, accept_new=True, **options)
     return ratings.explain(_YOU)
 

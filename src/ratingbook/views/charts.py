@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
-from ratingbook.views.charts_svg import STYLE, WIDTH, Series, drawn
+from ratingbook.views.charts_svg import STYLE, Series, drawn
 
 
 @dataclass(frozen=True)
@@ -18,19 +17,15 @@ class Chart:
 
     def svg(self) -> str:
         """Return an SVG element for a page. The page's stylesheet must include charts_svg.STYLE, or its own rules."""
-        return self._element()
+        return self._drawn(style="")
 
     def document(self) -> str:
         """Return an SVG file that carries its own stylesheet."""
-        return self._element(f"<style>.chart {{ background: white; color: black }}\n{STYLE}</style>")
+        return self._drawn(STYLE)
 
-    def _element(self, head: str = "") -> str:
-        body, height = drawn(self.series, self.x_label, self.y_label)
-        description = f"<desc>{escape(self.description)}</desc>" if self.description else ""
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" viewBox="0 0 {WIDTH} {height}">'
-            f"<title>{escape(self.title)}</title>{description}{head}{body}</svg>"
-        )
+    def _drawn(self, style: str) -> str:
+        labels = {"x_label": self.x_label, "y_label": self.y_label}
+        return drawn(self.series, title=self.title, description=self.description, style=style, **labels)
 
     def _repr_svg_(self) -> str:
         return self.document()

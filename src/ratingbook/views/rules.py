@@ -19,6 +19,16 @@ def settings_in_force(rulebook: Rulebook) -> list[tuple[str, str, str]]:
     ]
 
 
+def departures(rulebook: Rulebook) -> list[str]:
+    """Return each setting that departs from the official rules, as its label and its value."""
+    departing = {each.partition("=")[0] for each in rulebook.departures()}
+    return [
+        f"{each.label}: {each.in_words(rulebook.changed[each.name])}"
+        for each in rulebook.known_settings
+        if each.name in departing
+    ]
+
+
 def rulebooks_table() -> pl.DataFrame:
     rows = [
         (each.name, each.title, ", ".join(each.lists), ", ".join(setting.name for setting in each.known_settings))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from anyascii import anyascii
 from numpy.typing import NDArray
 
 from ratingbook.intake.lookalikes import folded
@@ -22,10 +23,16 @@ def searchable(table: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
 
     `pairs` notes which pairs of letters a name has, which rules out nearly all the wrong rows at once.
     """
-    keys = folded(names)
+    keys = _with_plain_spellings(folded(names))
     sizes = keys.str.len_bytes().to_numpy().astype(np.int64) + 1
     bits = _pair_bits(keys.str.join(" ").item() + "  ")
     return table.with_columns(key=keys, pairs=np.bitwise_or.reduceat(bits, np.cumsum(sizes) - sizes))
+
+
+def _with_plain_spellings(keys: pl.Series) -> pl.Series:
+    """Add a spelling in ASCII to each key with letters such as ø and ł, which have no accent to take off."""
+    rows = (keys.str.len_bytes() != keys.str.len_chars()).arg_true()
+    return keys.clone().scatter(rows, [f"{key} {anyascii(key).lower()}" for key in keys[rows]]) if len(rows) else keys
 
 
 def matching(table: pl.DataFrame, text: str) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from ratingbook.views.downloads import csv_bytes
 from ratingbook.views.public.crosstable import Crosstable, event_games
-from ratingbook.views.public.list_filters import FILTERS, filtered, list_table, lists_in_use
+from ratingbook.views.public.list_filters import FILTERS, filtered, list_sorting, list_table, lists_in_use
 from ratingbook.views.public.player_history import history_table
 from ratingbook.views.public.public_book import Missing, PublicBook, downloadable
 from ratingbook.web.forms import Visit, WebForm
@@ -58,7 +58,7 @@ def public(*paths: str, slow: Callable[..., bool] | bool = False) -> Callable[[V
 
 
 def _long_list(_: PublicBook, query: WebForm, name: str = "", day: str = "") -> bool:
-    return bool(query["all"] or day)
+    return bool(query["all"] or query["sort"] or day)
 
 
 def _long_career(book: PublicBook, _: WebForm, key: int) -> bool:
@@ -66,7 +66,7 @@ def _long_career(book: PublicBook, _: WebForm, key: int) -> bool:
 
 
 def _many_events(book: PublicBook, query: WebForm) -> bool:
-    return bool(query["q"]) and len(book.events) > _QUICK_EVENTS
+    return bool(query["q"] or query["sort"]) and len(book.events) > _QUICK_EVENTS
 
 
 def _large_event(book: PublicBook, _: WebForm, key: int) -> bool:
@@ -125,7 +125,8 @@ def _id(file: str) -> int:
 
 @public("/csv/lists/{file:str}", "/csv/published/{day:str}/{file:str}", slow=True)
 def list_file(served: ServedVersion, query: WebForm, file: str, day: str = "") -> pl.DataFrame:
-    return downloadable(filtered(list_table(served.book, _stem(file), day), query.given(FILTERS)))
+    table = list_table(served.book, _stem(file), day)
+    return downloadable(list_sorting(table, query["sort"]).applied(filtered(table, query.given(FILTERS))))
 
 
 @public("/csv/players/{file:str}", slow=True)

@@ -1,17 +1,17 @@
 """Templates, and the addresses in them: absolute on the server, relative in the static site."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
-import polars as pl
 from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
 
 from ratingbook.model.record import whole
 from ratingbook.model.wording import count, points
-from ratingbook.web import fragments
+from ratingbook.web import template_filters
 from ratingbook.web.guards import CONTENT_POLICY
 
 STATIC = Path(__file__).with_name("static")
@@ -55,18 +55,14 @@ class Pages(NamedTuple):
         return (self.number - 1) * self.size
 
 
-def _sentence(problem: object) -> str:
-    """Return a message with a full stop, and with a capital unless it begins with a file's name."""
-    text = str(problem)
-    text = text[:1].upper() + text[1:] if re.match(r"[a-z]+ ", text) else text
-    return text if text.endswith((".", "?")) else text + "."
+def with_query(kept: Mapping[str, str]) -> Callable[..., str]:
+    """Return a function that gives the query of an address, from these fields and its own keywords."""
 
+    def address(**changed: str) -> str:
+        query = urlencode({name: value for name, value in {**kept, **changed}.items() if value})
+        return f"?{query}" if query else ""
 
-def _cells(table: pl.DataFrame) -> tuple[list[str], list[tuple[str, ...]]]:
-    """Return a frame's headings and rows as text, without its empty columns."""
-    text = table.with_columns(pl.col(pl.Float64).round(1)).select(pl.all().cast(pl.String).fill_null(""))
-    text = text.select(column for column in text if (column != "").any())
-    return [name.replace("_", " ").capitalize() for name in text.columns], text.rows()
+    return address
 
 
 _TEMPLATES = Environment(
@@ -79,15 +75,22 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters.update(
     whole=whole,
-    moved=fragments.moved,
-    day=fragments.day,
-    sentence=_sentence,
+    signed=template_filters.signed,
+    day=template_filters.day,
+    sentence=template_filters.sentence,
+    escaped=template_filters.escaped,
+    figure_columns=template_filters.figure_columns,
     counted=count,
     points=points,
+    zip=zip,
+    enumerate=enumerate,
 )
+FRAGMENTS: Any = _TEMPLATES.overlay(autoescape=False, finalize=None).get_template("fragments.html").module
+"""The macros of fragments.html."""
+_TEMPLATES.filters["moved"] = lambda change: Markup(FRAGMENTS.moved(change))
 _TEMPLATES.globals.update(
-    cells=_cells,
+    cells=template_filters.cells,
     today=date.today,
     content_policy=CONTENT_POLICY,
-    fragments=fragments,
+    fragments=FRAGMENTS,
 )

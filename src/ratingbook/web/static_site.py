@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
-import polars as pl
-
+from ratingbook.views import charts_svg
 from ratingbook.views.downloads import csv_bytes, json_bytes
 from ratingbook.views.public.crosstable import Crosstable
 from ratingbook.views.public.list_filters import list_table, lists_in_use
@@ -28,14 +27,15 @@ def _files(book: PublicBook) -> Files:
     def html(path: str, make: Callable[..., Page], *arguments: object) -> tuple[str, Callable[[], bytes]]:
         return path, lambda: make(*arguments).html(book.club, path).encode()
 
-    def paged(stem: str, total: int, make: Callable[..., Page], size: int, **query: str) -> Files:
+    def paged(stem: str, total: int, make: Callable[..., Page], size: int) -> Files:
         link = partial(_page_link, stem.rpartition("/")[2])
         for number in range(1, Pages.of(1, total, link, size).last + 1):
-            form = WebForm({**query, "page": str(number)}.items())
+            form = WebForm([("page", str(number))])
             yield html(_page_link(stem, number), partial(make, query=form, link=link))
 
     for asset in sorted(STATIC.iterdir()):
         yield f"static/{asset.name}", asset.read_bytes
+    yield "static/charts.css", charts_svg.STYLE.encode
     for day in ("", *map(str, book.published)):
         first = lists_in_use(book, day)[0]
         front = partial(_page_link, f"{day or 'lists'}/{first}")
@@ -46,14 +46,13 @@ def _files(book: PublicBook) -> Files:
             stem, table = lists.list_path(name, day), list_table(book, name, day)
             make = partial(lists.list_page, book, name, day=day)
             yield from paged(stem, len(table), make, lists.PAGE)
-            if len(table) > lists.PAGE:
-                yield from paged(f"{stem}-all", len(table), make, lists.LONG_PAGE, all="yes")
             yield f"{stem}.csv", partial(csv_bytes, downloadable(table))
-            yield f"{stem}.js", partial(_index_script, table)
+            yield f"{stem}.js", partial(_index_script, lists.list_index, book, name, day)
     yield "ratings.json", partial(json_bytes, downloadable(book.table))
     yield html("published.html", lists.published_page, book)
     yield html("rules.html", rules.rules_page, book)
     yield from paged("events", len(book.events), partial(events.events_page, book), lists.PAGE)
+    yield "events.js", partial(_index_script, events.events_index, book)
     crosstable = lru_cache(1)(partial(Crosstable, book))  # an event's pages are written one after another
 
     def event_page(event: int, query: WebForm, link: Callable[[int], str]) -> Page:
@@ -77,5 +76,6 @@ def _page_link(stem: str, number: int) -> str:
     return f"{stem}-{number}.html" if number > 1 else f"{stem}.html"
 
 
-def _index_script(table: pl.DataFrame) -> bytes:
-    return f"window.ratingbookIndex = {json.dumps(lists.search_index(table), separators=(',', ':'))};\n".encode()
+def _index_script(make: Callable[..., object], *arguments: object) -> bytes:
+    """Return a whole table as a script, which a browser will load even from a folder on disk."""
+    return f"window.ratingbookIndex = {json.dumps(make(*arguments), separators=(',', ':'))};\n".encode()

@@ -25,6 +25,7 @@ _SEEN = (
     ("*", "yet to finish against", 0),
 )
 _BYES = (("U", "not paired"), ("H", "half-point bye"), ("B", "bye"))  # by half points
+_COLOURS = ("", "white", "black")
 _HALF_POINTS = np.array([half_points for *_, half_points in _SEEN])
 _SWAPPED = np.array(SIDES_SWAPPED)
 
@@ -33,6 +34,7 @@ class ResultCell(NamedTuple):
     letter: str
     words: str
     opponent: int  # the player's number, or NOBODY
+    colour: str  # "white" or "black"; blank if no game was played, or its report showed no colours
 
 
 @dataclass
@@ -57,6 +59,11 @@ class Crosstable:
         # One entry for each side of each game.
         self._player, self._opponent = np.column_stack((white, black)).ravel(), np.column_stack((black, white)).ravel()
         self._seen = np.column_stack((result, _SWAPPED[result])).ravel()
+        snapshot = book._snapshot
+        coloured = snapshot.state["games"]["coloured"].gather(snapshot.game_ids[rows] - 1).to_numpy()
+        coloured = coloured & (result <= Result.WHITE_WINS.value) & (white != NOBODY) & (black != NOBODY)
+        self._colour = np.outer(coloured, (1, 2)).ravel()
+        self.has_colours = bool(coloured.any())
         causes = np.array([each == HALF_POINT_BYE for each in book.record.terminations])
         is_half = causes[book.games["termination"][rows]]
         self._seen[np.repeat(is_half, 2) & (self._opponent == NOBODY)] = Result.DRAW
@@ -86,14 +93,16 @@ class Crosstable:
         lines = {player: CrosstableLine(player) for player in self.order[offset : offset + size]}
         whole_event = len(lines) == len(self.order)
         entries = self._player != NOBODY if whole_event else np.isin(self._player, list(lines))
-        columns = (each[entries].tolist() for each in (self._player, self._opponent, self._seen, self._round))
-        for player, opponent, seen, round_number in zip(*columns, strict=True):
+        columns = (self._player, self._opponent, self._seen, self._round, self._colour)
+        for player, opponent, seen, round_number, colour in zip(
+            *(each[entries].tolist() for each in columns), strict=True
+        ):
             line, (letter, words, half_points) = lines[player], _SEEN[seen]
             if opponent == NOBODY:
                 letter, words = _BYES[half_points]
             line.half_points += half_points
             line.cells[round_number if self._numbered else len(line.cells) + 1].append(
-                ResultCell(letter, words, opponent)
+                ResultCell(letter, words, opponent, _COLOURS[colour])
             )
         steps = self._steps if whole_event else self._steps[np.isin(self._steps[:, 0], list(lines))]
         for player, on_list, before, after in steps.tolist():

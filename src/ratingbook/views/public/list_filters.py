@@ -8,6 +8,7 @@ import polars as pl
 
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.public.public_book import Missing, PublicBook
+from ratingbook.views.public.sorting import Column, Sorting, alphabetical
 from ratingbook.views.search import matching
 
 FILTERS = ("q", "list", "class", "club", "grade", "age", "show")
@@ -24,6 +25,18 @@ SHOWING = {
 }
 BANDS = {"show": SHOWING, "age": AGE_BANDS}
 _MARKS = ("title", "norm_title", "honours")
+_COLUMNS = (
+    Column("rank", "#", None, style="rank"),
+    Column("player", "Player", alphabetical("player")),
+    Column("rating", "Rating", pl.col("rating"), True, "n strong"),
+)
+_COLUMNS_IF_FILLED = (
+    Column("change", "Change", pl.col("change"), True, "n"),
+    Column("class", "Class", pl.when(pl.col("class").is_not_null()).then("rating"), True, "roomy"),
+    Column("games", "Games", pl.col("games"), True, "n roomy"),
+    Column("peak", "Peak", pl.col("peak"), True, "n roomy"),
+    Column("club", "Club", alphabetical("club").replace("", None), False, "roomy"),
+)
 
 
 class ListRow(NamedTuple):
@@ -78,6 +91,23 @@ def filtered(table: pl.DataFrame, filters: Mapping[str, str]) -> pl.DataFrame:
         if filters.get(name):
             table = table.filter(bands.get(filters[name], False))
     return matching(table, filters.get("q", ""))
+
+
+def list_sorting(table: pl.DataFrame, asked: str = "") -> Sorting:
+    """Return the columns that a whole list shows, and the order that a visitor has asked for."""
+    present = set(table.columns)
+    filled = (each for each in _COLUMNS_IF_FILLED if each.name in present and table[each.name].count())
+    return Sorting.of([*_COLUMNS, *filled], asked, "-rating")
+
+
+def on_other_lists(book: PublicBook, name: str, day: str, filters: Mapping[str, str]) -> pl.DataFrame | None:
+    """Return the rows that pass the filters, of players who are not on the named list. None if it is the only one."""
+    table = book.published_table(published_date(book, day)) if day else book.table
+    here = list_table(book, name, day)
+    if len(here) == len(table):
+        return None
+    found = filtered(table, filters)
+    return found.filter((found["list"] != name) & ~found["page"].is_in(here["page"].implode()).fill_null(False))
 
 
 def bands_by_row(table: pl.DataFrame) -> list[dict[str, list[str]]]:

@@ -1,10 +1,11 @@
 """The rating list, live and as published."""
 
-from collections.abc import Callable
-from urllib.parse import urlencode
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import polars as pl
 
+from ratingbook.views.downloads import csv_bytes
 from ratingbook.views.public.list_filters import (
     AGE_BANDS,
     BANDS,
@@ -14,17 +15,20 @@ from ratingbook.views.public.list_filters import (
     filtered,
     list_rows,
     list_rulebook,
+    list_sorting,
     list_table,
     lists_in_use,
+    on_other_lists,
     published_date,
 )
-from ratingbook.views.public.public_book import PublicBook
+from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.views.rules import departures
 from ratingbook.web.forms import WebForm
-from ratingbook.web.fragments import signed
-from ratingbook.web.render import Page, Pages, page
+from ratingbook.web.render import FRAGMENTS, Page, Pages, page, with_query
 
-PAGE, LONG_PAGE = 100, 2000
-_SOMETIMES = ("class", "club", "peak", "games", "change", "honours")  # shown if anybody has one
+PAGE, LONG_PAGE = 100, 10_000
+MOST_ELSEWHERE = 20
+_ELSEWHERE = ("player", "page", "list", "rating")
 
 
 def list_path(name: str, day: str = "") -> str:
@@ -35,31 +39,34 @@ def list_page(
     book: PublicBook, name: str, query: WebForm, day: str = "", link: Callable[[int], str] | None = None
 ) -> Page:
     """Return a page of a list. The static site gives `link`, which returns the address of another page of it."""
-    everyone = list_table(book, name, day)
-    table = filtered(everyone, query.given(FILTERS))
-    asked = query.given(each for each in FILTERS if each != "list")
+    everyone, asked = list_table(book, name, day), query.given(each for each in FILTERS if each != "list")
+    sorting = list_sorting(everyone, query["sort"])
+    table = sorting.applied(filtered(everyone, query.given(FILTERS)))
     size = LONG_PAGE if query["all"] else PAGE
     pages = Pages.of(query.number("page"), len(table), link or query.page_link, size)
-    when = published_date(book, day) if day else None
+    when, rulebook = published_date(book, day) if day else None, list_rulebook(book, day)
+    # Someone who fills a page with matches has more to type, and needs no more names.
+    elsewhere = on_other_lists(book, name, day, asked) if query["q"] and len(table) < PAGE else None
     return page(
         "list",
         f"List of {day}" if day else "Ratings",
-        "ratings",
+        "published" if day else "ratings",
         book=book,
         name=name,
-        rulebook=list_rulebook(book, day),
-        notes=book.published[when].notes if when else book.notes,
+        rulebook=rulebook,
+        departures=departures(rulebook),
         tabs=[(each, list_path(each, day)) for each in lists_in_use(book, day)],
         path=list_path(name, day),
         published=when,
-        since=max((each for each in book.published if when is None or each < when), default=None),
+        since=book.published[when].since if when else book.last_published,
         rows=list_rows(table.slice(pages.offset, size)),
-        has={
-            column: column in table.columns and everyone[column].null_count() < len(everyone) for column in _SOMETIMES
-        },
+        elsewhere=[] if elsewhere is None else elsewhere.head(MOST_ELSEWHERE).select(_ELSEWHERE).rows(),
+        sorting=sorting,
+        has={each.name for each in sorting.columns},
+        has_honours="honours" in everyone.columns and everyone["honours"].count() > 0,
         pages=pages,
         query=query,
-        asked=urlencode(asked),
+        address=with_query(asked | query.given(["all"])),
         filters=[
             value if name in BANDS else f"{'Name' if name == 'q' else name.title()}: {value}"
             for name, value in asked.items()
@@ -69,33 +76,35 @@ def list_page(
     )
 
 
-def search_index(table: pl.DataFrame) -> list[dict[str, object]]:
-    """Return the whole list in the form in which the static site's script searches it."""
-    return [
-        {
-            "key": key,
-            "page": row.page and f"players/{row.page}.html",
-            "marks": row.marks,
-            "cells": {
-                "rank": row.rank,
-                "player": row.player,
-                "rating": "–" if row.rating is None else f"{row.rating}{'p' * (row.status == 'provisional')}",
-                "change": signed(row.change) if row.change else "",
-                "class": row.rating_class,
-                "games": row.games,
-                "peak": row.peak,
-                "club": row.club,
-            },
-            "class": [row.rating_class],
-            "club": [row.club],
-            "grade": [grade],
-            **bands,
-        }
-        for row, key, grade, bands in zip(
-            list_rows(table), table["key"], table["grade"], bands_by_row(table), strict=True
-        )
-    ]
+def list_index(book: PublicBook, name: str, day: str = "") -> dict[str, Any]:
+    """Return the whole list in the form in which the static site's script searches, sorts and downloads it."""
+    table = list_table(book, name, day)
+    has = {each.name for each in list_sorting(table).columns}
+    html = FRAGMENTS.list_rows(list_rows(table), has, "", ".html").split("\n")[:-1]
+    heading, *lines = (f"{line}\n" for line in csv_bytes(downloadable(table)).decode().split("\n")[:-1])
+    others = on_other_lists(book, name, day, {})
+    items = (
+        []
+        if others is None
+        else FRAGMENTS.elsewhere_items(others.select(_ELSEWHERE).rows(), "", ".html").split("\n")[:-1]
+    )
+    return {
+        "heading": heading,
+        "rows": [
+            {"html": row, "csv": line, **facts} for row, line, facts in zip(html, lines, _facts(table), strict=True)
+        ],
+        "elsewhere": []
+        if others is None
+        else [{"html": item, **facts} for item, facts in zip(items, _facts(others), strict=True)],
+    }
+
+
+def _facts(table: pl.DataFrame) -> Iterator[dict[str, object]]:
+    """Yield each row's searchable name, and the choices of each filter that it passes."""
+    labels = table.select(name for name in ("class", "club", "grade") if name in table.columns).rows(named=True)
+    for key, own, bands in zip(table["key"], labels, bands_by_row(table), strict=True):
+        yield {"key": key, **{name: [label] for name, label in own.items() if label}, **bands}
 
 
 def published_page(book: PublicBook) -> Page:
-    return page("published", "Published lists", "ratings", days=list(book.published)[::-1])
+    return page("published", "Published lists", "published", days=list(book.published)[::-1])

@@ -1,4 +1,4 @@
-// Every page works without this file, except search on the static site. Text from the book is only ever set as text.
+// Every page works without this file. Text from the book is only ever set as text.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -32,36 +32,6 @@ function searchOnServer(form) {
     history.replaceState(null, "", url);
   };
   form.addEventListener("input", soon(search));
-}
-
-// With no server, the whole list comes as a script, which a browser will load even from a folder on disk.
-function searchInPage(form) {
-  const body = document.querySelector("#found tbody"), count = document.getElementById("count");
-  const firstRows = [...body.children], firstCount = count.textContent, most = 200;
-  let loading;
-  const search = async () => {
-    loading ??= new Promise((onload) => document.head.append(element("script", { src: form.dataset.index, onload })));
-    await loading;
-    const { q, ...filters } = Object.fromEntries(new FormData(form));
-    const words = wordsOf(q), wanted = Object.entries(filters).filter(([, value]) => value);
-    const searching = words.length + wanted.length > 0;
-    const found = window.ratingbookIndex.filter(
-      (row) => words.every((word) => row.key.includes(word)) && wanted.every(([name, value]) => row[name]?.includes(value)),
-    );
-    const rows = found.slice(0, most).map((row) =>
-      element("tr", {}, ...all("#found thead th").map(({ className, dataset: { column } }) =>
-        column === "player"
-          ? element("th", { scope: "row" }, element(row.page ? "a" : "span", { href: form.dataset.root + row.page }, row.cells.player), " ",
-              ...row.marks.map((mark) => element("span", { className: "badge" }, mark)))
-          : element("td", { className }, row.cells[column] ?? ""))));
-    body.replaceChildren(...(searching ? rows : firstRows));
-    all(".pager").forEach((pager) => (pager.hidden = searching));
-    const more = found.length > most ? `; the first ${most} are shown` : "";
-    count.textContent = searching ? `${found.length} player${found.length === 1 ? "" : "s"}${more}` : firstCount;
-  };
-  form.hidden = false;
-  form.addEventListener("input", soon(search));
-  form.addEventListener("submit", (event) => (event.preventDefault(), search()));
 }
 
 // Names are offered from the book.
@@ -108,8 +78,31 @@ function fetchWorkings(link) {
   link.closest("details").addEventListener("toggle", () => link.isConnected && fetchAll(), { once: true });
 }
 
-all("form[data-search]").forEach((form) => (form.dataset.index ? searchInPage : searchOnServer)(form));
+all("form[data-search]:not([hidden])").forEach(searchOnServer);
 all("form[data-names]").forEach(offerNames);
 all("tbody[data-grows]").forEach(growRows);
-all("[data-print]").forEach((button) => Object.assign(button, { hidden: false, onclick: () => print() }));
 all("[data-working]").forEach(fetchWorkings);
+
+// A link for printing leads to the whole list, with #print at the end of its address.
+function printIfAsked() {
+  if (location.hash !== "#print") return;
+  history.replaceState(null, "", location.pathname + location.search);
+  print();
+}
+
+// The browser's own Print gives the whole list too. It will not wait for a promise, so this request blocks.
+function printWholeList() {
+  const table = document.querySelector("table[data-whole]"), found = document.getElementById("found");
+  if (!table) return;
+  const request = new XMLHttpRequest();
+  request.open("GET", table.dataset.whole, false);
+  request.send();
+  const whole = new DOMParser().parseFromString(request.responseText, "text/html").getElementById("found");
+  if (!whole) return;
+  found.replaceWith(whole);
+  addEventListener("afterprint", () => whole.replaceWith(found), { once: true });
+}
+
+addEventListener("beforeprint", printWholeList);
+addEventListener("load", printIfAsked);
+addEventListener("hashchange", printIfAsked);
