@@ -211,7 +211,7 @@ def test_working_that_shows_an_age_is_private():
     private = {
         name: [step.working.private for step in ratings.explain(name).steps] for name in ("Ann", "Bob", "Cy", "Di")
     }
-    assert private == {"Ann": [True, False], "Bob": [True, False], "Cy": [True], "Di": [False]}
+    assert private == {"Ann": [True, False], "Bob": [True, False], "Cy": [False], "Di": [False]}
     assert ratings.explain("Ann").steps[0].before is None
     assert ratings.explain("Ann").histories[0].opening == "Starts unrated."
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ratingbook.engine.replay import Replay, Scope, without_future_adjustments
+from ratingbook.engine.replay import Replay, Scope, Watch, without_future_adjustments
 from ratingbook.model.dates import NO_DAY, Precision, day_number
 from ratingbook.model.problems import Place
 from ratingbook.model.record import EVENTS, GAMES, Record, conform
@@ -22,6 +22,8 @@ class Stake(NamedTuple):
     list: str
     rating: float | None  # without the game
     after: tuple[float | None, ...]  # after each of RESULTS
+    private_rating: bool = False  # it would give away a birth date
+    private_change: bool = False  # the working of the game has a private figure, such as a junior's K
 
 
 def next_day(record: Record) -> int:
@@ -35,16 +37,23 @@ def next_day(record: Record) -> int:
 def stakes(record: Record, rulebook: Rulebook, white: int, black: int, day: int, control: str = "") -> list[Stake]:
     """Return what the game would do to each player on each list. Raises Refused if the rules cannot rate it."""
     record, outcomes, as_of = _without_newcomers_ages(without_future_adjustments(record)), [], None
+    private_change: set[int] = set()
     for result in RESULTS:
-        replay = Replay(_with_game(record, white, black, result, day, control), rulebook)
+        watched = [white, black] if result == Result.DRAW else []  # one working shows what is private in all three
+        replay = Replay(_with_game(record, white, black, result, day, control), rulebook, watch=Watch(watched))
+        slots = [replay.pool.slot(player, name) for player in watched for name in rulebook.lists]
+        private_change |= {slot for slot in slots if replay.last_working(slot).private}
         outcomes.append(_held(replay, white, black))
         as_of = replay.as_of
-    without = _held(Replay(record, rulebook, Scope(as_of)), white, black)
-    found = []
+    replay = Replay(record, rulebook, Scope(as_of))
+    without, found = _held(replay, white, black), []
     for name in rulebook.lists:
         for player in (white, black):
             before, *after = (held.get((player, name), (None, 0)) for held in (without, *outcomes))
-            found.append((Stake(player, name, before[0], tuple(each[0] for each in after)), set(after) != {before}))
+            slot = replay.pool.slot(player, name)
+            private = bool(replay.pool.private_ratings[slot]), slot in private_change
+            stake = Stake(player, name, before[0], tuple(each[0] for each in after), *private)
+            found.append((stake, set(after) != {before}))
     counting = {stake.list for stake, moved in found if moved} or {rulebook.lists[0]}
     return [stake for stake, _ in found if stake.list in counting]
 

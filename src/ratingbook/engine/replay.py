@@ -18,8 +18,19 @@ from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number, written
 from ratingbook.model.problems import Findings, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
-from ratingbook.rulebooks.kernel import ADJUSTED, NOTE_WIDTH, Games, Trace, note
-from ratingbook.rulebooks.pool import Pool, Season
+from ratingbook.rulebooks.kernel import (
+    ADJUSTED,
+    CODE,
+    FIRST_CODE,
+    NOTE_WIDTH,
+    SLOT,
+    STEP,
+    Games,
+    Trace,
+    note,
+    read_notes,
+)
+from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.rulebook import Rulebook
 
 
@@ -122,12 +133,23 @@ class Replay:
     def _adjust(self, number: int) -> None:
         adjustment, held = self.record.adjustments[number], self.pool.held
         slot = self.pool.slot(adjustment.player, adjustment.list)
-        before = held.rating[slot]
+        before, private = held.rating[slot], self.pool.private_ratings
+        was_private = private[slot]
         try:
             self.adjustment_words[number] = self.pool.adjust(adjustment)
         except Refused as refusal:
             self.season.findings.problems += [each._replace(place=adjustment.place) for each in refusal.problems]
-        note(self.season.trace, ADJUSTED, slot, number, before, held.rating[slot], held.games[slot])
+        after, games = held.rating[slot], held.games[slot]
+        note(self.season.trace, ADJUSTED, slot, number, before, after, games, 0, was_private, private[slot])
+
+    def last_working(self, slot: int) -> Working:
+        """Return the working of a watched slot's last step from games, which is empty if there was none."""
+        rows = self.notes[self.notes[:, SLOT] == slot]
+        steps = np.flatnonzero(rows[:, CODE] == STEP)
+        if not len(steps):
+            return Working([])
+        first = np.flatnonzero(rows[: steps[-1], CODE] < FIRST_CODE).max(initial=-1) + 1
+        return self.pool.describe(read_notes(rows[first : steps[-1] + 1]))
 
     @cached_property
     def table(self) -> pl.DataFrame:

@@ -23,7 +23,7 @@ class Publication(NamedTuple):
     id: int
     day: int
     change: int  # the one that issued it
-    about: dict[str, Any]  # title, footnotes, notes, and the kind of each column
+    about: dict[str, Any]  # title, footnotes, notes, the private cells, and the kind of each column
 
 
 class ListOnDemand:

@@ -12,6 +12,7 @@ from ratingbook.model.problems import MOST_LISTED, Doubt
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.wording import OUTCOMES, count, number, quoted, signed, some
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, RuleTable
+from ratingbook.rulebooks.figures import Text
 from ratingbook.rulebooks.kernel import FIRST_CODE, STEP, Column, Games, Held, Note, Trace, note, rule
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.rulebook import Order, Rulebook, game_by_game
@@ -128,7 +129,7 @@ class CclaPool(Pool):
     def rate(self, first: int, stop: int) -> None:
         self._rate(first, stop)
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         player, held = adjustment.player, self.held
         before, words = held.rating[player], super().adjust(adjustment)
         held.peak[player] = np.fmax(held.peak[player], held.rating[player])

@@ -53,6 +53,8 @@ class Declarations:
     in_force: ClassVar[tuple[date, date]] = (date.min, date.max)
     """The first and last day on which the body rated by these rules."""
     whole_numbers: ClassVar[bool] = False
+    starts_by_age: ClassVar[bool] = False
+    """A newcomer's rating can follow from their birth date."""
     needs_end_dates: ClassVar[bool] = False
     slow_games: ClassVar[bool] = False
     """The games of one event may end months apart, as in correspondence chess."""

@@ -12,6 +12,7 @@ from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.wording import OUTCOMES, number, points, signed
 from ratingbook.rulebooks import settings
 from ratingbook.rulebooks.declarations import RosterColumn
+from ratingbook.rulebooks.figures import Text
 from ratingbook.rulebooks.kernel import (
     CODE,
     FIRST_CODE,
@@ -188,7 +189,7 @@ class EloPool(Pool):
         difference = np.clip(ours - theirs + self.terms.advantage, -self.terms.cap, self.terms.cap)
         return elo_curve(difference, self.terms.scale)
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         words, player = super().adjust(adjustment), adjustment.player
         self.held.peak[player] = np.fmax(self.held.peak[player], self.held.rating[player])
         return words

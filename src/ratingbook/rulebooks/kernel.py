@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from ratingbook.model.arrays import Floats
 from ratingbook.model.dates import LONG_AGO
 from ratingbook.model.record import Record
 
@@ -81,6 +82,7 @@ NOTE_WIDTH = 9
 STEP, ADJUSTED = 0, 1
 """Codes of the notes that close a step, with a, b, c = rating before, rating after, games after.
 
+Their e and f are not 0 if the rating before and the rating after would give away a birth date.
 A STEP whose d is not 0 is one that the rules took on that day of their own accord, and its game means nothing.
 A rulebook's own codes start at FIRST_CODE, and its notes for a step come before the step's closing note.
 """
@@ -109,8 +111,12 @@ class Note(NamedTuple):
     f: float
 
 
-CODE, SLOT, _, A, B, C, D = range(7)
+CODE, SLOT, _, A, B, C, D, E, F = range(NOTE_WIDTH)
 """The columns of a table of notes."""
+
+
+def read_notes(rows: Floats) -> list[Note]:
+    return list(map(Note, *rows[:, :A].astype(np.int64).T.tolist(), *rows[:, A:].T.tolist()))
 
 
 @rule

@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Floats, Ints
+from ratingbook.model.arrays import Flags, Floats, Ints
 from ratingbook.model.dates import LONG_AGO, written
 from ratingbook.model.problems import Choice, Findings, Locate, Refused
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.wording import number
 from ratingbook.rulebooks.declarations import Declarations
+from ratingbook.rulebooks.figures import Figure, Line, Text, is_private
 from ratingbook.rulebooks.kernel import Games, Held, Note, Runner, Trace
 
 
@@ -30,7 +32,7 @@ class Season:
     trace: Trace
     run: Runner
     findings: Findings
-    adjustment_words: dict[int, str] = field(default_factory=dict)  # what each adjustment did, by its number
+    adjustment_words: dict[int, Text] = field(default_factory=dict)  # what each adjustment did, by its number
 
     def row(self, game: int) -> int:
         return int(game if self.order is None else self.order[game])
@@ -55,11 +57,14 @@ class Season:
 class Working(NamedTuple):
     """One step of a rating, in words and figures."""
 
-    lines: Sequence[str]
+    lines: Sequence[Text]
     columns: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()
-    private: bool = False
-    """It would give away somebody's age, so a public page must leave it out."""
+    rows: Sequence[Sequence[Text]] = ()
+
+    @property
+    def private(self) -> bool:
+        """Whether anything in it is marked as private."""
+        return any(map(is_private, chain(self.lines, *self.rows)))
 
 
 def elo_curve(difference: Floats, scale: float = 400) -> Floats:
@@ -82,6 +87,9 @@ class Pool(ABC):
         self.newcomer = np.nan if rulebook.start is None else rulebook.start
         """The rating assumed for a player who has none."""
         self.given_titles: dict[int, str] = {}
+        self.private_ratings: Flags = np.zeros(len(held.rating), dtype=np.bool_)
+        """By slot, the rating now held would give away a birth date. `private_peaks` says the same of the peak."""
+        self.private_peaks: Flags = np.zeros(len(held.rating), dtype=np.bool_)
         starts = season.record.starts
         lists = starts["list"].replace_strict(rulebook.lists, range(len(rulebook.lists)), return_dtype=pl.Int64)
         self.roster_slots: Ints = lists.to_numpy() * self.players + starts["player"].to_numpy()
@@ -139,12 +147,9 @@ class Pool(ABC):
         """White's expected score in games between these slots, if played now. NaN where the rules can give none."""
         return elo_curve(self.ratings_in_play(white) - self.ratings_in_play(black))
 
-    def private_ratings(self) -> Floats:
-        """Return each slot's start if it was set by age, or else NaN.
-
-        A rating that still equals it tells the birthday.
-        """
-        return np.full(len(self.held.rating), np.nan)
+    def fractions_are_private(self) -> bool:
+        """Return whether a birth date could be worked back from the fractions of people's ratings."""
+        return False
 
     def points_added(self, notes: Floats) -> tuple[float, float]:
         """Return the points that floors added and those that bonuses added, in the steps that these notes cover."""
@@ -160,7 +165,7 @@ class Pool(ABC):
     def finish(self) -> None:  # noqa: B027
         """Called last. Problems and notes go to the season's findings."""
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         """Apply an officer's adjustment and say what it did, or raise Refused."""
         held, slot, value = self.held, self.slot(adjustment.player, adjustment.list), adjustment.value
         name, rating = self.record.name(adjustment.player), float(held.rating[slot])
@@ -181,6 +186,7 @@ class Pool(ABC):
                 )
             held.floor[slot], held.ceiling[slot] = floor, ceiling
             held.rating[slot] = np.clip(rating, floor, ceiling)
+            self.private_ratings[slot] &= held.rating[slot] == rating
             return f"{adjustment.kind.title()} set at {number(value)}."
         new = rating + value if adjustment.kind == "delta" else value
         if np.isnan(new):
@@ -191,7 +197,8 @@ class Pool(ABC):
                 f"{name}'s rating of {number(new)} would pass the {limit} of {number(at)}; adjust the {limit} first"
             )
         held.rating[slot] = new
-        return f"Rating set to {number(new)} by the officer."
+        self.private_ratings[slot] &= adjustment.kind == "delta"
+        return Line("Rating set to {new} by the officer.", new=Figure(new, private=self.private_ratings[slot]))
 
     def refuse_first_rating(self, adjustment: Adjustment) -> None:
         """Refuse to adjust an unrated player. It is for rules that need a count of games, which no adjustment gives."""

@@ -13,16 +13,18 @@ from ratingbook.model.arrays import Floats, Index, Ints
 from ratingbook.model.record import NOBODY
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, number
-from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, SLOT, A, Note
+from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, SLOT, Note, read_notes
 from ratingbook.rulebooks.pool import Working
-from ratingbook.views.explanation import Explanation, ListHistory, NotRated, Step
+from ratingbook.views.explanation import Explanation, ListHistory, NotRated, Step, WrittenWorking, for_officer
+
+Writer = Callable[[Working], WrittenWorking]
 
 
 class Explainer:
     """Explains any player that the replay watched, in time that grows only with that player's games."""
 
-    def __init__(self, replay: Replay) -> None:
-        self.replay = replay
+    def __init__(self, replay: Replay, write: Writer = for_officer) -> None:
+        self.replay, self._write = replay, write
         watched, games = np.r_[replay.season.trace.watched, False], replay.record.games  # the last is NOBODY
         self._notes = Index(replay.notes[:, SLOT].astype(np.int64))
         self._roster = Index(replay.pool.roster_slots)
@@ -43,7 +45,7 @@ class Explainer:
         """Return the player's steps on each list."""
         replay = self.replay
         slots = {name: replay.pool.slot(player, name) for name in replay.rulebook.lists}
-        return {name: _steps(replay, replay.notes[self._notes[slot]]) for name, slot in slots.items()}
+        return {name: _steps(replay, replay.notes[self._notes[slot]], self._write) for name, slot in slots.items()}
 
     def explain(self, player: int) -> Explanation:
         replay = self.replay
@@ -59,11 +61,11 @@ class Explainer:
         return Explanation(replay.record.name(player), replay.rulebook.title, tuple(histories), not_rated)
 
 
-def _steps(replay: Replay, noted: Floats) -> tuple[Step, ...]:
+def _steps(replay: Replay, noted: Floats, write: Writer) -> tuple[Step, ...]:
     record, season, steps = replay.record, replay.season, []
     notes: list[Note] = []
     working: Callable[[], Working]
-    for last in map(Note, *noted[:, :A].astype(np.int64).T.tolist(), *noted[:, A:].T.tolist()):
+    for last in read_notes(noted):
         notes.append(last)
         if last.code >= FIRST_CODE:
             continue
@@ -80,9 +82,15 @@ def _steps(replay: Replay, noted: Floats) -> tuple[Step, ...]:
             title = f"{len(events)} events" if len(events) > 1 else record.event_title(event) or "Games"
             working = partial(replay.pool.describe, notes)
         before, after = (None if isnan(rating) else rating for rating in (last.a, last.b))
-        steps.append(Step(dates.date_of(day), title, before, after, int(last.c), working, event))
+        steps.append(
+            Step(dates.date_of(day), title, before, after, int(last.c), partial(_written, write, working), event)
+        )
         notes = []
     return tuple(steps)
+
+
+def _written(write: Writer, working: Callable[[], Working]) -> WrittenWorking:
+    return write(working())
 
 
 def _opening(began: Floats, steps: tuple[Step, ...]) -> str:

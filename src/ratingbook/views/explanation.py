@@ -1,6 +1,6 @@
 """Why a rating is what it is: each step with its working, and each game that was not rated with the reason."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from html import escape
@@ -10,8 +10,24 @@ from typing import NamedTuple
 import polars as pl
 
 from ratingbook.model.wording import number, signed
+from ratingbook.rulebooks.figures import in_full
 from ratingbook.rulebooks.pool import Working
 from ratingbook.views.text import aligned
+
+
+class WrittenWorking(NamedTuple):
+    """The working of one step, as text."""
+
+    lines: Sequence[str]
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    private: bool = False
+    """It holds a figure that a public page must leave out."""
+
+
+def for_officer(working: Working) -> WrittenWorking:
+    rows = [[in_full(cell) for cell in row] for row in working.rows]
+    return WrittenWorking([in_full(line) for line in working.lines], working.columns, rows, working.private)
 
 
 class Step(NamedTuple):
@@ -20,11 +36,11 @@ class Step(NamedTuple):
     before: float | None  # None if unrated
     after: float | None
     games: int  # after the step
-    describe: Callable[[], Working]  # put off, as wording is most of the cost of explaining
+    describe: Callable[[], WrittenWorking]  # put off, as wording is most of the cost of explaining
     event: int | None  # None for an adjustment
 
     @property
-    def working(self) -> Working:
+    def working(self) -> WrittenWorking:
         return self.describe()
 
     @property
@@ -119,7 +135,7 @@ class Explanation:
                 ]
             parts.append(_tag("p", history.closing))
         if self.not_rated:
-            parts += [_tag("h3", "Not rated"), _html_table(Working((), _NOT_RATED, self.not_rated))]
+            parts += [_tag("h3", "Not rated"), _html_table(WrittenWorking((), _NOT_RATED, self.not_rated))]
         return "".join(parts)
 
 
@@ -127,7 +143,7 @@ _NOT_RATED = ("Date", "Event", "Opponent", "Why")
 _WIDTH = 100
 
 
-def _working_lines(working: Working) -> list[str]:
+def _working_lines(working: WrittenWorking) -> list[str]:
     folded = [part for line in working.lines for part in _folded(line)]
     return [*(aligned(working.columns, working.rows) if working.rows else ()), *folded]
 
@@ -141,7 +157,7 @@ def _tag(name: str, text: str) -> str:
     return f"<{name}>{escape(text)}</{name}>"
 
 
-def _html_table(working: Working) -> str:
+def _html_table(working: WrittenWorking) -> str:
     rows = [
         [_tag("th", cell) for cell in working.columns],
         *([_tag("td", cell) for cell in row] for row in working.rows),

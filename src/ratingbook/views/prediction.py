@@ -1,6 +1,7 @@
 """One game foreseen: the chances, from the fit, and the points at stake, from the rulebook."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -15,9 +16,11 @@ from ratingbook.model.problems import Advice, Blank, Choice, Misused, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count, number, signed
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.views.private_cells import PrivateCells
 from ratingbook.views.text import aligned
 
-_FIGURES = ("win", "draw", "loss", "expected", "rating", "if_win", "if_draw", "if_loss")
+STAKES = ("if_win", "if_draw", "if_loss")
+_FIGURES = ("win", "draw", "loss", "expected", "rating", *STAKES)
 _COLUMNS = {"player": str, "colour": str, **dict.fromkeys(_FIGURES, float), "list": str}
 _FEW_GAMES = 10
 
@@ -35,6 +38,9 @@ class Prediction:
     table: pl.DataFrame
     """A row for each player, and for each list if the game counts on several. The `if_` columns hold changes."""
     notes: list[str]
+    private: PrivateCells = field(default_factory=PrivateCells)
+    """The rows whose rating or changes a public page must leave out, as it must `private_notes`."""
+    private_notes: Sequence[str] = ()
 
     @property
     def rows(self) -> list[list[str]]:
@@ -102,8 +108,8 @@ def prediction(
             notes.append(f"The points are for a one-game event on {written(day)}; rulebook: {rulebook.title}.")
         except Refused as refusal:
             notes.append(f"No points are shown, as the rules could not rate this game: {refusal.problems[0].message}.")
-    rows = []
-    for player, list_name, rating, after in at_stake:
+    rows, first_ratings = [], []
+    for player, list_name, rating, after, *_ in at_stake:
         colour, way = ("white", 1) if player == white else ("black", -1)
         ours, name = (win, draw, loss)[::way], record.name(player)
         changes = [None if rating is None or each is None else round(each - rating, 2) for each in after[::way]]
@@ -111,8 +117,16 @@ def prediction(
         rows.append((name, colour, *ours, ours[0] + draw / 2, shown, *changes, list_name or None))
         if rating is None and any(each is not None for each in after):
             firsts = ", ".join("none" if each is None else number(each) for each in after[::way])
-            notes.append(f"{name}'s first rating on the {list_name} list after a win, a draw and a loss: {firsts}.")
-    return Prediction(*names, win, draw, loss, pl.DataFrame(rows, _COLUMNS, orient="row"), notes)
+            first_ratings.append(
+                f"{name}'s first rating on the {list_name} list after a win, a draw and a loss: {firsts}."
+            )
+    private = PrivateCells(
+        rating=[row for row, stake in enumerate(at_stake) if stake.private_rating],
+        change=[row for row, stake in enumerate(at_stake) if stake.private_change],
+    )
+    table = pl.DataFrame(rows, _COLUMNS, orient="row")
+    # A first rating may start from a private one on another list.
+    return Prediction(*names, win, draw, loss, table, [*notes, *first_ratings], private, first_ratings)
 
 
 def _doubts(record: Record, evidence: Evidence, white: int, black: int) -> list[str]:

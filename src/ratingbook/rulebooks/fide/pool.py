@@ -16,6 +16,7 @@ from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, LATER_EDI
 from ratingbook.rulebooks.fide import editions, lists, state
 from ratingbook.rulebooks.fide.editions import EDITIONS, SPEED_LIFT, UPLIFT
 from ratingbook.rulebooks.fide.tables import Tables
+from ratingbook.rulebooks.figures import Text
 from ratingbook.rulebooks.kernel import STEP, Games, Note, note, side_by_side
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.rulebook import Rulebook
@@ -168,7 +169,7 @@ class FidePool(Pool):
         if len(slots):
             self.season.run(state.remember_all, slots, until, self.held, self.career, self.past)(0, len(slots))
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         held, career, slot = self.held, self.career, self.slot(adjustment.player, adjustment.list)
         if adjustment.kind == "title":
             return super().adjust(adjustment)

@@ -10,6 +10,7 @@ from ratingbook.rulebooks.fide.events import CAP, JUNIOR_BELOW, LOW_K_FROM, NEW_
 from ratingbook.rulebooks.fide.lists import FIRST_GAMES, HIGHEST_FIRST, IMAGINARY_OPPONENT
 from ratingbook.rulebooks.fide.state import Terms
 from ratingbook.rulebooks.fide.tables import expected_score
+from ratingbook.rulebooks.figures import Figure, Line, Text, fixed
 from ratingbook.rulebooks.kernel import Note
 from ratingbook.rulebooks.pool import Season, Working
 
@@ -40,8 +41,9 @@ def describe(season: Season, terms: Terms, notes: Sequence[Note]) -> Working:
     if notes[0].code == state.LIFT:
         return Working([_lift(int(notes[0].a), step)])
     most = next((int(each.b) for each in notes if each.code == state.CHANGE), lists.MOST_K_TIMES_GAMES)
-    rows: list[list[str]] = []
-    lines: list[str] = []
+    young = any(_is_young(each) for each in notes if each.code == state.EVENT)
+    rows: list[list[Text]] = []
+    lines: list[Text] = []
     games: list[Note] = []
     for each in notes[:-1]:
         if each.code == state.GAME:
@@ -52,41 +54,58 @@ def describe(season: Season, terms: Terms, notes: Sequence[Note]) -> Working:
             lines += _event(season, player, games, each)
             games = []
         elif each.code == state.CHANGE:
-            lines += _change(each, step, max(event.c for event in notes if event.code == state.EVENT))
+            lines += _change(each, step, max(event.c for event in notes if event.code == state.EVENT), young)
         elif each.code == state.DROPPED:
             lines.append(f"{each.a:.0f} is under {each.b:.0f}, so the player leaves the list and is unrated again.")
         elif each.code == state.FIRST_RATING:
             lines += _first_rating(each, step, terms)
-    if any(row[3].endswith("*") for row in rows):
+    if any(str(row[3]).endswith("*") for row in rows):
         lines.insert(0, "* The true difference is greater, and counts as this much.")
     shown = len(_COLUMNS) if any(row[3] for row in rows) else 3
-    young = any(each.code == state.EVENT and each.c and each.d in (state.JUNIOR, state.OWN_JUNIOR) for each in notes)
-    return Working(lines, _COLUMNS[:shown], [row[:shown] for row in rows], private=young)
+    return Working(lines, _COLUMNS[:shown], [row[:shown] for row in rows])
 
 
-def _row(season: Season, terms: Terms, player: int, game: Note, event: Note, most: int) -> list[str]:
+def _is_young(event: Note) -> bool:
+    """Return whether the event's K is a junior's, which is private along with the figures that give it."""
+    return bool(event.c) and event.d in (state.JUNIOR, state.OWN_JUNIOR)
+
+
+def _with_sign(value: float, places: int) -> str:
+    return f"{value:+.{places}f}"
+
+
+def _row(season: Season, terms: Terms, player: int, game: Note, event: Note, most: int) -> list[Text]:
     score = season.half_points(game.game, player)
     row = [season.opponent(game.game, player), "unrated" if isnan(game.b) else f"{game.b:.0f}", points(score)]
     if game.a != state.RATED:
         return [*row, "", "", "", ""]
     difference, expected = (CAP, expected_score(CAP, terms.tables)) if game.game == event.f else (game.c, game.d)
-    k, star = min(int(event.c), most), "*" * (difference != event.a - game.b)
+    k, star, young = min(int(event.c), most), "*" * (difference != event.a - game.b), _is_young(event)
     return [
         *row,
         signed(difference) + star,
-        f"{expected / 100:.2f}",
-        str(k),
-        f"{k * (50 * score - expected) / 100:+.2f}",
+        Figure(expected / 100, fixed, private=young),
+        Figure(k, private=young),
+        Figure(k * (50 * score - expected) / 100, _with_sign, private=young),
     ]
 
 
-def _event(season: Season, player: int, games: Sequence[Note], event: Note) -> list[str]:
-    title, lines = season.record.event_title(season.games.event[event.game]) or "This event", []
+def _event(season: Season, player: int, games: Sequence[Note], event: Note) -> list[Text]:
+    title = season.record.event_title(season.games.event[event.game]) or "This event"
+    lines: list[Text] = []
     counted = sum(game.a in (state.RATED, state.POOLED) for game in games)
     if counted:
         used = "unrated" if isnan(event.a) else f"{event.a:.0f}, {_SOURCES[int(event.b)]}"
         k = "" if isnan(event.a) else f" K is {event.c:.0f}, {_K_REASONS[int(event.d)]}."
-        lines.append(f"{title}: played as {used}.{k} Performance {event.e:.0f} over {count(counted, 'game')}.")
+        lines.append(
+            Line(
+                "{title}: played as {used}.{k} Performance {performance}.",
+                title=title,
+                used=used,
+                k=Line("{k}", k=k, private=_is_young(event)),
+                performance=f"{event.e:.0f} over {count(counted, 'game')}",
+            )
+        )
     if counted and isnan(event.a) and event.d == state.FIRST_ZERO:
         lines.append("A first event with no score against rated opponents is left out.")
     if event.f >= 0:
@@ -97,13 +116,16 @@ def _event(season: Season, player: int, games: Sequence[Note], event: Note) -> l
     return lines
 
 
-def _change(change: Note, step: Note, highest_k: float) -> list[str]:
+def _change(change: Note, step: Note, highest_k: float, young: bool) -> list[Line]:
     limit = f"K × games may not pass {lists.MOST_K_TIMES_GAMES}, so with {change.a:.0f} games K is {change.b:.0f}."
-    return [
-        *[limit] * (change.b < highest_k),
-        f"The changes come to {change.c / 100:+.2f}, rounded to {signed(change.d)}, "
-        f"which takes {step.a:.0f} to {step.a + change.d:.0f}.",
-    ]
+    total = Line(
+        "The changes come to {total}, rounded to {rounded}, which takes {before} to {after}.",
+        total=Figure(change.c / 100, _with_sign, private=young),
+        rounded=Figure(change.d, signed, private=young),
+        before=f"{step.a:.0f}",
+        after=f"{step.a + change.d:.0f}",
+    )
+    return [Line(limit, private=young), total] if change.b < highest_k else [total]
 
 
 def _first_rating(note: Note, step: Note, terms: Terms) -> list[str]:

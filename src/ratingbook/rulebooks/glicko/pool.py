@@ -11,6 +11,7 @@ from ratingbook.model.dates import LONG_AGO
 from ratingbook.model.months import month_of
 from ratingbook.model.record import HIGHEST_RATING, Adjustment
 from ratingbook.model.wording import count, number, points, signed, some
+from ratingbook.rulebooks.figures import Text
 from ratingbook.rulebooks.glicko import periods
 from ratingbook.rulebooks.kernel import Note, side_by_side
 from ratingbook.rulebooks.pool import Pool, Season, Working
@@ -81,7 +82,7 @@ class GlickoPool(Pool):
         predict(0, len(found))
         return found
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         words, player, held = super().adjust(adjustment), adjustment.player, self.held
         held.peak[player] = np.fmax(held.peak[player], held.rating[player])
         if math.isnan(self.state.updated[player]) and not math.isnan(held.rating[player]):

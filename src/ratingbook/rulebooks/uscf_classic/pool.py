@@ -11,6 +11,7 @@ from ratingbook.model.record import Adjustment
 from ratingbook.model.wording import quoted, some
 from ratingbook.rulebooks import matches, norms
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START
+from ratingbook.rulebooks.figures import Text
 from ratingbook.rulebooks.kernel import CODE, A, B, Note
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.prizes import PrizeFloors
@@ -96,7 +97,7 @@ class UscfClassicPool(Pool):
     def pause(self, day: int) -> None:
         self.eligibility.pause(day)
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         held, kind, value = self.held, adjustment.kind, int(adjustment.value or 0)
         slot = self.slot(adjustment.player, adjustment.list)
         if kind == "floor" and not LOWEST_FLOOR <= value <= HIGHEST_FLOOR:

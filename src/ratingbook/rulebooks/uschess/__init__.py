@@ -32,6 +32,7 @@ class UsChess(Rulebook):
     in_force = (date_of(EDITIONS.first_day), date.max)
     adjustment_kinds = ADJUSTMENT_KINDS
     rates_events_apart = True
+    starts_by_age = True
     compile_from = 70_000
     known_settings = (settings.edition(EDITIONS.first_day),)
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {

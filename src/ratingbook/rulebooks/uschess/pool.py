@@ -14,6 +14,7 @@ from ratingbook.model.record import Adjustment
 from ratingbook.model.wording import count, quoted, some
 from ratingbook.rulebooks import matches, norms
 from ratingbook.rulebooks.declarations import LATER_EDITION
+from ratingbook.rulebooks.figures import Text
 from ratingbook.rulebooks.kernel import CODE, A, B, D, Note, side_by_side
 from ratingbook.rulebooks.pool import Pool, Season, Working
 from ratingbook.rulebooks.prizes import PrizeFloors
@@ -44,7 +45,10 @@ class UsChessPool(Pool):
             online = events["online"].to_numpy()[games.event[nowhere]]
             self.skipped[nowhere] = np.where(online, NO_ONLINE_LIST, TOO_FAST)
         slots = len(held.rating)
-        self.career = state.Career(*side_by_side(slots, [np.float64, *[np.int32] * 5, np.int8, np.int8]))
+        self.career = state.Career(
+            *side_by_side(slots, [np.float64, *[np.int32] * 5, np.int8, np.int8, *[np.bool_] * 2])
+        )
+        self.private_ratings, self.private_peaks = self.career.private, self.career.private_peak
         self.starts = state.Starts(*side_by_side(slots, [np.float64, np.float64, np.int32, np.bool_, np.bool_]))
         self._take_roster()
         self.about = self._background()
@@ -63,7 +67,7 @@ class UsChessPool(Pool):
             prizes=self.prizes.columns,
         )
         seats = Seats.room_for(games.event, self.players)
-        sheet = state.Sheet(*(seats.by_seat(kind) for kind in [*[np.float64] * 6, *[np.int32] * 5]))
+        sheet = state.Sheet(*(seats.by_seat(kind) for kind in [*[np.float64] * 6, *[np.int32] * 6]))
         # Two players a game, each on up to two lists.
         log = matches.MatchLog.room_for(slots, 4 * int(is_match[games.event].sum()) if is_match.any() else 0)
         self.norms = norms.no_norms(self.players)
@@ -148,7 +152,7 @@ class UsChessPool(Pool):
         start = np.where(np.isnan(self.held.rating[player]), start, self.held.rating[player])
         return np.where(np.isnan(rating), np.where(own > 0, own, start), rating)
 
-    def adjust(self, adjustment: Adjustment) -> str:
+    def adjust(self, adjustment: Adjustment) -> Text:
         held, kind, slot = self.held, adjustment.kind, self.slot(adjustment.player, adjustment.list)
         if kind in ("floor", "ceiling") and adjustment.value is not None and adjustment.value < LOWEST:
             raise Refused(f"a {kind} cannot be under {LOWEST:.0f}")
@@ -157,6 +161,8 @@ class UsChessPool(Pool):
             self.career.floor_peak[slot] = 0  # so that an earned floor can be lowered
         elif kind not in ("title", "prize"):
             held.floor[slot] = self._floors(np.array([slot]), adjustment.day)[0]
+        if kind == "delta" and self.private_ratings[slot]:
+            self.starts.rating[slot] += adjustment.value  # the rating stays private while it is near this
         return super().adjust(adjustment)
 
     def finish(self) -> None:
@@ -226,12 +232,8 @@ class UsChessPool(Pool):
         few = (table["rating"].is_not_null() & (table["games"] < PUBLISHED_FROM)).any()
         return [f"US Chess publishes a rating from {PUBLISHED_FROM} games."] if few else []
 
-    def private_ratings(self) -> Floats:
-        return np.where(
-            self.starts.by_age & (self.starts.games == 0) & (self.starts.rating < formulas.ADULT_START),
-            self.starts.rating,
-            np.nan,
-        )
+    def fractions_are_private(self) -> bool:
+        return bool(self.starts.by_age.any())
 
     def points_added(self, notes: Floats) -> tuple[float, float]:
         lifts, bonuses = (notes[notes[:, CODE] == code] for code in (state.FLOOR, state.BONUS))

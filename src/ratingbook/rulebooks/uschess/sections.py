@@ -36,6 +36,8 @@ from ratingbook.rulebooks.uschess.starts import LIST_COUNT, settle_starts
 from ratingbook.rulebooks.uschess.state import Background, Career, Sheet, Starts, Terms
 
 HALF_YEAR_DAYS, HALF_YEAR_LIMIT = 180, 100
+NEAR_START = 25
+"""A rating this close to the private start that it came from still tells the age to within half a year."""
 
 
 @rule
@@ -75,16 +77,13 @@ def rate_sections(
             read_ahead(career.wins, offset, seats.player, 0, seated, seats.spare)
             dual = all_dual and list_number == REGULAR and terms.rules.dual_k[terms.edition[event]]
             for seat in range(seated):
-                enter(seat, offset + seats.player[seat], event, held, terms, career, starts, seats, sheet, trace)
+                enter(seat, offset + seats.player[seat], event, held, terms, career, starts, seats, sheet)
             for seat in range(seated):
                 if sheet.count[seat] == 0:
                     guess = formulas.special(
                         sheet.before[seat], 1.0, MIXED, sheet.score[seat], seat, seats, sheet.before
                     )
                     sheet.estimate[seat] = max(guess, LOWEST)
-                if trace.on and sheet.by_age[seat] == 2:
-                    for entry in range(seats.first[seat], seats.first[seat + 1]):
-                        sheet.by_age[seats.opponent[entry]] = max(1, sheet.by_age[seats.opponent[entry]])
             for final in (False, True):
                 for seat in range(seated):
                     slot, rating = offset + seats.player[seat], sheet.before[seat]
@@ -92,9 +91,10 @@ def rate_sections(
                         rating = new_rating(seat, slot, event, dual, final, terms, seats, sheet, trace)
                     if not final:
                         sheet.middle[seat] = rating
+                        sheet.private_middle[seat] = trace.on and is_middle_private(seat, seats, sheet)
                     elif not sheet.fixed[seat]:
                         rating = limited(rating, seat, slot, event, terms, seats, sheet, log, trace)
-                        rating = keep(rating, seat, slot, event, held, terms, career, seats, sheet, trace)
+                        rating = keep(rating, seat, slot, event, held, terms, career, starts, seats, sheet, trace)
                         if terms.is_match[event]:
                             log_match(log, slot, terms.end[event], rating - sheet.before[seat])
                     sheet.rounded[seat] = formulas.published(rating)
@@ -107,7 +107,8 @@ def rate_sections(
                 if trace.on:
                     # A start is not a rating held, and one by age would give the age away.
                     before = math.nan if starts.settled[slot] else sheet.before[seat]
-                    note(trace, STEP, slot, game, before, held.rating[slot], held.games[slot])
+                    after, played = held.rating[slot], held.games[slot]
+                    note(trace, STEP, slot, game, before, after, played, 0, sheet.private[seat], career.private[slot])
                     starts.settled[slot] = False
         first = end
 
@@ -123,15 +124,12 @@ def enter(
     starts: Starts,
     seats: Seats,
     sheet: Sheet,
-    trace: Trace,
 ) -> None:
     """Put the player's figures before the section on the sheet, with step 2."""
     rating, count = held.rating[slot], held.games[slot] + career.half_game[slot] / 2
-    sheet.fixed[seat], sheet.by_age[seat] = terms.end[event] <= held.frozen[slot], 0
+    sheet.fixed[seat], sheet.private[seat] = terms.end[event] <= held.frozen[slot], career.private[slot]
     if math.isnan(rating):
-        rating, count, sheet.by_age[seat] = starts.rating[slot], float(starts.games[slot]), 2 * starts.by_age[slot]
-    elif trace.on and rating == starts.rating[slot]:  # only losses so far, so the rating is still the start
-        sheet.by_age[seat] = 2 * starts.by_age[slot]
+        rating, count = starts.rating[slot], float(starts.games[slot])
     most = formulas.most_effective_games(rating, terms.rules.new_effective_games[terms.edition[event]])
     half_points = 0
     for entry in range(seats.first[seat], seats.first[seat + 1]):
@@ -139,6 +137,22 @@ def enter(
     sheet.before[seat] = sheet.estimate[seat] = rating
     sheet.count[seat], sheet.effective[seat] = count, min(count, most)
     sheet.score[seat], sheet.record[seat] = half_points / 2, career.record[slot]
+
+
+@rule
+def is_special(seat: int, sheet: Sheet) -> bool:
+    return bool(sheet.count[seat] <= formulas.SPECIAL_UP_TO or sheet.record[seat] != MIXED)
+
+
+@rule
+def is_middle_private(seat: int, seats: Seats, sheet: Sheet) -> bool:
+    """Return whether step 4 gave a figure that rests on the player's own private one, or averages an opponent's."""
+    if sheet.private[seat] and (sheet.count[seat] > 0 or abs(sheet.middle[seat] - sheet.before[seat]) < 0.5):
+        return True
+    met = 0
+    for entry in range(seats.first[seat], seats.first[seat + 1]):
+        met += sheet.private[seats.opponent[entry]]
+    return met > 0 and not sheet.fixed[seat] and is_special(seat, sheet)
 
 
 @rule
@@ -160,12 +174,16 @@ def new_rating(
             effective,
             sheet.estimate[seat],
             sheet.middle[seat],
+            sheet.private_middle[seat],
         )
         for entry in range(first, stop):
             other = seats.opponent[entry]
             used, expected = opponents[other], logistic(before - opponents[other], 400)
-            note(trace, state.GAME, slot, seats.game[entry], sheet.estimate[other], used, expected, sheet.by_age[other])
-    if sheet.count[seat] <= formulas.SPECIAL_UP_TO or sheet.record[seat] != MIXED:
+            private, private_used = sheet.private[other], sheet.private_middle[other]
+            note(
+                trace, state.GAME, slot, seats.game[entry], sheet.estimate[other], used, expected, private, private_used
+            )
+    if is_special(seat, sheet):
         rating = formulas.special(before, effective, sheet.record[seat], sheet.score[seat], seat, seats, opponents)
         if noting:
             note(trace, state.SPECIAL, slot, game, sheet.record[seat], rating)
@@ -243,6 +261,7 @@ def keep(
     held: Held,
     terms: Terms,
     career: Career,
+    starts: Starts,
     seats: Seats,
     sheet: Sheet,
     trace: Trace,
@@ -275,7 +294,12 @@ def keep(
         note(trace, state.FLOOR, slot, game, rating, floor, terms.is_match[event])
         rating = floor
     held.rating[slot] = rating
+    if sheet.private[seat]:
+        # A start on no games is not averaged in, so a first rating that is merely near it is so by chance.
+        career.private[slot] = abs(rating - starts.rating[slot]) < (NEAR_START if count else 0.5)
     if halves > 2 * ESTABLISHED_ABOVE:
+        if rating > held.peak[slot]:
+            career.private_peak[slot] = career.private[slot]
         held.peak[slot], career.floor_peak[slot] = max(held.peak[slot], rating), max(career.floor_peak[slot], rating)
         if trace.on and floor_of(slot, edition, held, terms, career) > floor:
             note(trace, state.NEW_FLOOR, slot, game, floor_of(slot, edition, held, terms, career))

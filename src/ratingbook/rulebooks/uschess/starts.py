@@ -48,22 +48,29 @@ def settle_start(
     trace: Trace,
 ) -> None:
     player, edition = slot % terms.players, terms.edition[event]
+    private = aged = too_young = False
     if starts.own[slot]:
         rating, credited, source = starts.own[slot], 0, state.OWN
     elif terms.rules.blend[edition]:
-        rating, credited, source = blend(slot, game, event, held, terms, about, career, trace)
+        source = state.BLEND
+        rating, credited, private, aged = blend(slot, game, event, held, terms, about, career, trace)
     else:
         rating, credited, source = first_that_applies(slot, edition, held, terms, about)
-    too_young = False
+        private = source < LIST_COUNT and career.private[source * terms.players + player]
     if math.isnan(rating):
         rating, source = by_age(player, terms.end[event], edition, terms, about)
-        rating, too_young = (
-            float(formulas.published(rating)),
-            source != state.AGE and not math.isnan(about.born[player]),
-        )
+        rating = float(formulas.published(rating))
+        private = aged = tells_age(rating, source)
+        too_young = source != state.AGE and not math.isnan(about.born[player])
     starts.rating[slot], starts.games[slot], starts.settled[slot] = rating, credited, True
-    starts.by_age[slot] = source == state.AGE or (source == state.BLEND and not math.isnan(about.born[player]))
-    note(trace, state.START, slot, game, rating, credited, source, starts.by_age[slot], too_young)
+    starts.by_age[slot], career.private[slot] = aged, private
+    note(trace, state.START, slot, game, rating, credited, source, private, too_young)
+
+
+@rule
+def tells_age(start: float, source: int) -> bool:
+    """Every adult has the same start, so only a lower one tells an age."""
+    return source == state.AGE and start < ADULT_START
 
 
 @rule
@@ -104,10 +111,14 @@ def first_that_applies(slot: int, edition: int, held: Held, terms: Terms, about:
 @rule
 def blend(
     slot: int, game: int, event: int, held: Held, terms: Terms, about: Background, career: Career, trace: Trace
-) -> tuple[float, int, int]:
-    """The mean of the player's other ratings, each weighed in games and by its age. NaN if there are none."""
+) -> tuple[float, int, bool, bool]:
+    """Return the mean of the player's other ratings, each weighed in games and by its age. NaN if there are none.
+
+    With it come the games credited, whether one of the ratings is private, and whether the birth date moved the mean.
+    """
     player, list_number, edition = slot % terms.players, slot // terms.players, terms.edition[event]
     weights = total = 0.0
+    sources, private, aged = 0, False, False
     for source in range(CFC + 1):
         if source < LIST_COUNT:
             other = source * terms.players + player
@@ -120,11 +131,16 @@ def blend(
             rating, dated, worth = converted_cfc(player, edition, terms, about), about.cfc_date[player], 5
         if not math.isnan(rating):
             days = terms.end[event] - dated if LONG_AGO < dated < terms.end[event] else 0.0
-            then = by_age(player, terms.end[event] - days, edition, terms, about)[0]
+            then, basis = by_age(player, terms.end[event] - days, edition, terms, about)
             weight = worth * formulas.freshness(rating, then, days)
             weights += weight
             total += weight * rating
-            note(trace, state.SOURCE, slot, game, source, rating, worth, days, weight)
+            sources += 1
+            secret = state.PRIVATE_WEIGHT if days > 0 and tells_age(then, basis) else 0
+            aged = aged or secret != 0
+            if source < LIST_COUNT and career.private[source * terms.players + player]:
+                private, secret = True, state.PRIVATE_RATING
+            note(trace, state.SOURCE, slot, game, source, rating, worth, days, weight, secret)
     if weights == 0:
-        return math.nan, 0, state.BLEND
-    return total / weights, math.ceil(min(float(MOST_CREDITED), weights)), state.BLEND
+        return math.nan, 0, False, False
+    return total / weights, math.ceil(min(float(MOST_CREDITED), weights)), private, aged and sources > 1

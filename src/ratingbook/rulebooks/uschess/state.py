@@ -10,6 +10,8 @@ SOURCE, START, GAME, STEPS, SPECIAL, K, STANDARD, BONUS = range(FIRST_CODE, FIRS
 WHOLE, MATCH, CEILING, PRIZE, FLOOR, NEW_FLOOR, LIFE_MASTER, NORM = range(FIRST_CODE + 8, FIRST_CODE + 16)
 # Where a start comes from; the numbers below FIDE are the lists.
 FIDE, CFC, BLEND, AGE, ADULT, UNKNOWN_AGE, OWN = range(len(LISTS), len(LISTS) + 7)
+# What is private about a rating in a blend: its weight alone, or the rating too.
+PRIVATE_WEIGHT, PRIVATE_RATING = 1, 2
 
 
 class Terms(NamedTuple):
@@ -49,6 +51,8 @@ class Career(NamedTuple):
     master_games: Column
     record: Column
     half_game: Column  # left over from a half-K event
+    private: Column  # the rating, or the start if there is none, would give away the birth date
+    private_peak: Column
 
 
 class Starts(NamedTuple):
@@ -57,7 +61,7 @@ class Starts(NamedTuple):
     own: Column  # the roster's rating on no games; 0 if none
     rating: Column
     games: Column
-    by_age: Column  # the birth date entered it
+    by_age: Column  # a young player's birth date entered it
     settled: Column
 
 
@@ -72,6 +76,7 @@ class Sheet(NamedTuple):
     middle: Column  # step 4
     record: Column
     fixed: Column  # the roster's rating already includes this section
-    by_age: Column  # 2 if the start rests on a birth date, 1 if an opponent's does
+    private: Column  # `before` and `estimate` would give away a birth date
+    private_middle: Column  # and so would `middle`; known only with the trace on
     rounded: Column  # after the section
     tally: Column

@@ -9,17 +9,11 @@ import polars as pl
 from ratingbook.model.dates import day_number
 from ratingbook.model.record import NOBODY, whole
 from ratingbook.model.results import Result
-from ratingbook.rulebooks.pool import Working
-from ratingbook.views.explanation import Explanation, Step
+from ratingbook.views.explanation import Explanation, Step, WrittenWorking
 from ratingbook.views.history_chart import HistoryChart, history_chart
 from ratingbook.views.public.bands import Band
-from ratingbook.views.public.privacy import coarsened
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.views.since.page_summary import Total, totals
-
-WITHHELD = Working(
-    ["The working of this step is not public, as it uses a player's private details. The officer can give it."]
-)
 
 
 class PublicStep(NamedTuple):
@@ -30,7 +24,7 @@ class PublicStep(NamedTuple):
     change: int | None
     games: int
     event: int | None  # its id
-    working: Working | None  # None if it was not asked for
+    working: WrittenWorking | None  # None if it was not asked for
 
 
 class Opponent(NamedTuple):
@@ -42,17 +36,13 @@ class Opponent(NamedTuple):
 
 
 def public_steps(book: PublicBook, steps: Sequence[Step], latest: int | None = None) -> list[PublicStep]:
-    """Return the steps in whole points, with as much working as is public: for the `latest` few, or else for all."""
+    """Return the steps in whole points, with their working: for the `latest` few, or else for all."""
     shown = []
     for to_go, step in zip(range(len(steps), 0, -1), steps, strict=True):
         before, after = whole(step.before), whole(step.after)
         change = None if before is None or after is None else after - before
         event = None if step.event is None else book.event_ids[step.event]
         working = step.working if latest is None or to_go <= latest else None
-        if working and (working.private or (book.coarse and step.after is None)):
-            working = WITHHELD
-        elif working and book.coarse:
-            working = coarsened(working)
         shown.append(PublicStep(step.date, step.title, before, after, change, step.games, event, working))
     return shown
 

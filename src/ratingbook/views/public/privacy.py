@@ -1,85 +1,140 @@
-"""What the public may see of the record. Names are changed before the replay, so no page or working can hold them."""
+"""Turns a view into its public form. Public pages, the API, downloads and the static site see nothing else."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import singledispatch
+from typing import NamedTuple, overload
 
+import numpy as np
 import polars as pl
 
 from ratingbook.engine.replay import Replay
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.model.record import NOBODY, Record
-from ratingbook.model.results import HALF_POINT_BYE
-from ratingbook.model.wording import number
+from ratingbook.model.record import Record
+from ratingbook.rulebooks.figures import Figure, Line, Text
+from ratingbook.rulebooks.kernel import CODE, FIRST_CODE, A, B, E, F
 from ratingbook.rulebooks.pool import Working
-from ratingbook.views.public.initials import events_without, initials
+from ratingbook.views.book_list import ranked
+from ratingbook.views.explanation import WrittenWorking
+from ratingbook.views.prediction import STAKES, Prediction
+from ratingbook.views.private_cells import PrivateCells, private_cells
+from ratingbook.views.public.public_record import public_record
+
+# Any other column stays private: a rulebook's K factor, for one, can tell an age.
+PUBLIC_COLUMNS = (
+    "player", "list", "rating", "exact", "games", "status", "class", "peak", "floor", "rank", "change",
+    "title", "norm_title", "honours", "rd", "id", "club", "grade",
+)  # fmt: skip
+DASH = "–"
+_LEFT_OUT = "Some figures are left out, as they rest on a player's private details. The officer can give them."
+_ROUNDED = "Figures are rounded on public pages."
 
 
-def at_start_by_age(replay: Replay) -> pl.DataFrame:
-    """Return the `number` and `list` of each rating that is still a start set by age, and so tells a birthday."""
-    lists, table = replay.rulebook.lists, replay.table
-    on_list = table["list"].replace_strict(lists, range(len(lists)), return_dtype=pl.Int64)
-    starts = pl.Series(replay.pool.private_ratings()).gather(on_list * len(replay.record.players) + table["number"])
-    return table.select("number", "list").filter(table["exact"] == starts)
+class MarkedList(NamedTuple):
+    """A ratings table, in order of list and rating, with its private cells."""
+
+    table: pl.DataFrame
+    private: PrivateCells
 
 
-def blanked(table: pl.DataFrame, rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
-    """Return the table with nulls in these columns, wherever a row matches one of `rows`."""
-    flags = rows.unique().with_columns(blank=True)
-    joined = table.join(flags, on=rows.columns, how="left", maintain_order="left")
-    return joined.with_columns(pl.when(pl.col("blank").is_null()).then(pl.col(columns)).name.keep()).drop("blank")
+@overload
+def public_form(view: Snapshot) -> Record: ...
+@overload
+def public_form(view: Replay) -> Replay: ...
+@overload
+def public_form(view: MarkedList) -> pl.DataFrame: ...
+@overload
+def public_form(view: Working, rounded: bool) -> WrittenWorking: ...
+@overload
+def public_form(view: Prediction, rounded: bool) -> Prediction: ...
+def public_form(view: object, rounded: bool = False) -> object:
+    """Return what the public may see of a view. Raise TypeError for a kind of view that has no public form yet.
 
-
-def coarsened(working: Working) -> Working:
-    """Return the working with its figures rounded, as their last digits could give away an opponent's start by age."""
-
-    def rounded(figure: re.Match[str]) -> str:
-        value = float(figure[0])
-        return figure[0] if value < 0.01 else number(value, 0 if value >= 100 else 1 if value >= 5 else 2)
-
-    lines, *rows = ([re.sub(r"\d+\.\d+", rounded, text) for text in each] for each in (working.lines, *working.rows))
-    return working._replace(lines=[*lines, "Figures are rounded on public pages."], rows=rows)
-
-
-def with_initials(table: pl.DataFrame, hidden: pl.Series, public_ages: bool) -> pl.DataFrame:
-    """Return the table with initials in the `hidden` rows, and without the id or club that would say who they are.
-
-    A school grade tells an age, so grades are left out altogether unless ages are public.
+    `rounded` says that the book's fractions are private.
     """
-    rows = hidden.arg_true()
-    names = table.select(initials(pl.col("player").gather(rows))).to_series()
-    shown = {"id": ~hidden, "club": ~hidden, "grade": ~hidden & public_ages}
-    return table.with_columns(
-        table["player"].clone().scatter(rows, names),
-        *(pl.when(flags).then(name).alias(name) for name, flags in shown.items() if name in table.columns),
-    )
+    return _form(view, rounded)
 
 
-def public_record(snapshot: Snapshot) -> Record:
-    """Return the record with initials for protected players, and without free text, which may hold anything.
+@singledispatch
+def _form(view: object, rounded: bool) -> object:
+    raise TypeError(f"{type(view).__name__} has no public form")
 
-    Birth dates stay, as some rules need them. Nothing that reads this record may show one.
-    """
-    record, hidden = snapshot.record, snapshot.initials_only
-    players = with_initials(record.players.rename({"name": "player"}), hidden, snapshot.settings.public_ages)
-    spellings = _protected_spellings(snapshot)
+
+@_form.register
+def _record(snapshot: Snapshot, rounded: bool) -> Record:
+    return public_record(snapshot)
+
+
+@_form.register
+def _replay(replay: Replay, rounded: bool) -> Replay:
+    """The replay is changed in place, so that no view which is built on it can find a private rating."""
+    pool, table, notes = replay.pool, replay.table, replay.notes
+    private = private_cells(replay, table["list"], table["number"].to_numpy())
+    replay.table = public_form(MarkedList(table, private))
+    pool.held.rating[pool.private_ratings] = np.nan
+    pool.held.peak[pool.private_peaks] = -np.inf
+    steps = np.flatnonzero(notes[:, CODE] < FIRST_CODE)
+    for rating, mark in ((A, E), (B, F)):
+        notes[steps[notes[steps, mark] != 0], rating] = np.nan
+        if private.fractions:
+            notes[steps, rating] = np.floor(notes[steps, rating] + 0.5)
+    return replay
+
+
+@_form.register
+def _list(marked: MarkedList, rounded: bool) -> pl.DataFrame:
+    table, private = marked
+    table = table.select(*(name for name in PUBLIC_COLUMNS if name in table.columns), "number")
+    table = _blanked(table, private.rating, "rating", "exact", "class", "change")
+    table = _blanked(_blanked(table, private.peak, "peak"), private.change, "change")
+    if private.fractions:
+        table = table.with_columns(exact=pl.col("rating").cast(pl.Float64))
+    if not (private.rating or private.fractions):
+        return table
+    # A row's place, or a gap in the ranks, would tell what was left out.
+    on_list = pl.col("list").rle_id()
+    return ranked(table).sort(on_list, "rating", "player", descending=[False, True, False], nulls_last=True)
+
+
+@_form.register
+def _prediction(prediction: Prediction, rounded: bool) -> Prediction:
+    table = _blanked(prediction.table, prediction.private.rating, "rating", *STAKES)
+    table = _blanked(table, prediction.private.change, *STAKES)
     return replace(
-        record,
-        players=players.rename({"player": "name"}),
-        aliases=record.aliases.filter(~hidden.gather(record.aliases["player"])),
-        events=events_without(record, spellings) if len(spellings) else record.events,
-        terminations=[each if each == HALF_POINT_BYE else "" for each in record.terminations],
-        adjustments=[each._replace(reason="") for each in record.adjustments],
+        prediction,
+        table=table.with_columns((pl.col("rating", *STAKES) + 0.5).floor()) if rounded else table,
+        notes=[
+            *(note for note in prediction.notes if note not in prediction.private_notes),
+            *[_LEFT_OUT] * bool(prediction.private.rating or prediction.private.change),
+        ],
+        private_notes=(),
     )
 
 
-def _protected_spellings(snapshot: Snapshot) -> pl.DataFrame:
-    """Return every name of each player who is shown by initials. `player` is null for one who has no game left."""
-    people, aliases = snapshot.people.players, snapshot.people.register.aliases
-    hidden = people["initials_only"].fill_null(False)
-    named = pl.concat(
-        [
-            people.select("id", "name").filter(hidden),
-            aliases.select(id=pl.col("player") + 1, name="name").filter(hidden.gather(aliases["player"])),
-        ]
+@_form.register
+def _working(working: Working, rounded: bool) -> WrittenWorking:
+    left_out = has_figures = False
+
+    def written(text: Text) -> str:
+        nonlocal left_out, has_figures
+        if isinstance(text, str):
+            return text
+        if text.private:
+            left_out = True
+            return "" if isinstance(text, Line) else DASH
+        if isinstance(text, Figure):
+            has_figures = True
+            return text.write(text.value, text.public_places if rounded else text.places)
+        return text.words.format_map({name: written(value) for name, value in text.values.items()})
+
+    lines = list(filter(None, map(written, working.lines)))
+    rows = [list(map(written, row)) for row in working.rows]
+    return WrittenWorking(
+        [*lines, *[_LEFT_OUT] * left_out, *[_ROUNDED] * (rounded and has_figures)], working.columns, rows
     )
-    return named.select("name", player=pl.Series(snapshot.numbers[named["id"].to_numpy()]).replace(NOBODY, None))
+
+
+def _blanked(table: pl.DataFrame, rows: Sequence[int], *columns: str) -> pl.DataFrame:
+    if not rows:
+        return table
+    return table.with_columns(pl.when(~pl.int_range(pl.len()).is_in(list(rows))).then(pl.col(columns)).name.keep())

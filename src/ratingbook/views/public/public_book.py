@@ -1,6 +1,5 @@
 """The public view of one version of the book, indexed so that no page needs a replay or a scan."""
 
-from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
@@ -12,19 +11,13 @@ from ratingbook.model.arrays import Index, Ints, run_starts
 from ratingbook.model.dates import NO_DAY, date_of, day_number
 from ratingbook.model.problems import Refused
 from ratingbook.model.record import NOBODY
-from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, SLOT, A, B
+from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, SLOT
 from ratingbook.views.explainer import Explainer
-from ratingbook.views.public.privacy import at_start_by_age, blanked, public_record
+from ratingbook.views.public.privacy import PUBLIC_COLUMNS, public_form
 from ratingbook.views.public.public_list import PublicList
 from ratingbook.views.ratings import departure_notes
 from ratingbook.views.search import searchable
 from ratingbook.views.since.page_summary import public_comparison
-
-# A rulebook's other columns stay private: a K factor, for one, can tell an age.
-PUBLIC_COLUMNS = (
-    "player", "list", "rating", "exact", "games", "status", "class", "peak", "floor", "rank", "change",
-    "title", "norm_title", "honours", "rd", "id", "club", "grade",
-)  # fmt: skip
 
 
 class Missing(LookupError):
@@ -37,14 +30,11 @@ class PublicBook:
     def __init__(self, snapshot: Snapshot) -> None:
         self.club, self.public_ages = snapshot.settings.name or "Chess ratings", snapshot.settings.public_ages
         self._snapshot, self.rulebook = snapshot, snapshot.rulebook
-        self.record = record = public_record(snapshot)
-        self.replay = Replay(record, self.rulebook, watch=Watch("all"))
-        self._private = self.replay.pool.private_ratings()
-        self.coarse = bool(np.isfinite(self._private).any())
-        """Some start was set by age. It could be worked back from the fractions of other ratings, so none is shown."""
-        if self.coarse:
-            self._withhold_from_steps()
-        self.explainer = Explainer(self.replay)
+        self.record = record = public_form(snapshot)
+        self.replay = public_form(Replay(record, self.rulebook, watch=Watch("all")))
+        self.rounded = rounded = self.replay.pool.fractions_are_private()
+        """A birth date could be worked back from the fractions of ratings, so none is shown."""
+        self.explainer = Explainer(self.replay, lambda working: public_form(working, rounded))
         self.as_of = date_of(self.replay.as_of)
         self.names = record.names
         self.player_ids: list[int] = snapshot.player_ids.tolist()
@@ -93,13 +83,7 @@ class PublicBook:
     def published_table(self, day: date) -> pl.DataFrame:
         """Return the rows of the list published on this day. They are read when they are first asked for."""
         if day not in self._issued:
-            published = self.published[day]
-            table = published.rows()
-            if coarse := self._may_show_starts(published):
-                table = _without_starts(table, published.by_age, published.rulebook.lists)
-            if published.since in self.published and self._may_show_starts(earlier := self.published[published.since]):
-                table = blanked(table, earlier.by_age_as(published.rulebook), "change")
-            self._issued[day] = self._shown(table, coarse)
+            self._issued[day] = self._shown(self.published[day].rows())
         return self._issued[day]
 
     def choices(self, day: date | None) -> dict[str, list[str]]:
@@ -110,18 +94,6 @@ class PublicBook:
             found = {name: table[name].drop_nulls().unique().sort().to_list() for name in ("club", "grade")}
             self._choices[day] = found | {"class": [name for name, _ in classes if name in table["class"]]}
         return self._choices[day]
-
-    def _may_show_starts(self, published: PublicList) -> bool:
-        """Today's rules tell nothing of the starts by age on a list that was issued under others."""
-        return self.coarse or (published.rulebook.name != self.rulebook.name and published.has_starts_by_age)
-
-    def _withhold_from_steps(self) -> None:
-        """Blank the ratings in the replay's notes that are still a start set by age."""
-        notes = self.replay.notes
-        steps = np.flatnonzero(notes[:, CODE] < FIRST_CODE)
-        private = self._private[notes[steps, SLOT].astype(np.int64)]
-        for rating in (A, B):
-            notes[steps[notes[steps, rating] == private], rating] = np.nan
 
     def _index_steps(self) -> None:
         """Find the steps that each event entered. Where a whole period is rated at once, one step has several."""
@@ -165,38 +137,21 @@ class PublicBook:
             page=pl.Series(self.player_ids, dtype=pl.Int64),
             active=pl.Series(last > min(self.replay.as_of, day_number(today)) - 365),
             age=pl.when(shown & self.public_ages).then(today.year - pl.col("born").cast(pl.Date).dt.year() - 1),
-            has_birthday=pl.col("born").is_not_null(),
         )
 
-    def _shown(self, table: pl.DataFrame, coarse: bool) -> pl.DataFrame:
-        about = self._about.select(pl.all().gather(table["number"]))
-        table = table.select(*(name for name in PUBLIC_COLUMNS if name in table.columns), "number").hstack(about)
-        # The fraction of a rating that began at a multiple of the age would tell the birthday.
-        young = pl.col("has_birthday").fill_null(True) & (pl.col("status") != "established")
-        exact = pl.when(young | coarse).then("rating").otherwise("exact")
-        return searchable(table.with_columns(exact=exact).drop("has_birthday"), table["player"])
+    def _shown(self, table: pl.DataFrame) -> pl.DataFrame:
+        return searchable(table.hstack(self._about.select(pl.all().gather(table["number"]))), table["player"])
 
     def _live(self) -> pl.DataFrame:
         """Return today's table. `listed` is the rating on the last published list, and `change` counts from it."""
-        table = self.replay.table
-        if self.coarse:
-            table = _without_starts(table, at_start_by_age(self.replay), self.rulebook.lists)
-        table = self._shown(table, self.coarse)
+        table = self._shown(self.replay.table)
         if self.last_published is None:
             return table.with_columns(listed=None)
-        published = self.published[self.last_published]
-        last = published.ratings(self._may_show_starts(published))
+        last = self.published[self.last_published].ratings()
         table = table.join(
             last.select("number", "list", listed="rating"), on=["number", "list"], how="left", maintain_order="left"
         )
         return table.with_columns(change=pl.col("rating") - pl.col("listed")).rechunk()
-
-
-def _without_starts(table: pl.DataFrame, by_age: pl.DataFrame, lists: Sequence[str]) -> pl.DataFrame:
-    """Blank the ratings in the rows `by_age`, and put those rows last, as their place would tell the rating too."""
-    table = blanked(table, by_age, "rating", "exact", "class", "rank", "change")
-    on_list = pl.col("list").replace_strict(lists, range(len(lists)))
-    return table.sort(on_list, "rating", descending=[False, True], nulls_last=True, maintain_order=True)
 
 
 def downloadable(table: pl.DataFrame) -> pl.DataFrame:

@@ -3,16 +3,16 @@
 from datetime import date
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
-from ratingbook.engine.replay import Scope
-from ratingbook.ledger.published import Publication, as_issued
-from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.ledger.published import Publication, as_issued, in_brief
+from ratingbook.ledger.snapshot import Snapshot, as_known_now
 from ratingbook.model.dates import date_of
 from ratingbook.model.record import NOBODY
 from ratingbook.rulebooks.rulebook import Rulebook
-from ratingbook.views.public.privacy import at_start_by_age, blanked, with_initials
+from ratingbook.views.private_cells import PrivateCells, private_changes_on, private_ratings_on
+from ratingbook.views.public.privacy import MarkedList, public_form
+from ratingbook.views.public.public_record import with_initials
 from ratingbook.views.rating_lists import rulebook_of, under_present_names
 
 
@@ -31,8 +31,12 @@ class PublicList:
     def rulebook(self) -> Rulebook:
         return rulebook_of(self._snapshot, self._publication)
 
+    @cached_property
+    def _private(self) -> PrivateCells:
+        return private_ratings_on(self._snapshot, self._publication)
+
     def rows(self) -> pl.DataFrame:
-        """Return the list as it was issued, but with initials for those who are protected now."""
+        """Return the public form of the list as it was issued, with initials for those who are protected now."""
         snapshot, people = self._snapshot, self._snapshot.people.players
         table = as_issued(snapshot.file, self._publication)
         table = self._numbered(table.with_columns(player_id=snapshot.people.kept[table["player_id"].to_numpy()]))
@@ -42,35 +46,16 @@ class PublicList:
         if people["initials_only"].any():
             # One who has left the book was entered by mistake, and may be a misspelling of anybody.
             hidden |= table["number"].is_null()
-        return with_initials(table, hidden, snapshot.settings.public_ages)
+        private = self._private._replace(change=private_changes_on(snapshot, self._publication))
+        return public_form(MarkedList(with_initials(table, hidden, snapshot.settings.public_ages), private))
 
-    def ratings(self, withhold_starts: bool) -> pl.DataFrame:
+    def ratings(self) -> pl.DataFrame:
         """Return just the ratings, under the lists' present names. Two players who have since been merged have one."""
-        rows = self._snapshot.listed(self._publication).select("list", "rating", player_id="player")
-        rows = blanked(rows, self.by_age_as(self._snapshot.rulebook), "rating") if withhold_starts else rows
-        return self._numbered(under_present_names(self._snapshot, self._publication, rows))
-
-    @property
-    def has_starts_by_age(self) -> bool:
-        return self._starts[0]
-
-    @property
-    def by_age(self) -> pl.DataFrame:
-        """The rows whose rating was a start set by age."""
-        return self._starts[1]
-
-    def by_age_as(self, rulebook: Rulebook) -> pl.DataFrame:
-        """Return `by_age` with the first list called what a later rulebook calls its first."""
-        return self.by_age.with_columns(pl.col("list").replace(self.rulebook.lists[0], rulebook.lists[0]))
-
-    @cached_property
-    def _starts(self) -> tuple[bool, pl.DataFrame]:
-        """A late result can move a start, so the old book is rated."""
-        then = Snapshot(self._snapshot.file, self._snapshot.state.at(self._publication.change))
-        replay = then.replay(Scope(self._publication.day))
-        rows = at_start_by_age(replay)
-        player_ids = self._snapshot.people.kept[then.player_ids[rows["number"].to_numpy()]]
-        return bool(np.isfinite(replay.pool.private_ratings()).any()), rows.select("list", player_id=player_ids)
+        snapshot = self._snapshot
+        rows = in_brief(snapshot.file, self._publication)
+        rows = rows.with_columns(rows["rating"].clone().scatter(self._private.rating, None))
+        rows = as_known_now(rows, snapshot.people.kept, snapshot.rulebook).select("list", "rating", player_id="player")
+        return self._numbered(under_present_names(snapshot, self._publication, rows))
 
     def _numbered(self, table: pl.DataFrame) -> pl.DataFrame:
         return table.with_columns(

@@ -26,7 +26,7 @@ class Outcome:
         pool, shape = replay.pool, (len(self.lists), len(snapshot.player_ids))
         exact = pool.held.rating[: shape[0] * shape[1]].copy()
         if public:
-            exact[exact == pool.private_ratings()[: len(exact)]] = np.nan
+            exact[pool.private_ratings[: len(exact)]] = np.nan
         self._exact, self._games = exact.reshape(shape), pool.held.games[: len(exact)].copy().reshape(shape)
         self.rated_games = flags_by_id(snapshot, rated_game_ids(snapshot, replay))
         # A prize takes effect with the event in which it was won, whatever its own date.

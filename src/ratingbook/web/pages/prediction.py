@@ -2,6 +2,7 @@
 
 from ratingbook.model.problems import Refused
 from ratingbook.views.public.player_lookup import rated_player
+from ratingbook.views.public.privacy import public_form
 from ratingbook.web.background import BackgroundAnalyses
 from ratingbook.web.forms import WebForm
 from ratingbook.web.render import Page, page
@@ -16,7 +17,7 @@ def prediction_page(analyses: BackgroundAnalyses, form: WebForm) -> Page:
     try:
         white, black = (rated_player(analyses.book, form[side]) for side in ("white", "black"))
         analyses.bands().result(_PATIENCE)
-        blank.values["prediction"] = analyses.analysis.predict(white, black)
+        blank.values["prediction"] = public_form(analyses.analysis.predict(white, black), analyses.book.rounded)
     except Refused as refusal:
         blank.values["problems"] = refusal.problems
     except TimeoutError:
