@@ -16,12 +16,14 @@ def parts(chart, tag):
 
 def test_text_stays_text_and_looks_come_from_classes():
     series = [
-        Series(kind, HOSTILE + kind, [HOSTILE, "b"], [1, 2], [3, 4]) for kind in ("line", "band", "points", "bars")
+        Series(kind, HOSTILE + kind, [HOSTILE, "b"], [1, 2], [3, 4])
+        for kind in ("line", "band", "points", "bars", "level", "marker")
     ]
     chart = Chart(HOSTILE, series, HOSTILE, HOSTILE, HOSTILE)
     assert parts(chart, "title")[0].text == HOSTILE
     assert not re.search(r"<script|<style|style=|fill=|stroke=", chart.svg())
     assert all(f".{each.get('class').split()[0]}" in STYLE for each in parts(chart, "path"))
+    assert "<script" not in chart.document()
     assert STYLE in "".join(ElementTree.fromstring(chart.document()).itertext())
 
 

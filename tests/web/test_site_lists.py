@@ -13,12 +13,12 @@ from ratingbook.web.render import FRAGMENTS
 
 CLUB = """
     Zoe,1800,30,North,
-    Émile,1700,90,,
+    Łukasz,1700,90,,
     ann <i>,1600,60,South & <b>,
     Bob,1500,45,East,
     Quentin,1400,50,,quick
-    1996-06-08,June,1,Zoe,Émile,1/2-1/2
-    1996-07-06,,1,Zoe,Émile,1/2-1/2
+    1996-06-08,June,1,Zoe,Łukasz,1/2-1/2
+    1996-07-06,,1,Zoe,Łukasz,1/2-1/2
 """
 
 
@@ -40,12 +40,12 @@ def names(page):
 @pytest.mark.parametrize(
     ("sort", "order"),
     [
-        ("player", ["ann <i>", "Bob", "Émile", "Zoe"]),
-        ("rating", ["Bob", "ann <i>", "Émile", "Zoe"]),
-        ("-games", ["Émile", "ann <i>", "Bob", "Zoe"]),
-        ("club", ["Bob", "Zoe", "ann <i>", "Émile"]),
-        ("-club", ["ann <i>", "Zoe", "Bob", "Émile"]),
-        ("exact", ["Zoe", "Émile", "ann <i>", "Bob"]),
+        ("player", ["ann <i>", "Bob", "Łukasz", "Zoe"]),
+        ("rating", ["Bob", "ann <i>", "Łukasz", "Zoe"]),
+        ("-games", ["Łukasz", "ann <i>", "Bob", "Zoe"]),
+        ("club", ["Bob", "Zoe", "ann <i>", "Łukasz"]),
+        ("-club", ["ann <i>", "Zoe", "Bob", "Łukasz"]),
+        ("exact", ["Zoe", "Łukasz", "ann <i>", "Bob"]),
     ],
 )
 def test_the_whole_list_is_sorted_before_it_is_cut_into_pages(club, monkeypatch, sort, order):
@@ -107,3 +107,16 @@ def test_the_fragments_escape_every_text():
         FRAGMENTS.table(typed, [typed], [[typed]], typed),
     ]
     assert all("&lt;x&gt;" in each and "<x>" not in each for each in pieces)
+
+
+def test_no_order_tells_which_of_two_withheld_ratings_is_higher(tmp_path):
+    def orders(folder, abe_born, zed_born):
+        folder.mkdir()
+        games = "".join(f"2026-03-07,Spring,{n},Ann,{name},1-0\n" for n, name in enumerate(("Zed", "Abe"), 1))
+        block = f"Ann,1800,40,\nZed,,,{zed_born}\nAbe,,,{abe_born}\n{games}"
+        with serving(make_book(folder, "uschess", block, roster="player,rating,games,born").path) as site:
+            visitor, columns = Visitor(site), ("rating", "change", "class", "games", "peak")
+            assert [row[2] for row in rows(visitor.get("/"))][1:] == ["–", "–"]
+            return [names(visitor.get(f"/?sort={sign}{column}")) for column in columns for sign in ("", "-")]
+
+    assert orders(tmp_path / "a", "2015-01-01", "2019-01-01") == orders(tmp_path / "b", "2019-01-01", "2015-01-01")

@@ -396,3 +396,17 @@ def test_a_prediction_takes_part_of_a_name_that_fits_one_player(tmp_path):
         visitor = Visitor(site)
         assert [row[0] for row in rows(visitor.get("/predict?white=edith&black=gus"))] == ["Edith Marrowfat", "Gus"]
         assert "could be Gus Catkin or Ed Catkin" in text(visitor.get("/predict?white=edith&black=catkin"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ({"rules": "ccla"}, "These rules need a rating to start from"),
+        ({"rules": "elo", "k": "x"}, "“K factor” must be a number from 0 to 1000, not 'x'"),
+        ({"rules": "uschess", "rated_wins": "-1"}, "“Rated wins so far” must be a number from 0 to"),
+        ({"rules": "fide", "peak": "4001"}, "“Peak rating” must be a number from 0 to 4000"),
+    ],
+)
+def test_the_calculator_names_its_own_boxes_in_a_refusal(quad, typed, words):
+    page = text(quad.get("/calculator", params={"opponent": 1600, "result": "1-0", **typed}))
+    assert words in page and "row 1" not in page

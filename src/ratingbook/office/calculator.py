@@ -6,11 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from ratingbook.intake.roster import MOST_GAMES
 from ratingbook.model.problems import Problem, Refused
-from ratingbook.model.record import HIGHEST_RATING
-from ratingbook.model.wording import quoted
+from ratingbook.model.wording import number, quoted
 from ratingbook.office.rating import rate
 from ratingbook.rulebooks import rulebook_class
+from ratingbook.rulebooks.declarations import GIVE_START, RosterColumn
 from ratingbook.views.explanation import Explanation
 
 MOST_OPPONENTS = 100
@@ -18,6 +19,27 @@ RESULTS = {"1-0": "Won", "1/2-1/2": "Drew", "0-1": "Lost"}
 ESTABLISHED_RD = 50
 """Under Glicko, the deviation of each opponent, and of a rated player who gives none."""
 _YOU = "You"
+_NEEDS_START = Problem("these rules need a rating to start from; give yours, or one to assume under “More about you”")
+_LIMITS = {**dict.fromkeys(("rating", "peak", "floor"), RosterColumn()), "games": RosterColumn(0, MOST_GAMES)}
+_LABELS = {
+    "rating": "Your rating",
+    "games": "Rated games so far",
+    "peak": "Peak rating",
+    "k": "K factor",
+    "rd": "Rating deviation (RD)",
+    "fide_rating": "FIDE rating",
+    "cfc_rating": "Canadian (CFC) rating",
+    "cfc_converted": "US Chess equivalent of the Canadian rating",
+    "rated_wins": "Rated wins so far",
+    "rated_draws": "Rated draws so far",
+    "rated_events": "Rated events so far",
+    "master_games": "Games played as a master",
+}
+
+
+def label_of(name: str) -> str:
+    """Return what the calculator calls one of a player's figures."""
+    return _LABELS.get(name, name.replace("_", " ").capitalize())
 
 
 def extra_figures(rules: str) -> list[str]:
@@ -34,14 +56,13 @@ def calculate(yours: Mapping[str, str], rows: Sequence[Sequence[str]], rules: st
     if not 0 < len(rows) <= MOST_OPPONENTS:
         raise Refused(f"give from 1 to {MOST_OPPONENTS} games, each with the opponent's rating and your result")
     problems = [Problem(f"game {n} needs a result") for n, (_, result) in enumerate(rows, 1) if result not in RESULTS]
-    typed = {
-        "your rating": yours["rating"] or "0",
-        **{f"opponent {n}'s rating": row[0] for n, row in enumerate(rows, 1)},
-    }
+    limits = _LIMITS | dict(rulebook_class(rules).roster_columns)
+    typed = [(f"“{label_of(name)}”", text, limits[name]) for name, text in yours.items() if text and name in limits]
+    typed += [(f"opponent {n}'s rating", row[0], limits["rating"]) for n, row in enumerate(rows, 1)]
     problems += [
-        Problem(f"{what} must be a number from 0 to {HIGHEST_RATING}, not {quoted(text)}")
-        for what, text in typed.items()
-        if not _is_rating(text)
+        Problem(f"{what} must be a number from {number(within.low, 4)} to {number(within.high)}, not {quoted(text)}")
+        for what, text, within in typed
+        if not _is_within(text, within)
     ]
     if problems:
         raise Refused(problems)
@@ -58,12 +79,16 @@ def calculate(yours: Mapping[str, str], rows: Sequence[Sequence[str]], rules: st
         white=pl.lit(_YOU), date=date.today(), event=pl.lit("Your games"), round=pl.int_range(pl.len()) + 1
     )
     table = pl.DataFrame(roster, dict.fromkeys(["player", *yours, *opponent], pl.String))
-    ratings = rate(games, rules, roster=table, compiled=False, accept_new=True, **options)
-    return ratings.explain(_YOU)
-
-
-def _is_rating(text: str) -> bool:
     try:
-        return 0 <= float(text) <= HIGHEST_RATING
+        return rate(games, rules, roster=table, compiled=False, accept_new=True, **options).explain(_YOU)
+    except Refused as refusal:
+        # The visitor has seen neither of these tables, so a problem cannot point at their rows.
+        problems = [_NEEDS_START if GIVE_START in each.choices else Problem(each.message) for each in refusal.problems]
+        raise Refused(problems) from None
+
+
+def _is_within(text: str, limits: RosterColumn) -> bool:
+    try:
+        return limits.low <= float(text) <= limits.high
     except ValueError:
         return False

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -60,7 +61,7 @@ def _template() -> "Template":
     from jinja2 import Template
 
     source = (_TEMPLATES / "chart.svg").read_text(encoding="utf-8")
-    template: Template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    template: Template = Template(source, trim_blocks=True, lstrip_blocks=True)
     return template
 
 
@@ -92,15 +93,14 @@ def _layout(series: list[Series]) -> dict[str, Any]:
 
 def _across(series: list[Series]) -> tuple[Axis, list[list[float]]]:
     """Return the horizontal axis, and each series' values on it."""
-    names = {x: n for n, x in enumerate(dict.fromkeys(x for each in series for x in each.x if isinstance(x, str)))}
-    xs: list[list[float]] = [
-        [x.toordinal() if isinstance(x, date) else names[x] if isinstance(x, str) else x for x in each.x]
-        for each in series
-    ]
-    if names:
-        return category_axis(list(names), WIDTH / _LETTER), xs
-    values = [x for each in xs for x in each]
-    return (date_axis(values) if isinstance(series[0].x[0], date) else number_axis(values)), xs
+    given: list[Sequence[Any]] = [each.x for each in series]
+    if isinstance(given[0][0], str):
+        names = {name: n for n, name in enumerate(dict.fromkeys(chain(*given)))}
+        return category_axis(list(names), WIDTH / _LETTER), [[names[x] for x in each] for each in given]
+    if isinstance(given[0][0], date):
+        xs: list[list[float]] = [list(map(date.toordinal, each)) for each in given]
+        return date_axis(list(chain(*xs))), xs
+    return number_axis(list(chain(*given))), list(map(list, given))
 
 
 def _x_ticks(across: Axis) -> Iterator[_Label]:
@@ -129,7 +129,7 @@ def _shapes(series: list[Series], xs: list[list[float]], across: Axis, up: Axis,
             path = _through([*x, *x[::-1]], [*y, *top[::-1]]) + "z"
         elif kind == "points" or len(x) == 1:
             # A stroke of no length with round ends stays a circle when the plot is stretched.
-            kind, path = "points", "".join([f"M{a:.1f} {b:.1f}h0" for a, b in zip(x, y, strict=True)])
+            kind, path = "points", f"M{'h0M'.join(_pairs(x, y))}h0"
         else:
             path = _through(x, y)
         points: dict[str, Sequence[object]] | None = None
@@ -141,4 +141,8 @@ def _shapes(series: list[Series], xs: list[list[float]], across: Axis, up: Axis,
 
 
 def _through(x: Sequence[float], y: Sequence[float]) -> str:
-    return "M" + "L".join([f"{a:.1f} {b:.1f}" for a, b in zip(x, y, strict=True)])
+    return "M" + "L".join(_pairs(x, y))
+
+
+def _pairs(x: Sequence[float], y: Sequence[float]) -> list[str]:
+    return [f"{a:.1f} {b:.1f}" for a, b in zip(x, y, strict=True)]

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date
+from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
@@ -59,7 +60,7 @@ def with_query(kept: Mapping[str, str]) -> Callable[..., str]:
     """Return a function that gives the query of an address, from these fields and its own keywords."""
 
     def address(**changed: str) -> str:
-        query = urlencode({name: value for name, value in {**kept, **changed}.items() if value})
+        query = "&".join([f"{name}={quote_plus(value)}" for name, value in {**kept, **changed}.items() if value])
         return f"?{query}" if query else ""
 
     return address
@@ -85,7 +86,9 @@ _TEMPLATES.filters.update(
     zip=zip,
     enumerate=enumerate,
 )
-FRAGMENTS: Any = _TEMPLATES.overlay(autoescape=False, finalize=None).get_template("fragments.html").module
+_UNESCAPED = _TEMPLATES.overlay(autoescape=False, finalize=None)
+_UNESCAPED.filters = {**_TEMPLATES.filters, "e": escape}  # quicker than Jinja's own, which makes an object of each text
+FRAGMENTS: Any = _UNESCAPED.get_template("fragments.html").module
 """The macros of fragments.html."""
 _TEMPLATES.filters["moved"] = lambda change: Markup(FRAGMENTS.moved(change))
 _TEMPLATES.globals.update(

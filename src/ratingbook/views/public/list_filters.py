@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -37,6 +38,8 @@ _COLUMNS_IF_FILLED = (
     Column("peak", "Peak", pl.col("peak"), True, "n roomy"),
     Column("club", "Club", alphabetical("club").replace("", None), False, "roomy"),
 )
+_ELSEWHERE: WeakKeyDictionary[PublicBook, dict[tuple[str, str], pl.DataFrame]] = WeakKeyDictionary()
+"""What `only_on_other_lists` has found, kept for as long as the book, since every search needs it."""
 
 
 class ListRow(NamedTuple):
@@ -100,14 +103,14 @@ def list_sorting(table: pl.DataFrame, asked: str = "") -> Sorting:
     return Sorting.of([*_COLUMNS, *filled], asked, "-rating")
 
 
-def on_other_lists(book: PublicBook, name: str, day: str, filters: Mapping[str, str]) -> pl.DataFrame | None:
-    """Return the rows that pass the filters, of players who are not on the named list. None if it is the only one."""
-    table = book.published_table(published_date(book, day)) if day else book.table
-    here = list_table(book, name, day)
-    if len(here) == len(table):
-        return None
-    found = filtered(table, filters)
-    return found.filter((found["list"] != name) & ~found["page"].is_in(here["page"].implode()).fill_null(False))
+def only_on_other_lists(book: PublicBook, name: str, day: str = "") -> pl.DataFrame:
+    """Return the other lists' rows for the players who are not on the named one."""
+    known = _ELSEWHERE.setdefault(book, {})
+    if (name, day) not in known:
+        table = book.published_table(published_date(book, day)) if day else book.table
+        is_here = table["page"].is_in(list_table(book, name, day)["page"].implode()).fill_null(False)
+        known[name, day] = table.filter((table["list"] != name) & ~is_here)
+    return known[name, day]
 
 
 def bands_by_row(table: pl.DataFrame) -> list[dict[str, list[str]]]:
@@ -127,5 +130,5 @@ def list_rows(table: pl.DataFrame) -> list[ListRow]:
 
     present = set(table.columns)
     columns = ("rank", "player", "page", "rating", "change", "games", "status", "class", "peak", "club")
-    marks = [[mark for mark in each if mark] for each in zip(*map(cells, _MARKS), strict=True)]
+    marks = [list(filter(None, each)) if any(each) else [] for each in zip(*map(cells, _MARKS), strict=True)]
     return list(map(ListRow._make, zip(*map(cells, columns), marks, strict=True)))

@@ -7,6 +7,9 @@ import polars as pl
 
 from ratingbook.model.names import folded_words
 
+# These have no accent to take off, and would come after z.
+_PLAIN_LETTERS = {"æ": "ae", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "ł": "l", "ø": "o", "œ": "oe", "ß": "ss"}
+
 
 class Column(NamedTuple):
     name: str
@@ -19,7 +22,7 @@ class Column(NamedTuple):
 
 
 def alphabetical(name: str) -> pl.Expr:
-    return folded_words(pl.col(name))
+    return folded_words(pl.col(name)).str.replace_many(_PLAIN_LETTERS)
 
 
 class Sorting(NamedTuple):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ratingbook.model.problems import Refused
-from ratingbook.office.calculator import ESTABLISHED_RD, MOST_OPPONENTS, RESULTS, calculate, extra_figures
+from ratingbook.office.calculator import ESTABLISHED_RD, MOST_OPPONENTS, RESULTS, calculate, extra_figures, label_of
 from ratingbook.office.rating import rate
 from ratingbook.office.uploads import Upload
 from ratingbook.views.public.public_book import PublicBook
@@ -12,18 +12,6 @@ from ratingbook.web.forms import WebForm, pasted
 from ratingbook.web.questions import OF_FILES, Asker, answers_in, with_answers
 from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page, page
-
-_LABELS = {
-    "k": "K factor",
-    "rd": "Rating deviation (RD)",
-    "fide_rating": "FIDE rating",
-    "cfc_rating": "Canadian (CFC) rating",
-    "cfc_converted": "Canadian rating, already converted",
-    "rated_wins": "Rated wins so far",
-    "rated_draws": "Rated draws so far",
-    "rated_events": "Rated events so far",
-    "master_games": "Games played as a master",
-}
 
 
 def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
@@ -62,7 +50,7 @@ def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
         extras=[
             (
                 name,
-                _LABELS.get(name, name.replace("_", " ").capitalize()),
+                label_of(name),
                 ", ".join(title for each, title in rulebooks if name in extra_figures(each)),
             )
             for name in extras

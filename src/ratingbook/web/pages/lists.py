@@ -1,6 +1,6 @@
 """The rating list, live and as published."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -18,7 +18,7 @@ from ratingbook.views.public.list_filters import (
     list_sorting,
     list_table,
     lists_in_use,
-    on_other_lists,
+    only_on_other_lists,
     published_date,
 )
 from ratingbook.views.public.public_book import PublicBook, downloadable
@@ -28,7 +28,6 @@ from ratingbook.web.render import FRAGMENTS, Page, Pages, page, with_query
 
 PAGE, LONG_PAGE = 100, 10_000
 MOST_ELSEWHERE = 20
-_ELSEWHERE = ("player", "page", "list", "rating")
 
 
 def list_path(name: str, day: str = "") -> str:
@@ -46,7 +45,7 @@ def list_page(
     pages = Pages.of(query.number("page"), len(table), link or query.page_link, size)
     when, rulebook = published_date(book, day) if day else None, list_rulebook(book, day)
     # Someone who fills a page with matches has more to type, and needs no more names.
-    elsewhere = on_other_lists(book, name, day, asked) if query["q"] and len(table) < PAGE else None
+    elsewhere = _found_elsewhere(book, name, day, asked) if query["q"] and len(table) < PAGE else []
     return page(
         "list",
         f"List of {day}" if day else "Ratings",
@@ -60,7 +59,7 @@ def list_page(
         published=when,
         since=book.published[when].since if when else book.last_published,
         rows=list_rows(table.slice(pages.offset, size)),
-        elsewhere=[] if elsewhere is None else elsewhere.head(MOST_ELSEWHERE).select(_ELSEWHERE).rows(),
+        elsewhere=elsewhere,
         sorting=sorting,
         has={each.name for each in sorting.columns},
         has_honours="honours" in everyone.columns and everyone["honours"].count() > 0,
@@ -82,21 +81,24 @@ def list_index(book: PublicBook, name: str, day: str = "") -> dict[str, Any]:
     has = {each.name for each in list_sorting(table).columns}
     html = FRAGMENTS.list_rows(list_rows(table), has, "", ".html").split("\n")[:-1]
     heading, *lines = (f"{line}\n" for line in csv_bytes(downloadable(table)).decode().split("\n")[:-1])
-    others = on_other_lists(book, name, day, {})
-    items = (
-        []
-        if others is None
-        else FRAGMENTS.elsewhere_items(others.select(_ELSEWHERE).rows(), "", ".html").split("\n")[:-1]
-    )
+    others = only_on_other_lists(book, name, day)
+    items = FRAGMENTS.elsewhere_items(_elsewhere_rows(others), "", ".html").split("\n")[:-1]
     return {
         "heading": heading,
         "rows": [
             {"html": row, "csv": line, **facts} for row, line, facts in zip(html, lines, _facts(table), strict=True)
         ],
-        "elsewhere": []
-        if others is None
-        else [{"html": item, **facts} for item, facts in zip(items, _facts(others), strict=True)],
+        "elsewhere": [{"html": item, **facts} for item, facts in zip(items, _facts(others), strict=True)],
     }
+
+
+def _found_elsewhere(book: PublicBook, name: str, day: str, filters: Mapping[str, str]) -> list[tuple[Any, ...]]:
+    others = only_on_other_lists(book, name, day)
+    return _elsewhere_rows(filtered(others, filters).head(MOST_ELSEWHERE)) if len(others) else []
+
+
+def _elsewhere_rows(table: pl.DataFrame) -> list[tuple[Any, ...]]:
+    return list(zip(*(table[name].to_list() for name in ("player", "page", "list", "rating")), strict=True))
 
 
 def _facts(table: pl.DataFrame) -> Iterator[dict[str, object]]:
