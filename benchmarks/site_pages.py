@@ -7,6 +7,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -58,11 +59,12 @@ def book_of(games: pl.DataFrame, rules: str, folder: Path) -> Book:
 
 
 @contextmanager
-def served(book: Book) -> Iterator[httpx.Client]:
-    """An officer who has signed in. Any answer but 200 is an error."""
+def served(book: Book, started: Callable[[int], object] = int) -> Iterator[httpx.Client]:
+    """An officer who has signed in. Any answer but 200 is an error. `started` is given the server's process id."""
     command = [*RATINGBOOK, "serve", "--book", str(book.path), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
+            started(server.pid)
             address, link = re.findall(r"http://\S+", "".join(server.stdout.readline() for _ in range(3)))
             with httpx.Client(base_url=address, follow_redirects=True, trust_env=False, timeout=LONGEST) as officer:
                 submit(officer, link, name="Olive", password="three plain words", again="three plain words")
@@ -184,6 +186,35 @@ def under_load(rules: str, folder: Path) -> None:
         )
 
 
+def memory(folder: Path, games: int = 300_000, changes: int = 50, most: int = 1500) -> None:
+    """The server's memory, on Linux, as one game after another is added.
+
+    After each change the site builds its public pages again. After every fifth it also fits the strengths.
+    """
+    book, pids, sizes = book_of(season(games), "uschess", folder), [], []
+    white, black = book.ratings().table["player"].head(2)
+
+    def megabytes(name: str) -> float:
+        return int(re.search(rf"{name}:\s+(\d+)", Path(f"/proc/{pids[0]}/status").read_text())[1]) / 1024
+
+    with served(book, pids.append) as officer:
+        for number in range(1, changes + 1):
+            submit(officer, "/desk/games/1", **{"result": "*", "was:result": "1-0"})  # a preview
+            book.add(white, black, "1-0", date="2026-12-01", event=f"Change {number} of many", overlap="different")
+            while not officer.get(f"/api/events?q=change {number} of many&limit=1").json():
+                time.sleep(0.1)
+            for path in ("/", "/players/1", "/desk", "/desk/players", "/desk/games"):
+                afresh(officer, path)
+            if number % 5 == 0:
+                until_ready(officer, str(httpx.URL("/predict", params={"white": white, "black": black})))
+                sizes.append(megabytes("VmRSS"))
+        peak = megabytes("VmHWM")
+    each = ", ".join(f"{size:,.0f}" for size in sizes)
+    print(f"| site, {games:,} games: MB after every fifth of {changes} changes | {each} | {peak:,.0f} MB | | | |")
+    if peak > most:
+        raise RuntimeError(f"the site took more than {most:,} MB")
+
+
 def static(folder: Path) -> None:
     """The largest has 10,000 players."""
     timings = {}
@@ -197,8 +228,9 @@ def static(folder: Path) -> None:
 
 
 def main() -> None:
-    jobs = [static, *(partial(under_load, rules) for rules in ("elo", "uschess"))]
-    for job in (*jobs, *(partial(every_page, shape) for shape in SHAPES)):
+    jobs = [static, memory, *(partial(under_load, rules) for rules in ("elo", "uschess"))]
+    jobs += [partial(every_page, shape) for shape in SHAPES]
+    for job in [memory] if sys.argv[1:] == ["memory"] else jobs:
         with tempfile.TemporaryDirectory() as folder:
             job(Path(folder))
 

@@ -33,7 +33,7 @@ class BackgroundAnalyses:
     def __init__(self, book: PublicBook) -> None:
         self.book = book
         self.analysis = Analysis(book.record, book.rulebook)
-        self.superseded = False
+        self._superseded = False
         self._jobs: dict[str, Future[Any]] = {}
         self._lock = threading.Lock()
 
@@ -41,15 +41,26 @@ class BackgroundAnalyses:
         """Start the work, unless it has been started under this name already."""
 
         def in_turn() -> T:
-            with _ONE_AT_A_TIME:
-                if self.superseded:
-                    raise Refused("the book has changed meanwhile; reload this page")
-                return work()
+            # A waiting job holds its whole version of the book, so it leaves as soon as that is out of date.
+            while not self._superseded:
+                if _ONE_AT_A_TIME.acquire(timeout=0.2):
+                    try:
+                        if not self._superseded:
+                            return work()
+                    finally:
+                        _ONE_AT_A_TIME.release()
+            raise Refused("the book has changed meanwhile; reload this page")
 
         with self._lock:
             if name not in self._jobs:
                 self._jobs[name] = in_background(in_turn)
             return self._jobs[name]
+
+    def supersede(self) -> None:
+        """Start no more work, and drop the jobs, whose callbacks would keep this version of the book in memory."""
+        with self._lock:
+            self._superseded = True
+            self._jobs.clear()
 
     def on_list(self, name: str) -> Analysis:
         """Return the analysis of one list. That of the usual list is shared, so that its fit is made only once."""

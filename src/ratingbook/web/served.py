@@ -1,6 +1,7 @@
 """Keeps the public view up with the book, whoever changes it. The old view is served while a slow new one is built."""
 
 import asyncio
+import gc
 import logging
 import os
 import threading
@@ -60,7 +61,7 @@ class ServedVersion:
         self.book, self.analyses, self.cache = book, BackgroundAnalyses(book), PageCache()
         self._bands: Bands | None = earlier._bands if earlier else None
         if earlier:
-            earlier.analyses.superseded = True
+            earlier.analyses.supersede()
         if self.quick:
             wait([self._fit()], PATIENCE / 2)
         else:
@@ -158,6 +159,9 @@ class ServedVersions:
             if self._served is None or self._built_from != (snapshot, day):
                 self._served = ServedVersion(PublicBook(snapshot), self._served)
                 self._built_from = snapshot, day
+                if not self._served.quick:
+                    # The collector goes by counts of objects, so it overlooks a few huge tables caught in a cycle.
+                    gc.collect()
             self._made_for = stamp
             return self._served
 
