@@ -143,11 +143,11 @@ def test_reports_wait_for_an_officer(desk):
     )
     rita.submit("/desk/report", white="Ann", black="B. #2", result="1", date="2025-01-10", note="By post")
     rita.submit("/desk/report", files={"games": ("a.csv", f"{HEADER}2025-02-01,B,1,Bob,Ann,1-0".encode())})
-    assert [row[1] for row in rows(olive.get("/desk/queue"))] == ["Rita", "Rita"] and book.version == 2
-    olive.confirm(olive.get("/desk/import/1"))
-    olive.submit("/desk/import/2", decline="yes", reply="Ann says otherwise")
+    assert olive.get("/desk/queue").text.count("From Rita") == 2 and book.version == 2
+    olive.confirm(olive.press(olive.get("/desk/queue/1"), "Approve the ticked games"))
+    olive.press(olive.get("/desk/queue/2"), "Decline the ticked games", reply="Ann says otherwise")
     assert ratings(book) == {"Ann": 1516, "Bob": 1484}
-    assert [row[2] for row in rows(rita.get("/desk/report"))[-2:]] == ["Declined: Ann says otherwise", "Approved"]
+    assert [row[1] for row in rows(rita.get("/desk/report"))[-2:]] == ["DeclinedAnn says otherwise", "Approved"]
 
 
 def test_the_demo_club_and_its_analysis(tmp_path):

@@ -52,7 +52,7 @@ def test_a_reporter_reaches_only_their_own_pages(club):
     for method, path in ROUTES:
         if path not in FOR_REPORTERS:
             assert (reporter.get(path) if method == "GET" else reporter.submit(path)).status_code == 403
-    club[2].submit("/desk/accounts", do="remove", name="Rita")
+    club[2].submit("/desk/accounts", do="remove", name="Rita", confirmed="yes")
     assert reporter.get("/desk/report").url.path == "/signin"
 
 

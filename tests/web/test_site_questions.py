@@ -229,9 +229,10 @@ def test_a_reporters_question_is_left_for_the_officer(desk):
     book, olive = desk("elo", CLUB)
     rita = invited(desk.site, olive, "Rita", "reporter")
     assert "Thank you" in rita.submit("/desk/report", text=HEADER + "05/06/2025,Cup,1,Jo Reed,Ann Ash,1-0").text
-    olive.confirm(olive.press(olive.get("/desk/import/1"), "Go on", ["Day first", "Joanna Reed"]))
+    asking = olive.press(olive.get("/desk/queue/1"), "Approve the ticked games")
+    olive.confirm(olive.press(asking, "Go on", ["Day first", "Joanna Reed"]))
     assert last_games(book)[1] == "2025-06-05 Joanna Reed Ann Ash 1-0"
-    assert rows(rita.get("/desk/report"))[-1][2] == "Approved"
+    assert rows(rita.get("/desk/report"))[-1] == ["Jo Reed 1-0 Ann Ash2025-06-05 · Cup · round 1", "Approved"]
 
 
 def test_a_backtests_notes_lead_to_the_settings(desk):

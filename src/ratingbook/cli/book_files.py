@@ -9,7 +9,7 @@ import typer
 from ratingbook.cli import book_views as views
 from ratingbook.cli import options
 from ratingbook.cli.book_options import DryRun, Reason, Text, Who, show_change
-from ratingbook.cli.book_path import BookPath, open_book
+from ratingbook.cli.book_path import BookPath, book_path, find_book, open_book
 from ratingbook.cli.options import Format, OutputFormat, option, pairs, reads_results
 from ratingbook.cli.output import show, tell, working
 from ratingbook.model.problems import Misused
@@ -116,14 +116,51 @@ def check(form: OutputFormat = Format.TABLE, book: BookPath = None) -> None:
 
 
 @commands.command()
-def backup(path: Target, book: BookPath = None) -> None:
+def backup(
+    path: Target,
+    full: Annotated[bool, option("--full", None, "Write a zip that also has the site's accounts and reports.")] = False,
+    book: BookPath = None,
+) -> None:
     """Copy the book to a new file, safely even while it is being changed.
 
     Example: ratingbook backup backups/2025-06.ratingbook
     """
     with working("Copying"):
-        open_book(book).backup(path)
+        if full:
+            from ratingbook.web.backups import write_full
+
+            write_full(book_path(book), Path(path))
+        else:
+            open_book(book).backup(path)
     print(f"Wrote {path}.")
+    if not full and Path(f"{book_path(book)}.accounts").exists():
+        tell(["It holds the book, without the site's accounts and waiting reports; --full adds those."])
+
+
+@commands.command()
+def restore(
+    path: Annotated[Path, typer.Argument(metavar="BACKUP", help="A plain backup, or the zip of a full one.")],
+    yes: Annotated[bool, option("--yes", None, "Restore it. Without this, only show what would happen.")] = False,
+    book_only: Annotated[bool, option("--book-only", None, "Leave the accounts and reports as they are.")] = False,
+    book: BookPath = None,
+) -> None:
+    """Put a backup in the book's place, even while the site runs. A copy of what it replaces is kept.
+
+    Example: ratingbook restore backups/2025-06.ratingbook --yes
+    """
+    from ratingbook.web.backups import Backup
+
+    target = find_book(book) or Path("club.ratingbook")
+    if target.resolve() == path.resolve():
+        raise Misused("that is the book itself; name the book to replace or create with --book")
+    with working("Checking the backup"), Backup.opened(path) as found:
+        preview = found.preview(target)
+        kept = found.restore(target, not book_only) if yes else None
+    print(preview.summary, preview.about_book, *(() if book_only else preview.about_accounts), sep="\n")
+    if not yes:
+        print(f"Nothing was written. To restore it to {target}, add --yes.")
+    else:
+        print(f"Restored {target}." + (f" What it replaced is in {kept}." if kept else ""))
 
 
 @export.command("book")

@@ -4,7 +4,7 @@ import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from ratingbook.cli.book_path import BookPath, book_path, find_book
 from ratingbook.cli.options import option
 from ratingbook.cli.output import tell, working
 from ratingbook.model.wording import count, some
+
+if TYPE_CHECKING:
+    from ratingbook.web.server import Server
 
 commands = typer.Typer()
 
@@ -91,6 +94,10 @@ def _serve(book: Path, host: str, port: int, url: str | None, new_officer: bool,
         from threading import Thread
 
         Thread(target=webbrowser.open, args=[address.url if book.exists() else link], daemon=True).start()
+    run_until_stopped(server)
+
+
+def run_until_stopped(server: "Server") -> None:
     gc.freeze()  # or collections, which stop every request, keep looking through all that was imported
     gc.set_threshold(20_000)  # a server lives long enough to need them
     with suppress(KeyboardInterrupt):

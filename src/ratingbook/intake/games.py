@@ -1,12 +1,13 @@
 """Entering the rows of reports: their players, which games they are, their events, and what their sources said."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from ratingbook.intake import overlaps, reported
+from ratingbook.intake import chosen_rows, overlaps, reported
 from ratingbook.intake.event_rules import Placing
 from ratingbook.intake.events import follow_event_ends, place_games
 from ratingbook.intake.identical_rows import identical_rows
@@ -35,6 +36,8 @@ class Delivery:
     by_hand: bool = False
     left_out: set[int] = field(default_factory=set)
     """The games that they replace."""
+    chosen: Sequence[int] | None = None
+    """The rising positions of the only rows to enter, counted through all the reports."""
 
 
 def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -> None:
@@ -45,6 +48,8 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     has_user_names = np.array([each.user_names for each in reports])
     rows = read_rows(proposal, reports)
     reports.clear()
+    if delivery.chosen is not None:
+        rows, printed = chosen_rows.only(rows, printed, np.array(delivery.chosen))
     if rows.games.is_empty():
         if not findings.problems and not proposal.counts["rosters"]:
             findings.problem("there are no games below the header", first, code="no-games")
@@ -101,6 +106,8 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     event, moves = place_games(proposal, placing)
     game = _write(proposal, rows, matcher, identical, known, event, moves)
     sources.write()
+    if delivery.chosen is not None:
+        proposal.chosen_rows = rows.games.with_columns(game=game)
     _check_dates(proposal, rows, game, known is None)
     findings.refuse_if_any()
     if any(printed) and proposal.purpose != Purpose.READ:

@@ -43,6 +43,8 @@ class Proposal:
         self.differences: list[Difference] = []
         self.origins: dict[str, tuple[range, Locate]] = {}
         """By table: the ids that are new, and where in the reports each came from."""
+        self.chosen_rows = pl.DataFrame()
+        """Where only chosen rows of the reports are entered: each as it was read, with the `game` that it is."""
         self.worth_keeping = True
         """False while an import has found nothing but other spellings of what the record has."""
         self._now, self._people = before, before.people

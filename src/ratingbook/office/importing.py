@@ -61,6 +61,7 @@ def import_files(
     adjustments: Sequence[Input],
     source: str | None,
     replaced_event: str | int | None,
+    chosen_rows: Sequence[int] | None = None,
 ) -> None:
     if not (games or rosters or adjustments):
         others = (Choice(f"Or {what}", {what.split()[-1]: Blank("FILE")}) for what in ("a roster", "adjustments"))
@@ -74,7 +75,8 @@ def import_files(
     of_games = replace(transaction.reading, by_file=partial(remembered.options, chosen=source))
     transaction.reading = replace(transaction.reading, by_file=remembered.options)
     reports = pipeline.load_reports(games, of_games, transaction.findings)
-    names = pipeline.propose(transaction, reports, rosters, adjustments, Delivery(source, left_out=replaced))
+    delivery = Delivery(source, left_out=replaced, chosen=chosen_rows)
+    names = pipeline.propose(transaction, reports, rosters, adjustments, delivery)
     remembered.write(transaction.draft)
     transaction.findings.notes += remembered.notes[:_MOST_NOTED]
     done, counts = _what_was_done(transaction), transaction.counts

@@ -71,8 +71,12 @@ class Accounts:
     def put_officer(self, name: str, password_hash: str) -> None:
         """Create an officer, or give the account of that name a new password and that role."""
         with self._file.transaction() as database:
-            database.execute("DELETE FROM account WHERE key = ?", [name_key(name)])
-            database.execute("INSERT INTO account VALUES (?, ?, ?, ?)", [name_key(name), name, OFFICER, password_hash])
+            database.execute(
+                "INSERT INTO account (key, name, role) VALUES (?1, ?2, ?3) "
+                "ON CONFLICT DO UPDATE SET name = ?2, role = ?3",
+                [name_key(name), name, OFFICER],
+            )
+            _set_password(database, name_key(name), password_hash)
 
     def add(self, name: str, role: str) -> None:
         name = checked_name(name)
@@ -80,12 +84,16 @@ class Accounts:
             raise Refused(f"an account is for an {OFFICER} or a {REPORTER}")
         with self._file.transaction() as database:
             added = database.execute(
-                "INSERT OR IGNORE INTO account VALUES (?, ?, ?, NULL)", [name_key(name), name, role]
+                "INSERT OR IGNORE INTO account (key, name, role) VALUES (?, ?, ?)", [name_key(name), name, role]
             )
             if not added.rowcount:
                 raise Refused(f"there is already an account called {quoted(name)}; choose another name")
 
+    def called(self, name: str) -> Account | None:
+        return next(iter(self._found("WHERE key = ?", name_key(name))), None)
+
     def remove(self, name: str) -> None:
+        """Its reports stay in the queue, and belong to no later account of that name."""
         with self._file.transaction() as database:
             database.execute("DELETE FROM account WHERE key = ?", [name_key(name)])
             if not database.execute("SELECT 1 FROM account WHERE role = ? AND password NOTNULL", [OFFICER]).fetchone():

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from ratingbook.web.guards import Address
 from ratingbook.web.site import Site
 
 
+class CannotListen(Refused):
+    """The port is taken, or the address is not this machine's."""
+
+
 class Server:
     """It listens from the moment it is made, so that its address can be printed and opened before `run`."""
 
@@ -21,7 +26,7 @@ class Server:
             family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
             self._socket = socket.create_server((address.host, address.port), family=family, backlog=512)
         except OSError as error:
-            raise Refused(
+            raise CannotListen(
                 f"cannot listen on {address.host}, port {address.port}: {error.strerror}",
                 Choice("Listen on another port", {"port": Blank("N")}),
                 Choice("Listen at another address", {"host": Blank("ADDRESS")}),
@@ -47,7 +52,14 @@ class Server:
         self._server = uvicorn.Server(config)
 
     def run(self) -> None:
-        self._server.run([self._socket])
+        stopping = threading.Event()
+        backing_up = threading.Thread(target=self.site.backups.keep_up, args=[stopping], daemon=True)
+        backing_up.start()
+        try:
+            self._server.run([self._socket])
+        finally:
+            stopping.set()
+            backing_up.join()
 
     def stop(self) -> None:
         self._server.should_exit = True

@@ -8,9 +8,11 @@ from litestar import Response
 
 from ratingbook.web.accounts import Accounts
 from ratingbook.web.attempts import Attempts
+from ratingbook.web.backup_folder import BackupFolder
 from ratingbook.web.forms import Visit
 from ratingbook.web.guards import Address
 from ratingbook.web.inbox import Inbox
+from ratingbook.web.reports import Reports
 from ratingbook.web.sent_forms import SentForms
 from ratingbook.web.served import ServedVersions
 from ratingbook.web.site_file import SiteFile
@@ -19,7 +21,8 @@ from ratingbook.web.site_file import SiteFile
 class Site:
     def __init__(self, book: Path, address: Address, new_officer: bool = False) -> None:
         self.book, self.address = book, address
-        self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book))
+        self.reports, self.backups = Reports(SiteFile(book)), BackupFolder(book)
+        self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book), self.reports.waiting)
         self.attempts, self.versions = Attempts(), ServedVersions(book)
         self.sent_forms = SentForms()
         wanted = new_officer or not book.exists() or not self.accounts.has_officer()

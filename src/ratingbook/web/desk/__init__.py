@@ -1,6 +1,18 @@
 """The desk: everything that needs a sign-in. Importing each module registers its addresses."""
 
-from ratingbook.web.desk import accounts, analysis, backups, games, imports, players, queue, reports, upkeep
+from ratingbook.web.desk import accounts, analysis, backups, exports, games, imports, players, queue, reports, upkeep
 from ratingbook.web.desk.routes import HANDLERS
 
-__all__ = ["HANDLERS", "accounts", "analysis", "backups", "games", "imports", "players", "queue", "reports", "upkeep"]
+__all__ = [
+    "HANDLERS",
+    "accounts",
+    "analysis",
+    "backups",
+    "exports",
+    "games",
+    "imports",
+    "players",
+    "queue",
+    "reports",
+    "upkeep",
+]

@@ -62,6 +62,11 @@ def _spent(*advice: str) -> Page:
 
 
 @shows("/setup/{secret:str}", to=ANYONE)
+def setup_link(call: Call, secret: str) -> Answer:
+    """A launcher opens the same link at every double click, so it asks for the desk once the link has been used."""
+    return redirect("/desk") if call.form["once_used"] and not call.site.setup_token else setup_form(call, secret)
+
+
 def setup_form(call: Call, secret: str) -> Page:
     if not call.site.setup_token or not hmac.compare_digest(secret.encode(), call.site.setup_token.encode()):
         return _spent("Sign in at the desk, or start the site again and ask it for a new officer's link.")
@@ -139,10 +144,18 @@ def change_accounts(call: Call) -> Answer:
     accounts, name = call.site.accounts, call.form["name"]
     try:
         if call.form["do"] == "remove":
-            accounts.remove(name)
-            return redirect("/desk/accounts")
+            return _remove(call, name)
         if call.form["do"] == "add":
             accounts.add(name, call.form["role"])
         return accounts_page(call, link=f"{call.site.address.url}/join/{accounts.new_link(name)}", owner=name)
     except Refused as refusal:
         return accounts_page(call, problems=refusal.problems)
+
+
+def _remove(call: Call, name: str) -> Answer:
+    if (leaving := call.site.accounts.called(name)) and not call.form["confirmed"]:
+        waiting = set(call.site.reports.waiting()) & set(call.site.reports.numbers(name))
+        title = f"Remove {leaving.name}?"
+        return desk_page("remove_account", title, leaving=leaving, waiting=len(waiting), is_preview=True)
+    call.site.accounts.remove(name)
+    return redirect("/desk/accounts", removed="yes")
