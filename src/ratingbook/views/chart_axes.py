@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,7 +30,11 @@ def number_axis(values: Sequence[float]) -> Axis:
         low, high = low - (low != 0) * 5, high + 5
     power = 10.0 ** math.floor(math.log10((high - low) / 6))
     step = next(size * power for size in (1, 2, 5, 10, 20) if size * power * 6 >= high - low)
-    steps = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+    return _in_steps(step, range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1))
+
+
+@lru_cache(1024)  # many players' charts have the same axis
+def _in_steps(step: float, steps: range) -> Axis:
     return Axis(steps[0] * step, steps[-1] * step, [(n * step, number(n * step, 6)) for n in steps])
 
 
