@@ -96,6 +96,7 @@ def test_typed_games_are_taken_at_their_word_as_one_change(desk):
     night |= {"result": ["1", "1", "0"]}
     assert "on both sides" in olive.submit("/desk/enter", **night).text
     asked = olive.submit("/desk/enter", **night | {"black": ["Newt", "Ann", "Bob"]})
+    asked = olive.press(asked, "Go on", ["Somebody new"])
     olive.confirm(olive.press(asked, "Go on", ["Somebody new"]))
     assert sorted(ratings(book)) == ["Ann", "Bob", "Joana Reed", "Joanna Reed", "Newt"]
 

@@ -6,38 +6,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import chromium
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import become_officer, confirm, follow, press
+from playwright.sync_api import expect
 from sites import PASSWORD, make_book, ratings, serving
 
 from ratingbook.office.book import Book
 from ratingbook.web import served
 from ratingbook.web.pages import lists
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        path = chromium.find(playwright)
-        assert path, "Chromium is missing; `make browser` installs it"
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on any script error, breach of the content policy, or request to another host."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-    page.on(
-        "request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:", "data:")) or faults.append(sent.url)
-    )
-    yield page
-    page.close()
-    assert faults == []
 
 
 @contextmanager
@@ -50,28 +25,6 @@ def started(folder, command):
         finally:
             process.send_signal(signal.SIGINT)
     assert process.returncode == 0
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-    page.wait_for_load_state()
-
-
-def confirm(page):
-    press(page, "Confirm")
-    expect(page.get_by_role("status")).to_contain_text("Done")
-
-
-def become_officer(page, button):
-    page.get_by_label("Your name").fill("Olive")
-    page.get_by_label("New password").fill(PASSWORD)
-    page.get_by_label("The same again").fill(PASSWORD)
-    press(page, button)
-    expect(page.get_by_role("heading", name="The desk")).to_be_visible()
 
 
 def test_an_officer_from_an_empty_folder_to_a_backup(page, tmp_path):
@@ -112,12 +65,11 @@ def test_an_officer_from_an_empty_folder_to_a_backup(page, tmp_path):
         follow(page, "Enter games")
         page.get_by_label("Date").fill("1996-05-25")
         page.get_by_label("White, game 1").focus()
-        for keys in ("ced", "ann", "1"):
+        for keys in ("cedar", "annabel", "1"):
             page.keyboard.type(keys)
             page.keyboard.press("Enter")
-        expect(page.get_by_label("White, game 1")).to_have_value("Cy Cedar")
-        expect(page.get_by_label("Black, game 1")).to_have_value("Annabel Ash")
         page.keyboard.press("Enter")
+        expect(page.get_by_text("'cedar' is taken as Cy Cedar")).to_be_visible()
         expect(page.get_by_role("button", name="Confirm")).to_be_focused()
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_contain_text("Done")
@@ -180,10 +132,7 @@ def test_questions_of_several_kinds_on_a_phone(page, tmp_path):
         page.get_by_label("Give one date").fill("2025-04-01")
         press(page, "Go on")
         expect(page.get_by_text("Jo Reed, Bob Birsh are new")).to_be_visible()
-        page.get_by_text("give a reason").click()
         page.get_by_label("Reason").fill("April's sheet")
-        press(page, "Confirm")
-        expect(page.get_by_role("alert")).to_contain_text("This is the new preview")
         confirm(page)
     assert book.games().select("white", "result").rows() == [
         ("Ann Ash", "0-1"),

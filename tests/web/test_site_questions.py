@@ -196,7 +196,7 @@ def test_a_choice_that_is_another_change_is_a_link_and_the_typed_games_wait(desk
     links = [each.attributes["href"] for each in LexborHTMLParser(asked.text).css(".choices a")]
     assert links == ["/desk/import", "/desk/settings"]
     book.configure(start=1200)
-    olive.confirm(olive.press(asked, "Go on"))
+    olive.confirm(olive.press(asked, "Go on", ["Somebody new"]))
     assert last_games(book)[1] == "2025-04-10 Ann Ash Newman 1-0"
 
 

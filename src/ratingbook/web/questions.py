@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypedDict
 
 import msgspec
 
-from ratingbook.model.problems import Advice, Blank, Choice, Problem, Refused
+from ratingbook.model.problems import Advice, Blank, Choice, Place, Problem, Refused
+from ratingbook.model.wording import some
 from ratingbook.web.forms import WebForm
 
 ANSWER, BLANK = "answer:", "blank:"
@@ -48,6 +49,9 @@ class Keywords(TypedDict, total=False):
     rules: str
     start: float
     settings: dict[str, str]
+    first_ratings: dict[str, str]
+    conflicts: dict[str, str]
+    keep: str
 
 
 OF_DATES = ("day_first", "month_first")
@@ -81,6 +85,20 @@ class Question(NamedTuple):
 
     problems: list[tuple[Problem, list[Control]]]
     controls: list[Control]
+
+
+def folded(problems: Iterable[Problem]) -> list[Problem]:
+    """Return the problems, with those that differ only in their line of a file as one that names the lines."""
+    alike: dict[object, list[Problem]] = {}
+    for at, each in enumerate(problems):
+        is_in_a_file = each.place.source and each.place.line is not None and not each.subject
+        alike.setdefault((each.message, each.place._replace(line=0)) if is_in_a_file else at, []).append(each)
+    found = []
+    for first, *rest in alike.values():
+        source, _, unit = first.place
+        lines = some([each.place.line for each in (first, *rest)], 6)
+        found.append(first._replace(place=Place(f"{source}, {unit}s {lines}")) if rest else first)
+    return found
 
 
 def answers_in(form: WebForm) -> list[Answered]:
@@ -123,18 +141,26 @@ class Asker(NamedTuple):
     def questions(self, problems: Iterable[Problem]) -> tuple[list[Problem], list[Question]]:
         """Return the problems that no choice settles here, and the others grouped by kind."""
         to_mend, kinds = [], dict[object, list[Problem]]()
-        for each in problems:
+        for each in map(self._with_first_rating, problems):
             if choices := self._usable(each.choices):
                 kind = each.code, "" if each.subject else repr(choices)
                 kinds.setdefault(kind, []).append(each._replace(choices=choices))
             else:
                 to_mend.append(each)
-        return to_mend, [self._question(group) for group in kinds.values()]
+        return folded(to_mend), [self._question(folded(group)) for group in kinds.values()]
 
     def notes(self, notes: Iterable[str]) -> list[tuple[str, list[Control]]]:
         """Return each note with the controls for what can be done about it."""
         offered = ((note, self._usable(note.choices if isinstance(note, Advice) else ())) for note in notes)
         return [(note, [self._control(each, [Problem(note)]) for each in choices]) for note, choices in offered]
+
+    def _with_first_rating(self, problem: Problem) -> Problem:
+        """A rulebook names the player who lacks a rating. A change to a book can bring that rating with it."""
+        if problem.code != "no-start" or not problem.doubt or "first_ratings" not in self.keywords:
+            return problem
+        name = problem.doubt.name
+        own = Choice(f"First rating of {name}", {"first_ratings": {name: Blank("RATING")}})
+        return problem._replace(subject=name, choices=(own, *problem.choices))
 
     def _usable(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
         return tuple(each for each in choices if self._is_taken(each) or set(each.answer) <= set(self.addresses))

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ratingbook.model.problems import Refused, Stale
 from ratingbook.views.changes import Change
+from ratingbook.web.desk.edits import Fields, editing
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect
 from ratingbook.web.forms import WebForm
 from ratingbook.web.questions import ANSWER, BLANK, Asker, answers_in, with_answers
@@ -21,7 +21,7 @@ ADDRESSES = {
     "adjustment": "/desk/players",
 }
 """Where the officer makes a choice that is a change of its own, by the choice's keyword."""
-_STEERING = ("token", "expect", "previewed", "back")
+_STEERING = ("token", "expect", "previewed", "back", "reason")
 
 
 def decide(
@@ -39,6 +39,7 @@ def decide(
     `act` is called with the keywords that all changes share, the `options`, and the answers that set its `keywords`.
     `form_page` is shown with the problems that no answer can settle.
     """
+    keywords = (*keywords, "first_ratings")
     form, asker = call.form if call.posted else WebForm(), Asker(keywords, ADDRESSES)
     answers = answers_in(form)
     if form["back"] and form_page:
@@ -47,9 +48,16 @@ def decide(
         call.form = WebForm([*form.fields, *typed])
         return form_page()
     given = with_answers({"who": call.who, "reason": form["reason"][:500], **options}, answers, keywords)
-    previewed = hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()
+    # The reason moves no rating, so it may still be written on the page that confirms.
+    previewed = hashlib.sha256(json.dumps(given | {"reason": ""}, sort_keys=True).encode()).hexdigest()
     kept = [field for field in form.fields if field[0] not in _STEERING and not field[0].startswith((ANSWER, BLANK))]
-    shown |= {"kept": kept, "answers": answers, "can_go_back": form_page is not None, "is_preview": True}
+    shown |= {
+        "reason": given["reason"],
+        "kept": kept,
+        "answers": answers,
+        "can_go_back": form_page is not None,
+        "is_preview": True,
+    }
     try:
         if (expect := form.number("expect")) is not None:
             shown["altered"] = form["previewed"] != previewed
@@ -83,17 +91,15 @@ def decide(
     )
 
 
-def split_name(text: str) -> tuple[str, str]:
-    """Name completion tells namesakes apart as `Sam Hale #12`. Gives the name, and the number if there is one."""
-    found = re.fullmatch(r"(.*?) ?(#[0-9]{1,9})", text[:300])
-    return (found[1], found[2]) if found else (text, "")
+def decide_edit(
+    call: Call,
+    fields: Fields,
+    act: Callable[..., Change],
+    form_page: Callable[[], Page],
+    keywords: Collection[str] = (),
+) -> Answer:
+    """As `decide`, for a form that opens with the present values of these `fields`.
 
-
-def player_meant(text: str) -> str:
-    name, number = split_name(text)
-    return number or name
-
-
-def edited(form: WebForm, *names: str) -> dict[str, str]:
-    """The fields that differ from what the form showed, so that it does not write old values over a newer change."""
-    return {name: form[name] for name in names if form[name] != form[f"was:{name}"]}
+    `act` is first given the text of each field that the officer changed, by name.
+    """
+    return decide(call, editing(call.form, fields, call.book.version, act), form_page, (*keywords, "conflicts"))

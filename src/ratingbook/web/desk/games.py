@@ -1,5 +1,6 @@
 """Finding, correcting and voiding games and events."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -8,12 +9,15 @@ import polars as pl
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import WRITTEN
 from ratingbook.office.book import Book
+from ratingbook.views.changes import Change
 from ratingbook.views.event_lookup import event_of_game
 from ratingbook.views.public.public_book import Missing
 from ratingbook.views.search import matching, searchable
-from ratingbook.web.desk.changes import MOST_SHOWN, decide, edited, player_meant
+from ratingbook.web.desk.changes import MOST_SHOWN, decide, decide_edit
+from ratingbook.web.desk.edits import Field, Fields
 from ratingbook.web.desk.paging import for_each_version, paged
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
+from ratingbook.web.desk.typed_names import player_meant, with_players
 from ratingbook.web.questions import OF_DATES, OF_GAMES
 from ratingbook.web.render import Page
 
@@ -26,7 +30,7 @@ _RESULTS = (
     "double forfeit",
     "no result yet",
 )
-_OF_EVENT = ("event", "section", "time_control", "kind", "event_end", "date")
+_NEW_PLAYER = {"": "No", "white": "White is a new player", "black": "Black is a new player"}
 
 
 @for_each_version
@@ -69,13 +73,27 @@ def event_labels(events: pl.DataFrame) -> dict[int, str]:
     return {key: f"{', '.join(str(part) for part in parts if part)} (#{key})" for key, *parts in rows}
 
 
+def _event_fields(games: pl.DataFrame) -> Fields:
+    """A box for what each game has by itself opens with their value if they all agree, and blank if not."""
+    first = games.row(0, named=True)
+    shared = {name: first[name] for name in ("date", "time_control") if games[name].n_unique() == 1}
+    return {
+        "event": Field("Name", first["event"]),
+        "section": Field("Section", first["section"]),
+        "time_control": Field("Time control of every game", shared.get("time_control")),
+        "kind": Field("Kind", first["kind"] or "tournament", {"tournament": "Tournament", "match": "Match"}),
+        "event_end": Field("Last day", first["event_end"]),
+        "date": Field("Date of every game", shared.get("date")),
+    }
+
+
 @shows("/desk/events/{number:int}")
 def event_form(call: Call, number: int) -> Page:
     games = _games_of(call, number)
     event = games.row(0, named=True)
-    event |= {"kind": event["kind"] or "tournament"}
     title = ", ".join(filter(None, (event["event"], event["section"]))) or f"Games of {event['date'] or 'no date'}"
-    return desk_page("event", title, was=event, others=_others_to_join(call, event["event_id"]), **paged(call, games))
+    key, fields = event["event_id"], _event_fields(games)
+    return desk_page("event", title, key=key, fields=fields, others=_others_to_join(call, key), **paged(call, games))
 
 
 @takes("/desk/events/{number:int}")
@@ -88,30 +106,51 @@ def change_event(call: Call, number: int) -> Answer:
             return decide(call, partial(book.split_event, number, form["from_date"]), again)
         case "join":
             return decide(call, partial(book.join_events, number, f"#{form['other']}"), again)
-    fields: dict[str, Any] = edited(form, *_OF_EVENT)
-    return decide(call, partial(book.correct_event, number, **fields), again, OF_DATES)
+    fields = _event_fields(_games_of(call, number))
+    return decide_edit(
+        call, fields, lambda changed, **how: book.correct_event(number, **changed, **how), again, OF_DATES
+    )
 
 
-@shows("/desk/games/{number:int}")
-def game_form(call: Call, number: int) -> Page:
+def _game(call: Call, number: int) -> dict[str, Any]:
     try:
         found = _games_of(call, event_of_game(call.book.snapshot(), number)).filter(pl.col("id") == number)
     except Refused:
         raise Missing from None
-    game = found.row(0, named=True)
+    return found.row(0, named=True)
+
+
+def _game_fields(game: Mapping[str, Any]) -> Fields:
     results = [(written, f"{written}  {words}") for written, words in zip(WRITTEN, _RESULTS, strict=True)]
-    return desk_page(
-        "game", f"Game {number}", was=game | {"rated": game["rated"] or "yes"}, results=results[2::-1] + results[3:]
-    )
+    texts = ("white", "black", "date", "event", "section", "round", "time_control")
+    return {
+        **{name: Field(name.replace("_", " ").capitalize(), game[name]) for name in texts},
+        "result": Field("Result", game["result"], dict(results[2::-1] + results[3:])),
+        "rated": Field("Rated", game["rated"] or "yes", {"yes": "Yes", "no": "No"}),
+        "new_player": Field("Played by a namesake who is not in the book", "", _NEW_PLAYER),
+    }
+
+
+@shows("/desk/games/{number:int}")
+def game_form(call: Call, number: int) -> Page:
+    game = _game(call, number)
+    return desk_page("game", f"Game {number}", game=game, fields=_game_fields(game))
 
 
 @takes("/desk/games/{number:int}")
 def change_game(call: Call, number: int) -> Answer:
-    form, again = call.form, partial(game_form, call, number)
+    form, book, again = call.form, call.book, partial(game_form, call, number)
     if form["do"] == "void":
-        return decide(call, partial(call.book.void, number), again)
-    fields: dict[str, Any] = edited(form, "result", "date", "round", "event", "section", "time_control", "rated")
-    fields |= {side: player_meant(name) for side, name in edited(form, "white", "black").items()}
-    if (side := form["new_player"]) in ("white", "black"):
-        fields |= {side: form[side], "new_player": True}
-    return decide(call, partial(call.book.correct, number, **fields), again, OF_GAMES)
+        return decide(call, partial(book.void, number), again)
+
+    def correct(changed: dict[str, Any], **how: Any) -> Change:
+        sides = {side: changed.pop(side) for side in ("white", "black") if side in changed}
+        if (side := changed.pop("new_player", "")) in ("white", "black"):
+            return book.correct(number, new_player=True, **sides | {side: form[side]} | changed | how)
+
+        def act(meant: Mapping[str, Any], **how: Any) -> Change:
+            return book.correct(number, **{side: meant[text] for side, text in sides.items()} | changed | how)
+
+        return with_players(book, sides.values(), act, how)
+
+    return decide_edit(call, _game_fields(_game(call, number)), correct, again, OF_GAMES)

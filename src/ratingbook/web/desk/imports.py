@@ -1,6 +1,7 @@
 """Files and typed games, from the officer's desk or the reporters' queue, into the book."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -11,11 +12,15 @@ from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.model.results import NO_RESULT, read_result
 from ratingbook.model.wording import quoted
 from ratingbook.office import previews
+from ratingbook.office.importing import MOST_TYPED_GAMES
 from ratingbook.office.rating import read
 from ratingbook.office.uploads import LARGEST_UPLOAD, Upload
+from ratingbook.views.changes import Change
 from ratingbook.web.desk import column_menus
-from ratingbook.web.desk.changes import MOST_SHOWN, decide, player_meant, split_name
+from ratingbook.web.desk.changes import MOST_SHOWN, decide
+from ratingbook.web.desk.import_questions import as_rosters, with_printed_ratings_settled
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
+from ratingbook.web.desk.typed_names import split_name, with_players
 from ratingbook.web.forms import WebForm, pasted
 from ratingbook.web.inbox import APPROVED, DECLINED, DRAFT, WAITING, Enclosure
 from ratingbook.web.questions import OF_FILES, OF_GAMES, answers_in, with_answers
@@ -23,6 +28,7 @@ from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page
 
 KINDS = ("games", "roster", "adjustments")
+_OF_ALL_TYPED_GAMES = ("date", "event", "round", "time_control")
 _LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
 # The book takes input of such a name for a new report each time, and not for a file that has come back changed.
 PASTED, TYPED = "the pasted table", "the typed table"
@@ -45,7 +51,7 @@ def typed_rows(form: WebForm) -> list[tuple[str, ...]]:
 def typed_games(form: WebForm) -> pl.DataFrame:
     rows = typed_rows(form)
     lacking = [
-        Problem(f"game {number} lacks {what}")
+        Problem(f"the game lacks {what}", Place("", number, "row"))
         for number, row in enumerate(rows, 1)
         for cell, what in zip(row, ("White's name", "Black's name (BYE for a bye)", "a result"), strict=True)
         if not cell
@@ -53,11 +59,11 @@ def typed_games(form: WebForm) -> pl.DataFrame:
     lacking += [
         Problem(f"result {quoted(result)} {NO_RESULT}", Place("", number, "row"))
         for number, (*_, result) in enumerate(rows, 1)
-        if len(result) > 200 or read_result(result) is None
+        if len(result) > 200 or (result and read_result(result) is None)
     ]
     if lacking or not rows:
         raise Refused(lacking or "there are no games to enter")
-    shared = {name: pl.lit(form[name]) for name in ("date", "event", "round", "time_control") if form[name]}
+    shared = {name: pl.lit(form[name]) for name in _OF_ALL_TYPED_GAMES if form[name]}
     return pl.DataFrame(rows, ["white", "black", "result"], orient="row").with_columns(**shared)
 
 
@@ -121,7 +127,11 @@ def review(call: Call, number: int) -> Answer:
     def act(roster: str = "", **how: Any) -> Any:
         how["columns"] = previews.with_columns(how.get("columns", {}), columns)  # a menu outranks an earlier answer
         games, rosters, adjustments = (files(kind, roster) for kind in KINDS)
-        return call.book.import_results(games, roster=rosters, adjustments=adjustments, **how)
+        try:
+            import_files = partial(call.book.import_results, games, roster=rosters, adjustments=adjustments)
+            return with_printed_ratings_settled(import_files, **how)
+        except Refused as refusal:
+            raise Refused(as_rosters(call.book, games, refusal.problems, how)) from None
 
     keywords = (*OF_FILES, "replace", "roster")
     shown = {"parcel": parcel, "files": [each.name for each in enclosures], "form": form}
@@ -166,11 +176,14 @@ def entry_form(call: Call) -> Page:
 def enter(call: Call) -> Answer:
     rows = typed_rows(call.form)
 
-    def act(**how: Any) -> Any:
-        typed = typed_games(call.form)
-        games = [(player_meant(white), player_meant(black), result) for white, black, result, *_ in typed.rows()]
-        shared = typed.drop("white", "black", "result")
-        fields = {column.name: column[0] for column in shared}
+    def add(meant: Mapping[str, str], **how: Any) -> Change:
+        games = [(meant[white], meant[black], result) for white, black, result in rows]
+        fields: dict[str, Any] = call.form.given(_OF_ALL_TYPED_GAMES)
         return call.book.add_games(games, **fields | how)
+
+    def act(**how: Any) -> Change:
+        if len(typed_games(call.form)) > MOST_TYPED_GAMES:
+            raise Refused(f"enter at most {MOST_TYPED_GAMES} games at a time")
+        return with_players(call.book, (name for row in rows for name in row[:2]), add, how)
 
     return decide(call, act, partial(entry_form, call), OF_GAMES, typed=rows)

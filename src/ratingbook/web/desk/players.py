@@ -1,43 +1,42 @@
 """Players: finding, enrolling, editing, adjusting and merging them, and the working that the public may not see."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import polars as pl
 from litestar import Response
 
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import Advice, Choice, Refused
 from ratingbook.office.book import Book
 from ratingbook.views import queries
+from ratingbook.views.changes import Change
+from ratingbook.views.player import Member
 from ratingbook.views.public.public_book import Missing
-from ratingbook.views.search import matching, searchable
-from ratingbook.web.desk.changes import decide, edited, player_meant
-from ratingbook.web.desk.paging import for_each_version, paged
+from ratingbook.views.search import matching
+from ratingbook.web.desk.changes import decide, decide_edit
+from ratingbook.web.desk.edits import Field, Fields
+from ratingbook.web.desk.paging import paged
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
+from ratingbook.web.desk.typed_names import MOST_OFFERED, members, with_players
+from ratingbook.web.forms import WebForm
 from ratingbook.web.pages.players import on_page, step_pages
 from ratingbook.web.questions import OF_DATES
 from ratingbook.web.render import Page
 
-_DETAILS = ("club", "grade", "title", "born", "joined")
+_DETAILS = {"club": "Club or school", "grade": "Grade", "title": "Title", "born": "Born", "joined": "Joined"}
 _START = ("rating", "games")
-
-
-@for_each_version
-def _members(book: Book) -> pl.DataFrame:
-    table = queries.members(book.snapshot())
-    return searchable(table, table["name"]).sort("key", "id")
 
 
 @shows("/desk/names")
 def names(call: Call) -> Response[Any]:
-    found = matching(_members(call.book), call.form["q"]).head(12).select("name", "id", "shared").rows()
+    found = matching(members(call.book), call.form["q"]).head(MOST_OFFERED).select("name", "id", "shared").rows()
     return Response([f"{name} #{key}" if shared else name for name, key, shared in found])
 
 
 @shows("/desk/players")
 def find_players(call: Call) -> Page:
-    return desk_page("players", "Players", **paged(call, matching(_members(call.book), call.form["q"])))
+    return desk_page("players", "Players", **paged(call, matching(members(call.book), call.form["q"])))
 
 
 @shows("/desk/enrol")
@@ -53,20 +52,42 @@ def enrol(call: Call) -> Answer:
     return decide(call, act, partial(enrol_form, call), (*OF_DATES, "answers", "accept_new", "id"))
 
 
-@shows("/desk/players/{number:int}")
-def player_form(call: Call, number: int) -> Page:
-    book = call.book
+def _member(book: Book, number: int) -> Member:
     try:
-        member = queries.member(book.snapshot(), number)
+        return queries.member(book.snapshot(), number)
     except Refused:
         raise Missing from None
-    was = member.details | {"name": member.name, "id": next(iter(member.ids), "")}
-    was["initials_only"] = "yes" if was["initials_only"] else ""
+
+
+def _details(member: Member) -> Fields:
+    return {
+        "name": Field("Name", member.name),
+        "id": Field("ID", next(iter(member.ids), "")),
+        **{name: Field(label, member.details[name]) for name, label in _DETAILS.items()},
+        "initials_only": Field("Show the public only this player's initials", bool(member.details["initials_only"])),
+    }
+
+
+def _starts(book: Book, member: Member) -> dict[str, Fields]:
+    """Return the fields of the player's starting rating on each list."""
+    held = {row["list"]: row for row in book.snapshot().starts().filter(person=member.id).to_dicts()}
+    labels = {"rating": "Starting rating", "games": "On how many games"}
+    return {
+        on: {name: Field(label, held.get(on, {}).get(name)) for name, label in labels.items()}
+        for on in book.rulebook.lists
+    }
+
+
+@shows("/desk/players/{number:int}")
+def player_form(call: Call, number: int) -> Page:
+    book, member = call.book, _member(call.book, number)
     return desk_page(
         "player",
         member.name,
         key=member.id,
-        was=was,
+        details=_details(member),
+        starts=_starts(book, member),
+        untouched=WebForm(),
         ratings=book.ratings().rows.filter(player_id=member.id).select("list", "rating").rows(),
         other_names=member.other_names,
         rulebook=book.rulebook,
@@ -76,33 +97,43 @@ def player_form(call: Call, number: int) -> Page:
 
 @takes("/desk/players/{number:int}")
 def change_player(call: Call, number: int) -> Answer:
-    form, book = call.form, call.book
+    form, book, again = call.form, call.book, partial(player_form, call, number)
+    member = _member(book, number)
+    match form["do"]:
+        case "merge":
+            options = {"keep": form["keep"]}
+            return decide(call, partial(_merge, book, member, form["into"]), again, ("answers", "keep"), options)
+        case "withdraw":
+            return decide(call, partial(book.void, adjustment=form.number("adjustment")), again)
+        case "adjust":
+            given: dict[str, Any] = form.given(("value", "date", "list", "event", "amount"))
+            return decide(call, partial(book.adjust, number, form["kind"], **given), again, (*OF_DATES, "reason"))
+        case "start":
+            on = form["list"] or book.rulebook.lists[0]
+            start = _starts(book, member).get(on, {})
+            return decide_edit(call, start, lambda changed, **how: book.edit(number, list=on, **changed, **how), again)
 
-    def act(**how: Any) -> Any:
-        match form["do"]:
-            case "merge":
-                return book.merge(number, player_meant(form["into"]), **how)
-            case "withdraw":
-                return book.void(adjustment=form.number("adjustment"), **how)
-            case "adjust":
-                return book.adjust(
-                    number,
-                    form["kind"],
-                    form["value"] or None,
-                    date=form["date"] or None,
-                    list=form["list"] or None,
-                    event=form["event"] or None,
-                    amount=form.number("amount", "the prize"),
-                    **how,
-                )
-            case "start":
-                return book.edit(number, **{name: form[name] for name in ("list", *_START)}, **how)  # type: ignore[arg-type]
-        fields: dict[str, Any] = edited(form, "name", "id", "initials_only", *_DETAILS)
-        if "initials_only" in fields:
-            fields["initials_only"] = bool(fields["initials_only"])
-        return book.edit(number, **fields, **how)
+    def edit(changed: dict[str, Any], **how: Any) -> Change:
+        if "initials_only" in changed:
+            changed["initials_only"] = bool(changed["initials_only"])
+        return book.edit(number, **changed, **how)
 
-    return decide(call, act, partial(player_form, call, number), (*OF_DATES, "reason"))
+    return decide_edit(call, _details(member), edit, again, OF_DATES)
+
+
+def _merge(book: Book, member: Member, other: str, keep: str, **how: Any) -> Change:
+    """`keep` is `this` for the player whose page it is. The preview says who is kept, and offers the reverse."""
+
+    def merge(meant: Mapping[str, str], **how: Any) -> Change:
+        people = book.snapshot().people
+        goes, stays = (member.id, people.find(meant[other]))[:: -1 if keep == "this" else 1]
+        gone, kept = (f"{people.name(each)} (#{each})" for each in (goes, stays))
+        turn = Choice(f"Turn it round, and keep {gone}", {"keep": "other" if keep == "this" else "this"})
+        note = Advice(f"{kept} is kept, with that name and those details, and gets the games of {gone}.", turn)
+        change = book.merge(goes, stays, **how)
+        return replace(change, notes=[note, *change.notes])
+
+    return with_players(book, [other], merge, how, may_be_new=False)
 
 
 @shows("/desk/players/{number:int}/working")
