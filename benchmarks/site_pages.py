@@ -38,7 +38,7 @@ OTHERS = (
     "/api/published", "/csv/lists/regular.csv", "/desk", "/desk/log", "/desk/players", "/desk/names?q=ka",
     "/desk/games?pending=yes", f"/desk/players/1/working?since={LISTED}", "/desk/import", "/desk/enter", "/desk/queue",
     "/desk/report", "/desk/enrol", "/desk/publish", "/desk/settings", "/desk/accounts", "/desk/password", "/desk/check",
-    "/desk/backup",
+    "/desk/backup", "/desk/backups", "/desk/export", "/desk/export/list?format=csv",
 )  # fmt: skip
 # Each shape of book, with the pages that it could slow down.
 SHAPES = {

@@ -43,6 +43,7 @@ def test_each_game_is_approved_or_declined_alone(club, how):
     assert "Done: 1 game approved" in text(olive.confirm(alone(olive, "Approve Cy against Dee", reply="Thanks")))
     assert ratings(book) == {"Dee": 1516, "Ann": 1500, "Bob": 1500, "Cy": 1484}
     assert "1 report waiting" in text(olive.get("/desk"))
+    assert book.log()["summary"][-1] == "approve Rita's report 1: 1 game added"
     alone(olive, "Decline Ann against Bob", reply="Bob says otherwise")
     assert outcomes(rita) == ["DeclinedBob says otherwise", "ApprovedThanks"]
     assert "Nothing is waiting" in text(olive.get("/desk/queue"))
@@ -109,6 +110,13 @@ def test_a_file_with_unclear_columns_is_listed_once_an_officer_has_said_how_to_r
     label = LexborHTMLParser(asking.text).css_first("label:has([name^='answer:'])").text().strip()
     olive.confirm(olive.press(asking, "Go on", [label]))
     assert outcomes(rita) == ["Approved"] * 2
+
+
+def test_a_pgn_is_listed_while_its_question_waits_and_a_huge_report_is_refused(club):
+    _, _, rita = club
+    rita.submit("/desk/report", text='[White "Ann"]\n[Black "Bob"]\n[Date "2025.01.10"]\n[Result "1-0"]\n\n1-0\n')
+    assert "at most 5,000 games" in text(rita.submit("/desk/report", text=HEADER + "2025-01-10,,,A,B,1-0\n" * 5001))
+    assert rows(rita.get("/desk/report"), ".sheet table") == [["Ann 1-0 Bob2025-01-10", "Waiting"]]
 
 
 def test_part_of_a_crosstable_keeps_its_printed_ratings(tmp_path):

@@ -79,7 +79,7 @@ def import_files(
     names = pipeline.propose(transaction, reports, rosters, adjustments, delivery)
     remembered.write(transaction.draft)
     transaction.findings.notes += remembered.notes[:_MOST_NOTED]
-    done, counts = _what_was_done(transaction), transaction.counts
+    done, counts = what_was_done(transaction), transaction.counts
     if transaction.is_idle():
         transaction.summary = f"{some(names, 3)} {'has nothing new' if counts['held'] else 'is already in the book'}"
     else:
@@ -123,7 +123,7 @@ def add_games(
     pipeline.propose(transaction, [typed_report(rows)], delivery=Delivery(by_hand=True))
     _take_events_controls(transaction)
     _add_notes(transaction)
-    state, done = transaction.draft.state, _what_was_done(transaction)
+    state, done = transaction.draft.state, what_was_done(transaction)
     written = transaction.draft.written("games").to_dicts()
     if transaction.is_idle():
         transaction.summary = "that is in the book already"
@@ -188,7 +188,7 @@ def _pairing_left_open(transaction: Transaction, game: dict[str, Any]) -> list[s
     ]
 
 
-def _what_was_done(transaction: Transaction) -> str:
+def what_was_done(transaction: Transaction) -> str:
     draft, counts = transaction.draft, transaction.counts
     counts["players"] = 0 if transaction.is_idle() else len(transaction.new_ids("players"))
     counts["details"] = int((draft.written("players")["id"] <= len(draft.base["players"])).sum())

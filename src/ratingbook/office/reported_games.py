@@ -46,6 +46,10 @@ class Approval(NamedTuple):
     rated: bool
 
 
+class TooManyGames(Refused):
+    """A report is too long to be decided game by game."""
+
+
 class Fate(Enum):
     """What has become of an approved game."""
 
@@ -55,10 +59,11 @@ class Fate(Enum):
     VOID = "void"
 
 
-def listed(inputs: Sequence[Input], reading: Mapping[str, Any] = {}) -> list[ReportedGame]:
+def listed(inputs: Sequence[Input], reading: Mapping[str, Any] = {}, most: int | None = None) -> list[ReportedGame]:
     """Return each row of the reports. No book is read, and no name is compared with another.
 
-    Raises Refused if a file cannot be read. The dates are left blank while a question about the rows is open.
+    Raises Refused if a file cannot be read, and TooManyGames past `most`.
+    The dates are left blank while a question about the rows is open.
     """
     proposal = Proposal(PreparedRecord(empty_state(), open_rulebook("elo")), Reading(**reading), Purpose.READ)
     reports = pipeline.load_reports(inputs, proposal.reading, proposal.findings)
@@ -68,6 +73,8 @@ def listed(inputs: Sequence[Input], reading: Mapping[str, Any] = {}) -> list[Rep
     rows = read_rows(proposal, reports)
     if any(not each.choices for each in proposal.findings.problems):
         proposal.findings.refuse_if_any()
+    if most and len(rows.games) > most:
+        raise TooManyGames(f"a report has at most {most:,} games; send it in parts")
     is_in_doubt = any("day_first" in choice.answer for each in proposal.findings.problems for choice in each.choices)
     names = dict(rows.names.select("code", "name").rows())
     events = [", ".join(filter(None, parts)) for parts in rows.headings.select("name", "section").rows()]
@@ -89,13 +96,14 @@ def enter(
     inputs: Sequence[Input],
     positions: Sequence[int],
     earlier: Mapping[int, int] = {},
+    title: str = "a report",
     replace: str | None = None,
     **options: Any,
 ) -> tuple[Change, list[Approval]]:
     """Import the games at these positions of `listed`. Other keywords are those of `Book.import_results`.
 
     `earlier` has the book's game for each position that was entered before. Those rows are read again with the new
-    ones, so that all go into the same events.
+    ones, so that all go into the same events. The log calls the report by its `title`.
     Return the change, and an approval for each position unless this is a dry run.
     """
     how: Any = {name: value for name, value in options.items() if name in How.__annotations__}
@@ -108,6 +116,10 @@ def enter(
         found = dict(zip(every, _approvals(transaction), strict=True))
         if any(found[position].game != game for position, game in earlier.items()):
             raise Refused("this would enter the games approved before a second time; read the report as it was then")
+        if transaction.is_idle():
+            transaction.summary = f"these games of {title} change nothing in the book"
+        else:
+            transaction.summary = f"approve {title}: {importing.what_was_done(transaction) or 'known games'}"
         approvals.extend(found[position] for position in positions)
 
     file = book.snapshot().file

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import Busy, Refused
 from ratingbook.model.wording import count, some
 from ratingbook.office import restoring
 from ratingbook.office.book import Book
@@ -158,6 +158,8 @@ def _contents_if_readable(book: Path) -> Contents | None:
         return None
     try:
         return restoring.contents(book)
+    except Busy:
+        raise
     except Refused:
         return None
 

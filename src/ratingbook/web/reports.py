@@ -69,8 +69,6 @@ class Reports:
     def send(self, sender: str, enclosures: Sequence[Enclosure], games: Sequence[ReportedGame], note: str) -> int:
         if len(note) > LONGEST_NOTE:
             raise Refused(f"a note has at most {LONGEST_NOTE:,} characters")
-        if len(games) > MOST_GAMES:
-            raise Refused(f"a report has at most {MOST_GAMES:,} games; send it in parts")
         given = {"tokens": self._tokens(), "account": name_key(sender)}
         with self._file.transaction() as database:
             theirs = database.execute(f"SELECT count(*) FROM parcel WHERE account = :account AND {_IS_WAITING}", given)

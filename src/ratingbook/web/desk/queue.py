@@ -89,6 +89,7 @@ def _approve(call: Call, report: Report, chosen: list[int] | None) -> Answer:
         if isinstance(each, pl.DataFrame):
             inputs[at], meant = without_numbers(each)
             options["same"] = meant | options["same"]
+    title = f"{report.sender}'s report {report.id}"
     entered: dict[int, Approval] = {}
 
     def act(positions: list[int] | None, **how: Any) -> Change:
@@ -102,7 +103,7 @@ def _approve(call: Call, report: Report, chosen: list[int] | None) -> Answer:
         if not positions:
             raise Refused("this report has no game left to approve")
         earlier = {each.position: each.book_game for each in report.games if each.book_game}
-        change, approvals = reported_games.enter(call.book, inputs, positions, earlier, **how)
+        change, approvals = reported_games.enter(call.book, inputs, positions, earlier, title, **how)
         entered.update(zip(positions, approvals, strict=False))
         return change
 

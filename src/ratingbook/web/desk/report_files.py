@@ -1,14 +1,13 @@
 """A report's files as input for the book, and the list of their games."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import polars as pl
 
 from ratingbook.model.problems import Refused
 from ratingbook.office import reported_games
-from ratingbook.office.reported_games import ReportedGame
+from ratingbook.office.reported_games import ReportedGame, TooManyGames
 from ratingbook.office.uploads import Upload
 from ratingbook.web.desk.imports import PASTED, TYPED
 from ratingbook.web.inbox import WAITING, Enclosure
@@ -25,11 +24,14 @@ def inputs_of(enclosures: Sequence[Enclosure], sender: str = "") -> list[Any]:
     ]
 
 
-def games_if_clear(enclosures: Sequence[Enclosure]) -> list[ReportedGame]:
+def games_if_clear(enclosures: Sequence[Enclosure], most: int | None = None) -> list[ReportedGame]:
     """Return the games, or none if an officer must first say how to read a file."""
-    with suppress(Refused):
-        return reported_games.listed(inputs_of(enclosures))
-    return []
+    try:
+        return reported_games.listed(inputs_of(enclosures), most=most)
+    except TooManyGames:
+        raise
+    except Refused:
+        return []
 
 
 def with_games(reports: Reports, numbers: Sequence[int]) -> list[Report]:

@@ -10,6 +10,7 @@ from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redir
 from ratingbook.web.forms import LARGEST_REPORT, WebForm
 from ratingbook.web.inbox import Enclosure
 from ratingbook.web.render import Page, Pages
+from ratingbook.web.reports import MOST_GAMES
 
 _REPORTS_A_PAGE = 20
 
@@ -46,7 +47,7 @@ def send_report(call: Call) -> Answer:
             # Questions are for the officer, who can see the book.
             if own := [each for each in refusal.problems if not each.choices]:
                 raise Refused(own) from None
-        call.site.reports.send(call.who, enclosures, games_if_clear(enclosures), call.form["note"])
+        call.site.reports.send(call.who, enclosures, games_if_clear(enclosures, MOST_GAMES), call.form["note"])
     except Refused as refusal:
         return report_form(call, problems=refusal.problems)
     return redirect("/desk/report", sent="yes")
