@@ -349,7 +349,7 @@ def test_vegas_opponents_are_ranks_or_pairing_numbers(player, opponents):
 )
 def test_rows_that_a_browser_broke_into_lines(rows):
     text = as_paste("Home", "Players", "Pairings", "Schedule", "Reports", "Spring", "Cross Table at round 2", rows)
-    found = read(text, "event", "section", "round", "white", "black", "result")
+    found = read(text, "event", "section", "round", "white", "black", "result", answers={"unplayed": "played"})
     assert found[0] == ("Spring", None, "1", "Ann", "Bob", "1-0")
     assert [(row[2], row[5]) for row in found[1:]] == [("2", "1/2-1/2")]
 
@@ -359,9 +359,15 @@ def test_a_copy_of_vegas_page_drops_the_cells_of_idle_rounds():
         "#|Player|Pts|1|2|3|4|BH\n1|\nAnn\n3\nFM\n1900\nflag\n2.0|\n1\n2\n1\n3\n1.5\n"
         "2|\nBob\n1\n-\n0\nflag\n1.0|\n0\n1\n½\n3\n½\nBYE\n2.5\n3|\nCy\n2\n-\n900\nflag\n0.5||\n½\n2\n0\n1\n3.0"
     )
-    assert games(as_paste(rows)) == ["1 Ann 1-0 Bob", "2 Bob 1/2-1/2 Cy", "3 Ann 1-0 Cy"]
-    assert "does not show colours or forfeits" in ratingbook.read(saved(as_paste(rows))).notes[0]
-    assert "disagree" in refusal(games, as_paste(rows.replace("0\n1\n3.0", "0\n2\n3.0")))
+    assert "does not show colours or forfeits" in refusal(games, as_paste(rows))
+    assert games(as_paste(rows), answers={"unplayed": "played"}) == [
+        "1 Ann 1-0 Bob",
+        "2 Bob 1/2-1/2 Cy",
+        "3 Ann 1-0 Cy",
+    ]
+    assert "disagree" in refusal(
+        games, as_paste(rows.replace("0\n1\n3.0", "0\n2\n3.0")), answers={"unplayed": "played"}
+    )
 
 
 def test_the_heading_of_standings_names_no_section():

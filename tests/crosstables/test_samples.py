@@ -21,8 +21,8 @@ REFUSED = {
     "swisssys/entries-only.sjson": "no results",
     "wintd/pairing-sheet.txt": "no results",
     "grid/swiss-master.html": "--partial",
-    "club-sheet/ladder/ved.csv": "no white or black column",
-    "club-sheet/ladder/savof.csv": "no white or black column",
+    "club-sheet/ladder/ved.csv": "not who played them",
+    "club-sheet/ladder/savof.csv": "not who played them",
 }
 PLAYED = ["1-0", "0-1", "1/2-1/2"]
 
@@ -134,7 +134,7 @@ PRINTED = {
 }  # fmt: skip
 
 
-def check_what_is_printed(path, name):
+def check_what_is_printed(path, name, **options):
     """A section of None stands for an untitled file, which is shown under its own name."""
     event, sections, days, players = PRINTED[name]
     table = ratingbook.read(path, partial=name in REFUSED).table.fill_null("")
@@ -165,7 +165,7 @@ def test_pages_copied_from_a_browser(samples, tmp_path):
             copies.append(page.evaluate("getSelection().selectAllChildren(document.body), getSelection().toString()"))
     for name, text, played in zip(names, copies, [419, 13, 29, 1, 1], strict=True):
         (tmp_path / "pasted.txt").write_text(text, encoding="utf-8")
-        assert counts(check_what_is_printed(tmp_path / "pasted.txt", name))[1] == played
+        assert counts(check_what_is_printed(tmp_path / "pasted.txt", name, answers={"unplayed": "played"}))[1] == played
 
 
 @pytest.mark.parametrize(

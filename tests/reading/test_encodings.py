@@ -19,6 +19,10 @@ FOREIGN = [
     ("Jörg Böhm", "cp437"),
     ("José Müller", "mac-roman"),
     ("王小明", "gbk"),
+    ("Győző Tóth", "cp1250"),
+    ("Gergő Nagy", "cp1250"),
+    ("Anna Szűcs", "cp1250"),
+    ("Mădălina Pop", "cp1250"),
 ]
 
 
@@ -67,6 +71,7 @@ def test_a_file_that_mixes_two_encodings(name, options):
 def test_real_spellings_are_not_taken_for_garbled():
     names = [
         *dict(FOREIGN),
+        *["Tõnu Mõttus", "Jüri Rõõmus", "Tõnis Sõber", "Simões Falcão", "Magalhães", "Steinþór", "Benoît Brûlé"],
         *["JOÃO SIMÕES", "Þórður Þjóðólfsson", "Väinö Jääskeläinen", "Èric Peña", "Nguyễn Đình Bình", "Mª Núñez"],
         *["LUKÁŠ MÍŠA", "Ann “Rook” O´Neil", "Søren Sæther", "Chloé Lebœuf", "Anaïs L’Haÿ", "Ondřej Mlýn", "Who?"],
         "µEngine № 2",

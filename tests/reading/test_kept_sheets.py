@@ -103,8 +103,13 @@ def test_a_player_whose_name_is_a_colour_or_a_number():
     ("text", "message", "answer", "right"),
     [
         ("white,black,winner / Ann,Bob,", "no winner", {"answers": {"blank winner": "pending"}}, "Ann * Bob"),
-        ("white,black,winner / Ann,Bob,0", "could be scores", {"columns": {"result": "winner"}}, "Ann 0-1 Bob"),
-        ("white,black,result / Ann,Bob,2", "name the winner", {"columns": {"winner": "result"}}, "Ann 0-1 Bob"),
+        ("white,black,winner / Ann,Bob,0", "0 is a code", {"answers": {"codes": "1,2,0"}}, "Ann 0-1 Bob"),
+        ("white,black,result / Ann,Bob,2", "2 is a code", {"answers": {"codes": "1,0,2"}}, "Ann 0-1 Bob"),
+        ("white,black,result / Ann,Bob,2 / Cy,Di,0", "code", {"answers": {"codes": "0,2,1"}}, "Ann 1/2-1/2 Bob"),
+        ("white,black,winner / Ann,Bob,0 / Cy,Di,2", "code", {"answers": {"codes": "0,2,1"}}, "Ann 1-0 Bob"),
+        ("white,black,result / Ann,Bob,9-11", "one game", {"answers": {"scores": "winner"}}, "Ann 0-1 Bob"),
+        ("p1,p2,p1 sets,p2 sets / Ann,Bob,2.0,2.0", "one game", {"answers": {"scores": "winner"}}, "Ann 1/2-1/2 Bob"),
+        ("p1,p2,winner,score / Ann,Bob,Bob,6-4 6-3", "one game", {"answers": {"scores": "winner"}}, "Ann 0-1 Bob"),
         ("white,black,result / Ann,Bob,0 / Cy,Di,-1", "-1", {"answers": {"minus one": "loss"}}, "Ann 1/2-1/2 Bob"),
         ("white,black,result / Ann,Bob,-1 / Cy,Di,0", "-1", {"answers": {"minus one": "pending"}}, "Ann * Bob"),
         ("white,black,white_won / Ann,Bob,false", "lost or drawn", {"answers": {"not won": "loss"}}, "Ann 0-1 Bob"),
@@ -240,7 +245,19 @@ def test_a_table_of_a_sites_games_has_its_clocks_and_variants(outcome):
 
     assert read("https://lichess.org", "180+2") == ("G/3+2", [None, "no", "no"])
     assert read("https://lichess.org", "3+2") == ("G/3+2", [None, "no", "no"])
-    assert read("https://club.example", "180+2") == ("G/180+2", [None] * 3)
+    assert read("https://club.example", "90+30") == ("G/90+30", [None] * 3)
+
+
+def test_a_playing_sites_clocks_in_a_table_with_no_addresses_are_asked_about():
+    def clocks(*controls, **answers):
+        text = "\n".join(["white,black,result,time control", *(f"Ann,Bob,1-0,{each}" for each in controls)])
+        return ratingbook.read(file(text), answers=answers).table["time_control"].to_list()
+
+    assert "could be in seconds" in refusal(clocks, "60+0")
+    assert clocks("60+0", "180+2", clocks="seconds") == clocks("1+0", "3+2")
+    assert clocks("60+0", clocks="minutes") == clocks("G/60+0")
+    assert clocks("60+5", "60+0")[0] == "G/60+5"
+    assert clocks("60") == ["G/60"]
 
 
 def test_headings_and_remarks_are_passed_over():

@@ -68,14 +68,14 @@ def test_a_page_may_be_one_long_line_below_a_short_one():
 
 @pytest.mark.parametrize("packer", [gzip, bz2, zstd])
 def test_a_small_file_that_unpacks_to_gigabytes_is_refused_at_its_start(packer, monkeypatch):
-    monkeypatch.setattr(input_file, "FREELY_PACKED", MIB)
+    monkeypatch.setattr(input_file, "FREELY_PACKED_TEXT", MIB)
     monkeypatch.setattr(input_file, "LARGEST_UNPACKED", 40 * MIB)  # reaching this would give another message
     assert "200 times its size" in refusal(read, packer.compress(GAME * 400_000) * 2000)
     assert read(packer.compress(HEADER + GAME * 80_000)) == 80_000
 
 
 def test_a_file_that_packs_as_results_do_is_not_refused(monkeypatch):
-    monkeypatch.setattr(input_file, "FREELY_PACKED", 0)
+    monkeypatch.setattr(input_file, "FREELY_PACKED_TEXT", 0)
     chance = random.Random(1)
     rows = "".join(f"Ann {chance.randrange(99)},Bob {chance.randrange(99)},1-0\n" for _ in range(5000))
     assert read(gzip.compress(HEADER + rows.encode())) == 5000

@@ -48,7 +48,9 @@ def test_positions_need_no_header(above, in_bulk, monkeypatch):
     assert games(above + BARE, date=1, white="2", black=3, result=4) == RIGHT
 
 
-@pytest.mark.parametrize("text", [ARENA, BARE, page(ARENA), "2025-03-01,Ann,Bob,white\n2025-03-02,Cy,Ann,draw"])
+@pytest.mark.parametrize(
+    "text", [ARENA, BARE.replace("\n", ";a\n") + ";b", page(ARENA), "2025-03-01,Ann,Bob,white\n2025-03-02,Cy,Ann,draw"]
+)
 def test_the_mapping_that_a_refusal_suggests_works(text, run, tmp_path):
     (path := tmp_path / "games").write_text(text)
     problem, choice = refusal(ratingbook.read, path).split("\n")

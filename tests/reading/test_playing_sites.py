@@ -170,3 +170,12 @@ def test_a_bad_game_is_placed():
     assert "line 1: result 'paused'" in refusal(
         ratingbook.read, lines(lichess(5, winner=None, status="paused"), lichess())
     )
+
+
+def test_a_correspondence_game_in_both_forms_is_not_counted_twice():
+    def games(**options):
+        slow = lichess(perf="correspondence", speed="correspondence", lastMoveAt=1000 * (EVENING + 30 * 86400))
+        return ratingbook.read([lines(slow), file(lichess_pgn(event="Rated correspondence game"), "a.pgn")], **options)
+
+    assert "may repeat" in refusal(games)
+    assert len(games(overlap="same").table) == 1

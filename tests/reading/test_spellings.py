@@ -31,7 +31,7 @@ def test_results(meant, spellings):
 
 @pytest.mark.parametrize("text", ["2-0", "1-1", "1/2-0", "good", "10", "1-0-1"])
 def test_what_is_no_result(text):
-    assert f"line 2: result '{text}' is not a result" in refusal(read, "result", [text])
+    assert f"line 2: result '{text}' is not a result" in refusal(read, "result", [text, "1-0"])
 
 
 def test_dates():

@@ -8,6 +8,7 @@ from ratingbook.formats import (
     delimited,
     fide_list,
     frames,
+    headers,
     layouts,
     markdown,
     parquet,
@@ -49,6 +50,36 @@ def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) 
     file = _opened(given, layouts.GAMES, options)
     if bundle := bundles.bundle_in(file):
         return _crosstables(options).read_bundle(bundle)
+    try:
+        return _read_any(file)
+    except headers.LacksColumns as refusal:
+        if not (evident := headers.evident_columns(refusal.header, refusal.top, layouts.GAMES.under(file.options))):
+            raise
+    file.options = file.options._replace(columns=evident)
+    reports = _read_any(file)
+    told = ", ".join(f"column {theirs!r} as {ours}" for ours, theirs in evident.items())
+    reports[0].notes.append(f"{file.name}: read by what the cells hold: {told}.")
+    return reports
+
+
+def _read_any(file: InputFile) -> list[Report]:
+    """Read a table or a crosstable. A text that is neither may yet list games, in JSON or one to a line."""
+    try:
+        return _read_table_or_crosstable(file, file.options)
+    except Refused as refusal:
+        problem = refusal.problems[0]
+        is_text = file.size <= bundles.LARGEST_CROSSTABLE and not (parquet.recognises(file) or xlsx.recognises(file))
+        has_a_likely_table = problem.choices and is_page(file)
+        if problem.code not in (headers.UNCLEAR, headers.NO_TABLE) or not is_text or has_a_likely_table:
+            raise
+        from ratingbook.formats import game_lines, json_tables
+
+        if not (tables := (json_tables if json_tables.recognises(file) else game_lines).tables(file)):
+            raise
+        return _as_reports(tables)
+
+
+def _read_table_or_crosstable(file: InputFile, options: FileOptions) -> list[Report]:
     if is_page(file) and (found := _crosstables(options).read_page(file)):
         return found
     if signs.starts_as_crosstable(file) and (found := _crosstables(options).read(file)):

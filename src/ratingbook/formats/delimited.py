@@ -29,13 +29,22 @@ def top_rows(file: InputFile, separator: str) -> Iterator[NumberedRow]:
 
 def find_header(file: InputFile, layout: Layout) -> tuple[Header, str]:
     """The header row, and the separator under which it has most of our columns."""
-    separators = [each for each in SEPARATORS if each in file.head] or [SEPARATORS[0]]
+    separators = [each for each in SEPARATORS if each in file.head] or [" " if _is_spaced(file) else SEPARATORS[0]]
     tries = [(headers.best_header(top_rows(file, separator), layout), separator) for separator in separators]
     best = max(tries, key=lambda found: (not found[0].lacks, len(found[0].positions), len(found[0].cells)))
     if len(tries) == 1 or (best[0].line and (not best[0].lacks or len(best[0].positions) > 1)):
         return best
     # No header tells, so take the separator that cuts most lines alike. A comma is the likeliest within a cell.
     return max(reversed(tries), key=lambda found: (not found[0].lacks, _rows_alike(file, found[1])))
+
+
+def _is_spaced(file: InputFile) -> bool:
+    """Whether spaces part the cells: each line has as many words, and a name stands in two columns."""
+    rows = [line.split() for line in file.head.split("\n", HEADER_WITHIN)[:HEADER_WITHIN] if line.strip()]
+    if file.size >= BULK or len(set(map(len, rows))) != 1:
+        return False
+    columns = [{word for word in column if word[0].isalpha()} for column in zip(*rows, strict=True)]
+    return sum(map(len, columns)) > len(set().union(*columns))
 
 
 def _rows_alike(file: InputFile, separator: str) -> tuple[bool, int]:

@@ -19,7 +19,8 @@ _SIDES = ("white", "black", "first_player", "second_player", "home_player", "awa
 _CAUSES = ("status", "reason", "method", "ending", "wintype", "drawreason")
 _END_DATES = ("enddate", "dateended", "ended", "finished", "datefinished")
 _OF_A_DATE = ("of", "the", "de", "la", "du", "da", "do", "der", "van", "game", "match", "play", "played", "round",
-              "result", "time", "utc", "partie", "partida", "partij", "jogo", "spiel", "hora", "heure")  # fmt: skip
+              "result", "time", "utc", "partie", "partida", "partij", "jogo", "spiel", "hora", "heure",
+              "uhrzeit", "tijd", "and", "und", "et", "y", "en", "e")  # fmt: skip
 _OTHER_DATES = (*words("date"), "dateplayed", "gamedate", "played", "playedon")
 
 
@@ -43,23 +44,36 @@ def implied(positions: Collection[str]) -> set[str]:
     return {*(("white", "black") if has_sides else ()), *(("result",) if has_result else ())}
 
 
-def in_use(found: Mapping[str, int], header: Sequence[str], mapped: Collection[str]) -> dict[str, int]:
+def is_a_log(found: Collection[str]) -> bool:
+    """Whether a table has opponents and results, but not the player who met them."""
+    return {*found} & {*_SIDES} == {"away_player"} and ("result" in found or "winner" in found)
+
+
+def in_use(
+    found: Mapping[str, int], header: Sequence[str], mapped: Collection[str], takes_logs: bool
+) -> dict[str, int]:
     """Return the columns to read. The players are in `white` and `black`, unless their headers give no colours."""
     found = _with_players(found, header, mapped)
-    pairs = [pair for pair in _PAIRS if pair[0] in found and pair[1] in found]
+    pairs: list[tuple[str, ...]] = [pair for pair in _PAIRS if pair[0] in found and pair[1] in found]
+    # Under `Player 1 id` the players are only numbers, so their names are better.
+    pairs.sort(key=lambda pair: pair[0] != "white_id" and word_key(header[found[pair[0]]]).endswith("id"))
     if "away_player" in found and sum(word_key(cell).startswith(words("opponent")[:1]) for cell in header) > 2:
         pairs = [pair for pair in pairs if "away_player" not in pair or "away_player" in mapped]  # a crosstable
     # The ratings that a sheet prints beside its games start nobody.
     used = {name: at for name, at in found.items() if name not in (*_SIDES, "white_rating", "black_rating")}
+    if takes_logs and is_a_log(found):
+        pairs = [("away_player",)]
     if not pairs:
         lone = {
             "white": found.get("white", found.get("first_player")),
             "black": found.get("black", found.get("second_player")),
         }
         return {name: at for name, at in lone.items() if at is not None} | used
-    pair = max(pairs, key=lambda pair: pair[0] in mapped and pair[1] in mapped and "loser" not in pair)
+    pair = max(pairs, key=lambda pair: all(side in mapped for side in pair) and "loser" not in pair)
     names = ("white", "black") if pair in _COLOURED else pair if "loser" in pair else ("home_player", "away_player")
-    used = {name: found[side] for name, side in zip(names, pair, strict=True)} | {
+    if "loser" in pair and word_key(header[used.get("white_score", found["loser"])]).startswith(words("home")):
+        used = {name: at for name, at in used.items() if name not in ("white_score", "black_score")}  # the teams'
+    used = {name: found[side] for name, side in zip(names[-len(pair) :], pair, strict=True)} | {
         name: at for name, at in used.items() if name not in pair
     }
     if "pairing" in used:

@@ -23,8 +23,9 @@ from ratingbook.model.text_columns import Block, TextColumns
 
 OTHER_SEPARATOR = r"^[^;]*(?:;[^;]+){2}|^[^|]*(?:\|[^|]+){2}|^[^\t]*(?:\t[^\t]+){2}|^[^,]*(?:,[^, ][^,]+){2}"
 """Matches a cell that is a whole row, with another separator than the table's."""
+_BARE_CLOCK = re.compile(r"\d+(?:\+\d+)?|1/\d+|-")
 _BATCH = 100_000  # rows
-_FROM_OUTCOMES = frozenset(("home_player", "home_colour", "winner", "white_won", "forfeit", "pairing"))
+_FROM_OUTCOMES = frozenset(("away_player", "home_colour", "winner", "white_won", "forfeit", "pairing"))
 
 
 class TableBody(NamedTuple):
@@ -57,8 +58,12 @@ def gathered(rows: Iterator[NumberedRow], header: Header) -> TableBody:
     lines: list[int] = []
     batches: list[pl.DataFrame] = []
     while not batches or len(batches[-1]):
-        taken = list(islice(rows, _BATCH))
-        misfits |= {line: True for line, cells in taken if len(cells) > width and "".join(cells[width:]).strip()}
+        # The cells past the header's are joined at once, as a row may have a million.
+        taken = [
+            (line, cells if len(cells) <= width else [*cells[:width], "".join(cells[width:]).strip()])
+            for line, cells in islice(rows, _BATCH)
+        ]
+        misfits |= {line: True for line, cells in taken if len(cells) > width and cells[width]}
         if skips_first:  # no later check would see such a row, which falls wholly into the first column
             lone = ((line, cells[0]) for line, cells in taken if cells and not any(cells[1:]))
             misfits |= {line: False for line, text in lone if re.search(OTHER_SEPARATOR, text[:1000])}
@@ -115,10 +120,13 @@ def finished(table: Table, header: Header, layout: Layout) -> Table:
         from ratingbook.formats.outcomes import with_results
 
         table = with_results(table, header, layout.options)
-    if ADDRESS in header.positions:
+    has_bare_clock = "time_control" in header.positions and _BARE_CLOCK.fullmatch(table.first_text("time_control"))
+    if ADDRESS in header.positions or has_bare_clock:
         from ratingbook.formats import site_tables
 
-        return site_tables.as_on_the_site(table) if site_tables.is_from_a_site(table) else table
+        if site_tables.is_from_a_site(table):
+            return site_tables.as_on_the_site(table)
+        return site_tables.with_clocks_settled(table, layout.options) if has_bare_clock else table
     return table
 
 

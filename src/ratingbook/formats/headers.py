@@ -6,14 +6,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from ratingbook.formats import guesses
-from ratingbook.formats.game_columns import OTHER
-from ratingbook.formats.layouts import Layout, position
+from ratingbook.formats.game_columns import OTHER, is_a_log
+from ratingbook.formats.layouts import GAMES, Layout, position
+from ratingbook.formats.questions import whose_log
 from ratingbook.model.problems import Blank, Choice, Place, Problem, Refused
 from ratingbook.model.vocabulary import word_key
 from ratingbook.model.wording import quoted, some
 
 HEADER_WITHIN = 50  # rows
-UNCLEAR = "unclear-columns"
+UNCLEAR, NO_TABLE = "unclear-columns", "no-table"
 NumberedRow = tuple[int, Sequence[str]]
 
 
@@ -33,6 +34,13 @@ class Header(NamedTuple):
     def shown(self, at: int) -> str:
         theirs = self.theirs(at)
         return quoted(theirs) if isinstance(theirs, str) else f"column {theirs}"
+
+
+class LacksColumns(Refused):
+    """Keeps the table's first rows, whose cells may tell its columns if the file is of no other format."""
+
+    header: Header
+    top: Sequence[NumberedRow]
 
 
 def header_at(line: int, cells: Sequence[str], layout: Layout) -> Header:
@@ -89,12 +97,23 @@ def likely_header(header: Header, top: Sequence[NumberedRow], layout: Layout) ->
     return header, below(header.line)
 
 
+def evident_columns(header: Header, top: Sequence[NumberedRow], layout: Layout) -> dict[str, str | int]:
+    """Return the mapping of a table of games that lacks a column, if its cells leave no doubt."""
+    likely, below = likely_header(header, top, layout)
+    if layout.kind != GAMES.kind or layout.options.columns:
+        return {}
+    return {name: likely.theirs(at) for name, at in guesses.evident(likely.positions, below, any(likely.cells)).items()}
+
+
 def check_header(
     file_name: str, header: Header, layout: Layout, unit: str = "line", top: Iterable[NumberedRow] = ()
 ) -> None:
     """Refuse a table whose columns are not clear. `top` are its first rows, from which a mapping is suggested."""
     if header.lacks:
-        raise Refused(lacking(file_name, header, layout, unit, list(top)))
+        top = list(top)
+        refusal = LacksColumns(lacking(file_name, header, layout, unit, top))
+        refusal.header, refusal.top = header, top
+        raise refusal
     place = Place(file_name, header.line or None, unit)
     _check_mapping(header, layout, place)
     if "rating" in layout.headers and "rating" not in header.positions:
@@ -121,11 +140,12 @@ def lacking(file_name: str, header: Header, layout: Layout, unit: str, top: Sequ
     if is_bare:
         message = f"the {layout.kind} table has no header; its first row is {found}"
     choices: tuple[Choice, ...] = ()
-    if "white" in lacks and "away_player" in (named := layout.named(likely.cells)) and "home_player" not in named:
-        # In a player's own log, any guess would make players of the openings or the countries.
-        message += "; it names the opponents, but not who played them, so add a column `player`"
-        choices = (Choice("Or say which column that is", {"columns": {"home_player": Blank("HEADER")}}),)
-    elif guess := guesses.mapping(likely.positions, below, layout):
+    if "white" in lacks and is_a_log(layout.named(likely.cells)):
+        # Any guess would make players of the openings or the countries.
+        question = whose_log(Place(file_name, likely.line or None, unit))
+        other = Choice("Or say which column names that player", {"columns": {"home_player": Blank("HEADER")}})
+        return question._replace(code=UNCLEAR, choices=(*question.choices, other))
+    if guess := guesses.mapping(likely.positions, below, layout):
         label = "Take " + ", ".join(f"{likely.shown(at)} as {name}" for name, at in guess.items())
         choices = (Choice(label, {"columns": {name: likely.theirs(at) for name, at in guess.items()}}),)
     elif len(likely.lacks) < len(layout.needed) or layout.kind != "games":

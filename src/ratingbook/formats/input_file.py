@@ -20,6 +20,8 @@ LARGEST_FILE = 4 * 2**30
 LARGEST_UNPACKED = 2 * 2**30
 MOST_PACKING, FREELY_PACKED = 200, 16 * 2**20  # results pack about ten to one; a small file may pack any amount
 FREE_ROWS, MOST_ROWS_A_BYTE = 1_000_000, 10  # real games take several bytes each, however packed
+# Text takes more memory to read than the cells of Parquet or a workbook, so a compressed file is allowed less.
+FREELY_PACKED_TEXT, FREE_LINES, MOST_LINES_A_BYTE = 8 * 2**20, 400_000, 2
 BULK = 2 * 2**20  # from this size Polars reads a text file straight from its bytes
 _HEAD = 2**16
 _PACKERS = {
@@ -31,8 +33,8 @@ _ZERO_AFTER_EACH_LETTER = re.compile(r"\0(?:[ -~]\0){6}")
 T = TypeVar("T")
 
 
-def most_unpacked(packed: int) -> int:
-    return max(FREELY_PACKED, MOST_PACKING * packed)
+def most_unpacked(packed: int, is_text: bool = False) -> int:
+    return max(FREELY_PACKED_TEXT if is_text else FREELY_PACKED, MOST_PACKING * packed)
 
 
 class InputFile:
@@ -75,13 +77,14 @@ class InputFile:
     def refuse(self, message: str, line: int | None = None) -> NoReturn:
         raise Refused(Problem(message, Place(self.name, line)))
 
-    def check_packing(self, unpacked: int, packed: int) -> None:
-        if unpacked > most_unpacked(packed):
+    def check_packing(self, unpacked: int, packed: int, is_text: bool = False) -> None:
+        if unpacked > most_unpacked(packed, is_text):
             self.refuse(f"it unpacks to more than {MOST_PACKING} times its size, as no file of results does")
 
-    def check_rows(self, rows: int, packed: int) -> None:
-        if rows > max(FREE_ROWS, MOST_ROWS_A_BYTE * packed):
-            self.refuse(f"it has more than {MOST_ROWS_A_BYTE} rows for each of its bytes, as no file of results does")
+    def check_rows(self, rows: int, packed: int, is_text: bool = False) -> None:
+        free, most = (FREE_LINES, MOST_LINES_A_BYTE) if is_text else (FREE_ROWS, MOST_ROWS_A_BYTE)
+        if rows > max(free, most * packed):
+            self.refuse(f"it has more than {most} rows for each of its bytes, as no file of results does")
 
     @property
     def size(self) -> int:
@@ -153,9 +156,9 @@ class InputFile:
         while chunk := stream.read(2**24):
             whole.write(chunk.encode() if isinstance(chunk, str) else chunk)
             if self._packed:
-                self.check_packing(whole.tell(), self._packed.tell())
+                self.check_packing(whole.tell(), self._packed.tell(), is_text=True)
                 lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
-                self.check_rows(lines, self._packed.tell())
+                self.check_rows(lines, self._packed.tell(), is_text=True)
             self._limit(whole.tell())
         return whole.getvalue()
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ratingbook.formats import game_columns
 from ratingbook.formats.file_options import FileOptions
+from ratingbook.formats.questions import PLAYER_IN
 from ratingbook.model.problems import Misused
 from ratingbook.model.vocabulary import word_key, words
 from ratingbook.model.wording import quoted
@@ -55,7 +56,8 @@ class Layout(NamedTuple):
             found = {ours: at for ours, at in found.items() if at not in mapped.values() and given.get(ours) != ""}
             found |= mapped
         if self.kind == GAMES.kind:
-            return game_columns.in_use(found, header, given) if found else found
+            takes_logs = any(subject.startswith(PLAYER_IN) for subject in self.options.answers)
+            return game_columns.in_use(found, header, given, takes_logs) if found else found
         if (
             "rating" in self.headers
             and "rating" not in found
@@ -129,7 +131,10 @@ def _joined(sides: Iterable[str], details: Iterable[str]) -> str:
 
 def _numbered(*marks: str) -> list[str]:
     """Return headers such as `Player 1`, `Spieler A` and `P1`."""
-    return [*(player + mark for player in words("player") for mark in marks), f"p{marks[0]}"]
+    return [
+        *(player + mark for player in words("player") for mark in marks),
+        *(short + marks[0] for short in ("p", "j")),
+    ]
 
 
 def _side(sides: Sequence[str]) -> str:
@@ -138,6 +143,10 @@ def _side(sides: Sequence[str]) -> str:
 
 def _score(sides: Iterable[str]) -> str:
     return _joined(sides, words("points", "result"))
+
+
+def _ids(sides: Iterable[str]) -> str:
+    return _joined(sides, ("id",))
 
 
 _RATING = r"rating|rtg|^elo|elo$|^(uscf|uschess|fide|ccla|regular|standard|dwz)$"
@@ -153,19 +162,20 @@ GAMES = Layout(
         "white": f"{_side(words('white'))} whoplayedwhite whowaswhite wplayer wname wuser wusername",
         "black": f"{_side(words('black'))} whoplayedblack whowasblack bplayer bname buser busername",
         "pairing": f"{_or('pairing')} whiteblack whitevsblack whitevblack",
-        "first_player": f"{_side(_FIRST)} name1",
-        "second_player": f"{_side(_SECOND)} name2",
+        "first_player": f"{_side(_FIRST)} name1 {_ids(_FIRST)}",
+        "second_player": f"{_side(_SECOND)} name2 {_ids(_SECOND)}",
         "home_player": f"{_side(words('home'))} challenger {_or('player', 'name')} playername yourname",
         "away_player": f"{_side(words('away'))} {_or('opponent')} opponentname opponentsname defender challenged "
         "oppname opponentusername",
         "home_colour": f"{_or('colour')} {_joined(_HAS_A_COLOUR, ('colour', 'color'))}",
         "result": f"result results res outcome score gameresult {_or('result')} matchresult wl wld wdl winloss",
-        "white_score": _score((*words("white", "home"), "player1", "playera", "p1", "1", "a", "w")) + " wres",
-        "black_score": _score((*words("black", "away"), "player2", "playerb", "p2", "2", "b")) + " bres zres",
+        "white_score": _score((*words("white", "home"), *_FIRST, "1", "a", "w")) + " wres",
+        "black_score": _score((*words("black", "away"), *_SECOND, "2", "b")) + " bres zres",
         "white_won": "whitewin whitewins player1won p1won",
         "black_won": "blackwin blackwins player2won p2won",
-        "winner": f"{_side(words('winner'))} whowon winnerid winningplayer winningside winningcolour winningcolor",
-        "loser": f"{_side(words('loser'))} wholost losingplayer",
+        "winner": f"{_side(words('winner'))} whowon winningplayer winningside winningcolour winningcolor "
+        f"{_ids(words('winner'))}",
+        "loser": f"{_side(words('loser'))} wholost losingplayer {_ids(words('loser'))}",
         "draw": f"{_or('draw')} isdraw wasdraw istie",
         "forfeit": f"{_or('forfeit')} isforfeit",
         "date": "enddate dateended ended finished datefinished date dateplayed gamedate played playedon "

@@ -12,7 +12,8 @@ FIRST_WINS, SECOND_WINS = Result.WHITE_WINS, Result.BLACK_WINS
 _DRAWN_BY = ("agreed", "agreement", "repetition", "insufficient", "timevsinsufficient", "50move", "threefold")
 _LOST_BY = ("checkmated", "resigned", "timeout", "abandoned")
 _NOBODY = ("", "none", "nobody", "na", "nan", "null")
-_VERB, _REMARK = f"(?:{'|'.join(words('win'))}|checkmates|mates)", r"(\s*\(.*\)|\s(?:by|on)\s.*)"
+_VERB, _REMARK = f"(?:{'|'.join(words('win'))}|checkmates|mates)", r"(\s*\(.*\)|\s(?:by|on|-)\s.*)"
+_LABEL = re.compile(r"(?i)^(?:(?:termination|result|winner):?\s+)?(?:game\s+(?=drawn))?")
 _VERB_FIRST = re.compile(rf"(?i)^{_VERB}[\s:]+")
 _WITH_VERB, _WITH_REMARK = re.compile(rf"(?i)(.+?)[\s_-]{_VERB}{_REMARK}?"), re.compile(rf"(?i)(.+?){_REMARK}")
 
@@ -28,7 +29,7 @@ class View(IntEnum):
 
 def says_draw(text: str) -> bool:
     """Whether a text is `draw`, `tie (both bad)`, `Draw by repetition` or the like."""
-    keys = word_keys(text)
+    keys = word_keys(_LABEL.sub("", text[:200]))
     is_said = word_key(text) in (*words("draw"), *_DRAWN_BY) or (bool(keys) and keys[0] in words("draw"))
     is_said |= keys[-1:] == ["draw"] and word_key("".join(keys[:-1])) in _DRAWN_BY
     return is_said and not {"break", "breaks", "breaker", "offer", "offered", "declined", "odds"} & set(keys)
@@ -45,7 +46,7 @@ def parted(text: str, is_winner: bool) -> tuple[str, str]:
 
     Only a winner needs no verb before a remark, as `White (resigned)` among results is White's loss.
     """
-    text, has_verb = _VERB_FIRST.subn("", text[:200].rstrip("!"))
+    text, has_verb = _VERB_FIRST.subn("", _LABEL.sub("", text[:200]).rstrip("!"))
     parts = _WITH_VERB.fullmatch(text) or (_WITH_REMARK.fullmatch(text) if is_winner or has_verb else None)
     if not parts and is_winner and tells_of_play(text.partition(",")[2]):
         return text.partition(",")[0], ""
@@ -82,7 +83,7 @@ class OutcomeWords:
         if "?" in text or len(text) > 200:
             return _score(text)
         if re.fullmatch(r"[012](?:\.0)?", text):
-            # Where there is no 2, a 0 may as well be the first player, or Black's win.
+            # A 0 that could mean anything else has been asked about.
             zero = Result.DRAW if "2" in column or "2.0" in column else UNREAD
             return (zero, FIRST_WINS, SECOND_WINS)[int(text[0])], View.FIRST
         if text.lower() == "x":

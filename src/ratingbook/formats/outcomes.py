@@ -1,6 +1,5 @@
 """Gives `white`, `black` and `result` to a table that records its games in another way, such as by their winner."""
 
-import re
 from collections.abc import Callable, Collection
 
 import numpy as np
@@ -12,6 +11,7 @@ from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.game_columns import ADDRESS, OTHER, VARIANT
 from ratingbook.formats.headers import UNCLEAR, Header
 from ratingbook.formats.mirrored_rows import without_mirrored_rows
+from ratingbook.formats.numbered_results import NumberedResults
 from ratingbook.formats.outcome_words import (
     BLANK,
     FIRST_WINS,
@@ -26,8 +26,8 @@ from ratingbook.formats.outcome_words import (
 from ratingbook.formats.winner_names import named_side
 from ratingbook.model.arrays import Flags, Ints
 from ratingbook.model.dictionaries import text_type
-from ratingbook.model.names import NOBODY_KEYS
-from ratingbook.model.problems import Choice, Findings, Problem
+from ratingbook.model.names import NOBODY_KEYS, one_line
+from ratingbook.model.problems import Choice, Findings, Place, Problem, Refused
 from ratingbook.model.report import Table
 from ratingbook.model.results import AS_FORFEIT, SIDES_SWAPPED, WRITTEN, Result, means_unplayed
 from ratingbook.model.vocabulary import word_key, words
@@ -39,7 +39,17 @@ _FEWEST_IN_A_LOG = 4  # games
 
 
 def with_results(table: Table, header: Header, options: FileOptions) -> Table:
+    if "away_player" in header.positions and "home_player" not in header.positions:
+        _add_the_player(table, options)
     return _Outcomes(table, header, options).table()
+
+
+def _add_the_player(log: Table, options: FileOptions) -> None:
+    """A player's own log names only the opponents, so the officer says whose it is."""
+    if not (player := one_line(options.answers.get(questions.player_in(log.source)) or "")):
+        raise Refused(questions.whose_log(Place(log.source)))
+    has_opponent = pl.col("away_player").cast(pl.String).str.strip_chars() != ""
+    log.cells = log.rows.with_columns(home_player=pl.when(has_opponent).then(pl.lit(player)).otherwise(pl.lit("")))
 
 
 class _Outcomes:
@@ -51,7 +61,7 @@ class _Outcomes:
         self._sides = (
             ("winner", "loser") if "loser" in at else ("white", "black") if "white" in at else (_OWN[0], _OWN[1])
         )
-        self._headers = [header.cells[at[side]].strip() for side in self._sides]
+        self._headers = [header.cells[at[side]].strip() if side in at else "" for side in self._sides]
         self._words, self._table = OutcomeWords(*self._headers), table
         self._cells = CodedColumns(table.rows)
         again = (self._cells.text(self._sides[0]) == self._headers[0]) & (
@@ -60,6 +70,8 @@ class _Outcomes:
         if all(self._headers) and again.any():
             self._table = table.only(np.flatnonzero(~again.to_numpy()))
             self._cells = CodedColumns(self._table.rows)
+        NumberedResults(self._table, header, options, self._words.is_numbered).settle()
+        self._cells = CodedColumns(self._table.rows)
         self._first, self._second = map(self._cells.text, self._sides)
         self._has_both = ((self._first != "") & (self._second != "")).to_numpy()
         self._turned, self._coloured = self._colours()
@@ -73,8 +85,10 @@ class _Outcomes:
             self._turned = self._turned | (is_later & is_game & ~self._coloured)
         elif self._cells.has("white_won"):
             result = self._of_yes_and_no()
+        elif self._cells.has("winner"):
+            result = self._decided(*self._read("winner", self._words.winner), "winner")
         else:
-            result = self._of_winner() if self._cells.has("winner") else self._of_result()
+            result = self._of_result()
         if self._cells.has("forfeit"):
             is_forfeit = self._cells.each("forfeit", lambda text: says_yes(text) is not False)
             result = np.where(is_forfeit & (result >= 0), np.array(AS_FORFEIT)[result], result)
@@ -174,15 +188,6 @@ class _Outcomes:
         return word_key(self._headers[0]).startswith(words("home")) or "result" not in self._header.positions
 
     def _of_result(self) -> Ints:
-        texts = set(self._cells.coded("result")[0])
-        numbers = {text.removesuffix(".0") for text in texts if re.search(r"\d|½", text)}
-        if "-1" in numbers and numbers <= {"-1", "0", "1", "+1"}:
-            return self._of_signed_numbers()
-        if "2" in numbers and numbers <= {"0", "1", "2"} and "result" in self._header.positions:
-            has_draws = any(text.lower() == "x" or says_draw(text) for text in texts)
-            if "0" not in numbers and (has_draws or self._words.is_numbered):
-                return self._decided(*self._read("result", self._words.winner), "result")
-            return self._unclear_numbers("result", "winner", "1 and 2 are the winner's side, and 0 is a draw")
         result, view = self._read("result", self._words.result)
         if (
             self._words.has_colours
@@ -190,17 +195,6 @@ class _Outcomes:
         ):
             self._ask_about_a_log(view == View.WORD, result)
         return self._for_first(result, view)
-
-    def _of_signed_numbers(self) -> Ints:
-        result, view = self._read("result", self._words.result)
-        won, zero, minus = (self._cells.matches("result", rf"^{number}(?:\.0)?$") for number in (r"\+?1", "0", "-1"))
-        message = "result -1 could be a loss, so that 0 is a draw, or a game that has no result"
-        labels = {"loss": "1 is a win, 0 a draw and -1 a loss", "pending": "1 is a win, 0 a loss and -1 no result"}
-        is_loss = self._ask(minus, questions.MINUS_ONE, message, **labels) == "loss"
-        meant = [FIRST_WINS, Result.DRAW, SECOND_WINS] if is_loss else [FIRST_WINS, SECOND_WINS, Result.PENDING]
-        # Such numbers are often White's, even where the first player had Black.
-        view = np.where(won | zero | minus, View.EITHER, view)
-        return self._for_first(np.select([won, zero, minus], meant, result), view)
 
     def _of_yes_and_no(self) -> Ints:
         """Read `white_won`, with `black_won` or `draw` if the table has them."""
@@ -229,25 +223,6 @@ class _Outcomes:
             labels = {"keeper": "Results are for the player who is in every game", "white": "Results are for White"}
             if self._ask(rows, questions.RESULT_OF, message, **labels) == "keeper":
                 result[rows] = FIRST_WINS - result[rows]
-
-    def _unclear_numbers(self, name: str, other: str, label: str) -> Ints:
-        choice, text = (
-            Choice(label, {"columns": {other: self._header.theirs(self._header.positions[name])}}),
-            self._cells.text(name),
-        )
-        row = int(text.str.starts_with("2" if name == "result" else "0").arg_max() or 0)
-        message = f"{name} {quoted(text[row])} is not a result, unless the column's numbers name the winner's side"
-        if name == "winner":
-            message = f"winner {quoted(text[row])} names no side, though the column's numbers could be scores"
-        self._findings.problems.append(Problem(message, self._table.locate([row])[0], UNCLEAR, (choice,)))
-        return np.full(len(self._first), Result.PENDING)
-
-    def _of_winner(self) -> Ints:
-        result, view = self._read("winner", self._words.winner)
-        unread = set(self._cells.text("winner").filter(result == UNREAD).unique())
-        if unread and unread <= {"0", "0.0"} and not self._cells.has("result"):
-            return self._unclear_numbers("winner", "result", "1 is a win for White, and 0 for Black")
-        return self._decided(result, view, "winner")
 
     def _decided(self, result: Ints, view: Ints, name: str) -> Ints:
         """Return the results that a column of winners gives, together with the other columns that tell of them."""

@@ -39,6 +39,8 @@ def preview(file: InputFile, layout: Layout) -> Preview | None:
     if not (found := _tables(file, layout)):
         return None
     header, top = max(found, key=lambda each: (not each[0].lacks, len(each[0].positions), len(each[1])))
+    if header.lacks and (evident := headers.evident_columns(header, top, layout)):
+        header = headers.best_header(top, layout._replace(options=layout.options._replace(columns=evident)))
     likely, below = headers.likely_header(header, top, layout)
     ours = {at: name for name, at in likely.positions.items() if name in layout.headers and not name.startswith(OTHER)}
     unmapped = layout._replace(options=layout.options._replace(columns={}))

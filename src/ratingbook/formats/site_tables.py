@@ -4,12 +4,17 @@ import re
 
 import polars as pl
 
+from ratingbook.formats import questions
+from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.game_columns import ADDRESS, VARIANT
 from ratingbook.formats.game_ids import is_online_game
 from ratingbook.formats.pgn_games import CASUAL_EVENT, ORDINARY_CHESS
 from ratingbook.model.dictionaries import text_type
 from ratingbook.model.report import Report, Table
 from ratingbook.model.wording import count
+
+# Over the board, an hour or two comes with no increment or with one of five seconds or more.
+_COMMON_ONLINE = re.compile(r"(?:10|15|20|30|60|120)(?:\+[012])?|180(?:\+[0-5])?|(?:[3-9]|\d\d)\d0(?:\+\d+)?|1/\d{5,7}")
 
 
 def is_from_a_site(table: Table) -> bool:
@@ -30,6 +35,20 @@ def as_on_the_site(table: Table) -> Report:
     if in_seconds:
         table.notes.append(f"{table.source}: time controls are read in seconds, as the playing site gives them.")
     return Report(**vars(table), clock_in_seconds=in_seconds)
+
+
+def with_clocks_settled(table: Table, options: FileOptions) -> Table:
+    """Ask about a table that does not say where it is from, but has only the time controls of a playing site."""
+    controls = [text.strip() for text in table.distinct("time_control") if text.strip("-? ")]
+    is_like_a_sites = all(map(_COMMON_ONLINE.fullmatch, controls)) and _are_seconds(table)
+    # A longer time is never taken for minutes, and a bare hour or two is usual at a club.
+    if not (is_like_a_sites and any(re.match(r"(?:\d\d|120)\+|180(?:\+|$)", text) for text in controls)):
+        return table
+    row = int(table.rows["time_control"].cast(pl.String).str.contains(r"^\s*\d").arg_max() or 0)
+    message = "the time controls could be in seconds, as a playing site gives them, or in minutes"
+    labels = {"seconds": "60 is one minute", "minutes": "60 is one hour"}
+    unit = questions.answer(options, table.problems, questions.CLOCKS, message, table.locate([row])[0], labels)
+    return table if unit == "minutes" else Report(**vars(table), clock_in_seconds=True)
 
 
 def _leave_out(table: Table, rows: pl.Series, noun: str) -> None:

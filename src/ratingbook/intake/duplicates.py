@@ -80,6 +80,11 @@ def _repeats(row: GameRow, other: GameRow) -> bool:
     return is_alike and not told_apart(row, other) and not _differ(row.control, other.control)
 
 
+def _is_one_on_a_site(row: GameRow, other: GameRow) -> bool:
+    """Lichess dates a correspondence game by its start in PGN, and by its end in NDJSON."""
+    return row.site_id == other.site_id > 0 and min(row.time, other.time) > 0 and same_result(row, other)
+
+
 def _is_turned(first: int, second: int) -> bool:
     """Whether two dates are one with its day and month read the other way round."""
     one, other = date_of(first), date_of(second)
@@ -175,7 +180,10 @@ class Comparison:
     def find_like_recent_games(self) -> None:
         def is_like(row: GameRow, game: KnownGame) -> bool:
             others = [] if game.void else self._statements(game)
-            return any(_repeats(row, other) and days_apart(row, other) <= FEW_DAYS for other in others)
+            return any(
+                (_repeats(row, other) and days_apart(row, other) <= FEW_DAYS) or _is_one_on_a_site(row, other)
+                for other in others
+            )
 
         self._match(Finding.LIKE_RECENT_GAME, is_like)
 

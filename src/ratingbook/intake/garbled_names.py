@@ -27,6 +27,9 @@ _UNLIKELY = "|".join(
         r"\p{Ll}[ŽŸŒ]|Ÿ\p{Ll}",  # JosŽ and MŸller, from an old Mac
         r"[À-ÿ]{4}|(?:^| )[À-ÿ]{2,3} [À-ÿ]{2,3}(?: |$)",  # Èâàí Ïåòðîâ
         r"ø[áí]|[áí]ø|iæ\b|[èÈ][aeiouáí]|ì[kjšž]|ù[žèø]|ñ[cs]|eñ\b|œ[cnlw]",  # Dvoøák, Kovaèiæ, Zdenìk, Kamiñski
+        # Portuguese has õ before e, and Estonian in a name's first syllable.
+        r"[aeiouáéíóúöü][a-z]*õ(?:[^e]|$)|(?i:sz|gy|cs|zs)[õû]|[õû](?:cs|sz|gy|zs)|õr[aiy]n",  # Gergõ, Szûcs, Lõrinc
+        r"\p{Ll}ã[bcdfglmnprtv]|[MRBC]ã[dlrt]|þ[ãu]\b|ê[bdk]|ì\p{Ll}+[áíý]",  # Mãdãlina, Niþu, Dêbski, Vìtrovský
         r"[Yy]ý|ðlu\b|[aeiouy]þe\b",  # Yýlmaz, Ayþe
     ]
 )

@@ -17,8 +17,6 @@ from ratingbook.model.arrays import PIECE, Ints
 _SHORTEST_TYPO = 5  # Ann and Dan, Kit and Kim are different people
 _TWO_TYPOS_FROM = 10
 _MOST_ALIKE = 64
-# In `Ann Lee (Leeds, 2092)` the rating changes from one report to the next, and the club may tell namesakes apart.
-_WITH_A_RATING = r"(\([^(),]+),\s*[0-9]{3,4}\s*(?:,[^()]*)?\)$"
 _PLAIN_LETTERS = {"ae": "a", "oe": "o", "ue": "u", "aa": "a", "æ": "a", "ø": "o", "ł": "l", "đ": "d"}
 
 
@@ -27,9 +25,7 @@ def folded(spellings: pl.Series) -> pl.Series:
     return names.unless_plain(
         spellings,
         spellings.str.to_lowercase(),
-        lambda name: names.folded_words(
-            names.first_name_first(names.undecorated(name).str.replace(_WITH_A_RATING, "$1"))
-        ),
+        lambda name: names.folded_words(names.first_name_first(names.undecorated(name))),
     )
 
 

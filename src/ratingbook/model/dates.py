@@ -43,6 +43,10 @@ _PLAIN = re.compile(
 )  # most dates, and always valid
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _SPREADSHEET_DAY = re.compile(r"([1-7]\d{4})(?:\.\d+)?")
+_DAY_AND_MONTH = re.compile(
+    r"(?:[^\W\d]{3,9},? )?(?:\d\d?(?:/\d\d?|[-.]\d\d?\.?|\w{0,2}\.?[ -][^\W\d]{3,9}\.?)"
+    r"|[^\W\d]{3,9}\.?[ -]\d\d?\w{0,2})"
+)
 TIME_OF_DAY = r"(?i)(?:t|,?\s+)\d{1,2}:\d\d.*$"
 
 
@@ -115,6 +119,17 @@ def read_date(text: str, day_first: bool, future_years: int = 1) -> Dated | None
         return Dated(month_end(year, month), Precision.MONTH)
     number = day_number(date(year, month, 1)) + day - 1
     return Dated(number) if number <= month_end(year, month) else None
+
+
+def lacks_its_year(text: str) -> bool:
+    """Whether a text is a day and a month, such as 15/11 or Nov 15."""
+    return bool(_DAY_AND_MONTH.fullmatch(text)) and any(read_date(f"{text} 2000", first) for first in (True, False))
+
+
+def is_date(text: str) -> bool:
+    """Whether a text is a date in either order of day and month, with or without its year."""
+    is_whole = len(text) > 5 and any(read_date(text[:80], first) not in (None, UNDATED) for first in (True, False))
+    return is_whole or lacks_its_year(text)
 
 
 def read_times(texts: pl.Series) -> Ints:

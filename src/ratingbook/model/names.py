@@ -26,6 +26,7 @@ BYE_WITH_REMARK = rf"(?i)^(?:{'|'.join(words('bye'))})\s*(?:[(\[:½]|[-–] )"
 _UNSEEN = r"\p{Cc}\u200b\ufeff\u202a-\u202e\u2066-\u2069"
 CHESS_TITLE = r"(?:[WA]?(?:GM|IM|FM|CM)|W?NM|SIM|CCM)"
 _RATING_BEHIND = r"\s*[(\[]\s*(?:[0-9]{3,4}(?:[Pp/][0-9]{0,2})?|(?i:unr\.?|unrated))\s*[)\]]$"
+_RATING_BESIDE_A_CLUB = r"\((?:([^(),]+),\s*[0-9]{3,4}\s*(?:,[^()]*)?|[0-9]{3,4},\s*([^()]+))\)$"
 _NO_ID = ("", "-", "–", "—", "?", "N/A", "#N/A", "NA", "NEW", "NONE", "TBC", "TBA", "TBD", "NAN", "NULL", "UNKNOWN")
 _SUFFIX = r"(?i),\s*(jr|sr|ii|iii|iv)\.?$"
 
@@ -83,9 +84,11 @@ def undecorated(name: pl.Expr, any_case: bool = False) -> pl.Expr:
     """Take off a rating in brackets behind a name, and a chess title in front.
 
     A title stays if only one word follows it, as `FM Smith` and `CM Smith` may be two people's initials.
+    A club in the brackets stays, as it may tell namesakes apart.
     """
     title = f"(?i:{CHESS_TITLE})" if any_case else CHESS_TITLE
-    return name.str.replace(_RATING_BEHIND, "").str.replace(rf"^{title}\.? (\S+[ ,].+)$", "$1")
+    bare = name.str.replace(_RATING_BEHIND, "").str.replace(_RATING_BESIDE_A_CLUB, "(${1}${2})")
+    return bare.str.replace(rf"^{title}\.? (\S+[ ,].+)$", "$1")
 
 
 def _words(name: pl.Expr) -> pl.Expr:

@@ -31,20 +31,22 @@ _UNPLAYED += "|" + "|".join(words("forfeit"))
 _PLAYED = r"t|(?:on|loss|lost)*time(?:out|forfeit)?|adj(?:udicat(?:ed|ion))?\.?|resign(?:s|ed|ation)?|(?:check)?mate"
 # A spreadsheet turns 1-0 into January 2000, 1/2 into a day in January or February, and 1:0 into a time of day.
 _WHOLE = {
-    Result.WHITE_WINS: r"1|1[.,]0+|w|white(?:wins?|won)?|jan-00|(?:0?1[-/.]){2}2000|2000-01-01(?:00:00:00)?"
+    Result.WHITE_WINS: r"1|1[.,]0*|w|white(?:wins?|won)?|jan-00|(?:0?1[-/.]){2}2000|2000-01-01(?:00:00:00)?"
     r"|0?1-jan-00|(?:1899-12-3[01])?0?1:00(?::00)?(?:am)?",
-    Result.BLACK_WINS: r"0|0[.,]0+|b|black(?:wins?|won)?|(?:1899-12-3[01])?0?0:01(?::00)?|12:01(?::00)?am",
+    Result.BLACK_WINS: r"0|0[.,]0*|b|black(?:wins?|won)?|(?:1899-12-3[01])?0?0:01(?::00)?|12:01(?::00)?am",
     Result.DRAW: rf"1/2|0?[.,]50*|=|d|{'|'.join(words('draw'))}|1/2/1/2|0?2-jan|0?1-feb|jan-0?2|feb-0?1"
     r"|(?:(?:19|20)\d\d-(?:01-02|02-01)|(?:0?1[-/.]0?2|0?2[-/.]0?1)[-/.](?:19|20)\d\d)(?:00:00:00)?",
     Result.WHITE_BY_FORFEIT: r"\+[/:-]?-|\+|bye",
     Result.BLACK_BY_FORFEIT: r"-[/:-]?\+",
     Result.DOUBLE_FORFEIT: r"-[/:-]?-|double(?:forfeit|default)|cancell?ed|void|unplayed|notplayed",
-    Result.PENDING: r"|\*|-|\.{3}|\?+|tb[acd]|pending|postponed|adjourned|ongoing|inprogress|unfinished|n/?a|nan|null",
+    Result.PENDING: r"|\*|-|\.{3}|\?+|tb[acd]|pending|adjourned|ongoing|inprogress|unfinished|n/?a|nan|null|reportée?|"
+    + "|".join(words("postponed")),
 }
 _NEVER_CAME = r"noshow|(?:didnot|didnt|failedto)(?:show|appear|turnup|arrive)|^absent|absent$|absence|nichtangetreten"
 _AFTER_MOVES = (
     r"time|temps|tiempo|tijd|zeit|flag|clock|adjourn|phone|illegal|move\d|\dmoves|resign|mate|abandon|^not?forfeit"
 )
+_POINTS = r"[0-9]{1,3}(?:[.,][05]|½)?|½"
 _SIDE = rf"1/2|0?[.,]50*|=|[01](?:[.,]0+)?f?|{_UNPLAYED}"
 
 
@@ -72,6 +74,15 @@ def read_result(text: str) -> Result | None:
     if white + black == 0:
         return Result.DOUBLE_FORFEIT
     return Result(white) if white + black == 2 else None
+
+
+def read_match_score(text: str) -> tuple[float, float] | None:
+    """Return each side's points in a score such as 3-1, 21:15 or 2½-1½."""
+    sides = re.fullmatch(rf"({_POINTS})\s*[-–—:x]\s*({_POINTS})", text.strip())
+    if not sides:
+        return None
+    first, second = (float(side.replace("½", ".5").replace(",", ".")) for side in sides.groups())
+    return first, second
 
 
 def gives_half_a_point(text: str) -> bool:

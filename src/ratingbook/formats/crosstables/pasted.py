@@ -14,15 +14,11 @@ _IS_TITLE = re.compile(CHESS_TITLE).fullmatch
 _IS_SCORE = re.compile(r"(?:[10½=+-]|1/2|0[.,]5) ?F?|\.\.\.").fullmatch
 _IS_OPPONENT = re.compile(r"(?i)[0-9]{1,5}|[a-z]{3}").fullmatch
 _IS_PLAYER_DETAIL = re.compile(r"[0-9]{1,4}|-|[A-Z]{1,3}|flag").fullmatch
-_WHAT_IS_LOST = (
-    "a copy of Vega's page does not show colours or forfeits, so every game is taken as played; "
-    "if there were forfeits, save the page instead."
-)
 
 
 class Paste(NamedTuple):
     rows: list[TextRow]
-    notes: list[str]
+    hides_forfeits: bool  # as a copy of Vega's cross table does
 
 
 class _Games(NamedTuple):
@@ -50,7 +46,7 @@ def mended(given: Iterable[TextRow]) -> Paste:
         limits.check(row.place.source, cells=cells)
     for table in tables:
         table.place_games()
-    return Paste(rows, [_WHAT_IS_LOST] * any(table.by_number for table in tables))
+    return Paste(rows, any(table.by_number for table in tables))
 
 
 def _table_under(row: TextRow) -> "_Table | None":

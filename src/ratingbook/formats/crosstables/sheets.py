@@ -6,7 +6,7 @@ from contextlib import suppress
 from io import StringIO
 from itertools import islice
 
-from ratingbook.formats import delimited, xlsx
+from ratingbook.formats import delimited, questions, xlsx
 from ratingbook.formats.crosstables import boards, captions, columns, limits, pasted, tables
 from ratingbook.formats.crosstables import games_tables as ordinary
 from ratingbook.formats.crosstables.columns import TextRow, key, row_of
@@ -24,9 +24,10 @@ def sections(file: InputFile) -> list[Section]:
     if not xlsx.recognises(file):
         for separator in _separators(file):
             with suppress(csv.Error):
-                rows, notes = _text_rows(file, separator)
+                rows, hides_forfeits = _text_rows(file, separator)
                 if found := read_rows(rows):
-                    found[0].notes += notes
+                    if hides_forfeits:
+                        _ask_about_forfeits(file, found[0])
                     return found
         return []
     book = xlsx.sheets(file)
@@ -36,6 +37,12 @@ def sections(file: InputFile) -> list[Section]:
         if not _large_with_no_table(sheet)
         for section in read_rows(_sheet_rows(sheet), name if len(book) > 1 else "")
     ]
+
+
+def _ask_about_forfeits(file: InputFile, section: Section) -> None:
+    message = "a copy of Vega's page does not show colours or forfeits; if there were forfeits, save the page instead"
+    labels = {"played": "Every game was played"}
+    questions.answer(file.options, section.problems, questions.UNPLAYED, message, Place(file.name), labels)
 
 
 def is_pairing_page(file: InputFile) -> bool:
@@ -100,10 +107,10 @@ def _separators(file: InputFile) -> list[str]:
     return sorted(present, key=lambda each: (each == ",", -file.head.count(each)))
 
 
-def _text_rows(file: InputFile, separator: str) -> tuple[Iterable[TextRow], list[str]]:
-    """Return the rows, and notes on what they lost if they were pasted."""
+def _text_rows(file: InputFile, separator: str) -> tuple[Iterable[TextRow], bool]:
+    """Return the rows, and whether they were pasted from a page that shows forfeits only by their look."""
     rows = _csv_rows(file, separator)
-    return pasted.mended(within_limits(rows)) if separator == "\t" else (rows, [])
+    return pasted.mended(within_limits(rows)) if separator == "\t" else (rows, False)
 
 
 def _csv_rows(file: InputFile, separator: str) -> Iterator[TextRow]:

@@ -12,7 +12,7 @@ from ratingbook.formats.crosstables.html_limits import shown_markup
 from ratingbook.formats.crosstables.section import Section
 from ratingbook.formats.crosstables.tables import Page
 from ratingbook.formats.input_file import InputFile
-from ratingbook.model.problems import Place
+from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.model.report import Report
 
 _IS_HTML = re.compile(r"(?i)<(?:html|table|pre|body|!doctype)\b").search
@@ -56,7 +56,8 @@ def _unknown_tables(file: InputFile, page: Page) -> list[Report]:
     standings = () if layout.options.columns else {row.table for row in page.others if heads_a_list(row)}
     rows = [row for row in page.others if row.table and row.table not in standings and len(row.filled) > 1]
     if not rows:
-        file.refuse("the page has no crosstable, pairings or table of games; save the view that shows the results")
+        message = "the page has no crosstable, pairings or table of games; save the view that shows the results"
+        raise Refused(Problem(message, Place(file.name), headers.NO_TABLE))
     numbered = [(row.table, row.place.line or 0, row.cells) for row in rows]
     return [Report(**vars(table)) for table in page_tables.fitting(file.name, numbered, layout, rows[0].place.unit)]
 
