@@ -94,7 +94,14 @@ def reads_results(command: Callable[..., None], only: Collection[str] = _READING
     return with_reading
 
 
-_OPTION_NAMES = {"columns": "column", "settings": "set", "answers": "answer", "list_name": "list", "from_date": "from"}
+_OPTION_NAMES = {
+    "columns": "column",
+    "settings": "set",
+    "answers": "answer",
+    "list_name": "list",
+    "from_date": "from",
+    "to_date": "to",
+}
 _OWN_OPTION_NAMES = {("backtest", "since"): "from"}
 
 

@@ -5,7 +5,17 @@ import polars as pl
 
 from ratingbook.engine.rating_table import published
 from ratingbook.engine.replay import Replay
-from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, STEP, A, B, C, D
+from ratingbook.model.arrays import Floats, Ints
+from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, STEP, A, B, C, D
+
+
+def step_days(replay: Replay, steps: Floats) -> Ints:
+    """Return the day on which each step took effect. `steps` are the notes that close them."""
+    day, at, adjusted = steps[:, D].astype(np.int32), steps[:, 2].astype(np.int64), steps[:, CODE] == ADJUSTED
+    rated = (day == 0) & ~adjusted
+    day[rated] = replay.season.due[at[rated]]
+    day[adjusted] = np.array([each.day for each in replay.record.adjustments], dtype=np.int32)[at[adjusted]]
+    return day
 
 
 def history(replay: Replay) -> pl.DataFrame:
@@ -14,18 +24,16 @@ def history(replay: Replay) -> pl.DataFrame:
     steps = replay.notes[replay.notes[:, 0] < FIRST_CODE]
     code, slot, at = steps[:, :3].astype(np.int64).T
     list_number, player = np.divmod(slot, max(len(record.players), 1))
-    day, event = np.zeros(len(steps), dtype=np.int32), np.full(len(steps), -1, dtype=np.int32)
+    event = np.full(len(steps), -1, dtype=np.int32)
     ruled = steps[:, D] != 0  # a change by the rules themselves, on that day
-    rated, adjusted = (code == STEP) & ~ruled, code == ADJUSTED
-    day[ruled] = steps[ruled, D]
-    day[rated], event[rated] = season.due[at[rated]], season.games.event[at[rated]]
-    day[adjusted] = np.array([each.day for each in record.adjustments], dtype=np.int32)[at[adjusted]]
+    rated = (code == STEP) & ~ruled
+    event[rated] = season.games.event[at[rated]]
     events = pl.Series(event).replace(-1, None)
     table = pl.DataFrame(
         {
             "player": record.players["name"].gather(player),
             "list": pl.Series(replay.rulebook.lists).gather(list_number),
-            "date": pl.Series(day).cast(pl.Date),
+            "date": pl.Series(step_days(replay, steps)).cast(pl.Date),
             "kind": pl.Series(["games", "adjustment", "rules"]).gather(np.where(ruled, 2, code)),
             "event": record.events["name"].gather(events),
             "section": record.events["section"].gather(events),

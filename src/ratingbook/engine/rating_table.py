@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from ratingbook.model.arrays import Floats, Ints, stable_order
+from ratingbook.rulebooks.declarations import Declarations
 from ratingbook.rulebooks.pool import Pool
 
 COLUMNS = ("player", "list", "rating", "exact", "games", "status", "class", "peak", "floor", "rank", "change", "title")
@@ -47,7 +48,7 @@ def rating_table(pool: Pool, opening: Floats, slots: Ints) -> pl.DataFrame:
         .otherwise(pl.lit("established")),
         rank=pl.when(exact.is_not_null()).then("rank"),
         change=rating - published(pl.col("began")),
-        **{"class": _classes(table["rating"], pool)},
+        **{"class": classes_of(table["rating"], rulebook)},
         **_details(pool, player),
     )
     extras = [name for name in own if name not in (*COLUMNS, "provisional")]
@@ -80,8 +81,8 @@ def _order(table: pl.DataFrame, list_number: Ints) -> Ints:
     return stable_order(list_number, place, by_name)
 
 
-def _classes(rating: pl.Series, pool: Pool) -> pl.Series | pl.Expr:
-    classes = pool.rulebook.classes[::-1]
+def classes_of(rating: pl.Series, rulebook: Declarations) -> pl.Expr:
+    classes = rulebook.classes[::-1]
     if not classes:
         return pl.lit(None, pl.String)
     band = np.searchsorted([low for _, low in classes[1:]], rating.fill_null(0).to_numpy(), side="right")

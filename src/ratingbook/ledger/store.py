@@ -93,16 +93,17 @@ class Store:
             issue = file.head_at(db, publication.change)
         kept = self.recall("listed", issue)
         if kept is None:
-            kept = self._keep("listed", Kept(issue, {"table": in_brief(snapshot.file, publication)}, {}), snapshot)
+            kept = self.keep("listed", Kept(issue, {"table": in_brief(snapshot.file, publication)}, {}), snapshot)
         return as_known_now(kept.frames["table"], snapshot.people.kept, snapshot.rulebook)
 
     def keep_ratings(self, loaded: LoadedBook, table: pl.DataFrame, facts: dict[str, Any]) -> Kept:
         """And the slow parts of the record, which has just been worked out for them."""
         if _is_large(loaded.snapshot):
             self.cache.write("record", Kept(loaded.head, loaded.snapshot.worth_saving(), {}))
-        return self._keep("ratings", Kept(loaded.head, {"table": table}, facts), loaded.snapshot)
+        return self.keep("ratings", Kept(loaded.head, {"table": table}, facts), loaded.snapshot)
 
-    def _keep(self, name: str, kept: Kept, snapshot: Snapshot) -> Kept:
+    def keep(self, name: str, kept: Kept, snapshot: Snapshot) -> Kept:
+        """Hold something for `recall`: in memory and, for a large book, in its cache."""
         self._derived[name] = kept
         if _is_large(snapshot):
             self.cache.write(name, kept)

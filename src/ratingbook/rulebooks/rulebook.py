@@ -1,16 +1,19 @@
 """A rulebook: what it declares, the order in which it rates games, and the pool that rates them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ratingbook.model.arrays import Ints, in_order, look_up, stable_order
+from ratingbook.model.arrays import Floats, Ints, in_order, look_up, stable_order
 from ratingbook.model.record import Record
 from ratingbook.rulebooks.declarations import Declarations
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.pool import Pool, Season
+
+HeldOn = Callable[[str, Ints, Ints], Floats]
+"""Takes a list's name, players and days, and returns the ratings held at the close of those days; NaN for none."""
 
 
 class Order(NamedTuple):
@@ -35,6 +38,19 @@ class Rulebook(Declarations, ABC):
     @abstractmethod
     def pool(self, season: Season) -> Pool:
         """The players as the roster leaves them, ready to be rated."""
+
+    def performance(self, opponents: Ints, half_points: Ints, games: Ints) -> Ints:
+        """Return each player's performance, from the sum of their opponents' ratings and their score against them.
+
+        It is the opponents' mean, plus 400 times wins less losses over games, with halves rounded up.
+        """
+        return (2 * (opponents + 400 * (half_points - games)) + games) // (2 * games)
+
+    def ratings_played_at(
+        self, games: Games, record: Record, players: Ints, list_name: str, held_on: HeldOn
+    ) -> Floats | None:
+        """Return the rating at which one player of each game played it. None means the one held when it is rated."""
+        return None
 
 
 def game_by_game(games: Games, *keys: Ints) -> Order:

@@ -56,12 +56,16 @@ class RatingList:
     def explain(self, player: str) -> "Explanation":
         return self.worked_out().explain(player)
 
+    @property
+    def dated(self) -> str:
+        """The list's dates, in words for its heading."""
+        when = f"{'published list of' if self.published else 'as of'} {self.as_of}"
+        return when + (f", change since {self.since}" if self.since else "")
+
     def __str__(self) -> str:
         if self.rows.is_empty():
             return "Nobody is on this list."
-        when = f"{'published list of' if self.published else 'as of'} {self.as_of}"
-        moved = f", change since {self.since}" if self.since else ""
-        return list_text(self.table, self.title, self.several_lists, when + moved, self.footnotes)
+        return list_text(self.table, self.title, self.several_lists, self.dated, self.footnotes)
 
     def __repr__(self) -> str:
         return f"Ratings under {self.rules}, as of {self.as_of}\n{self.table!r}"
@@ -82,11 +86,24 @@ def ranked(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(rank=pl.col("rating").rank("min", descending=True).over("list").cast(pl.Int32))
 
 
+def check_filters(filters: Filters) -> None:
+    if unknown := set(filters) - set(Filters.__annotations__):
+        raise Misused(f"there is no filter {', '.join(sorted(unknown))}")
+
+
+def known_label(kind: str, label: str, known: Sequence[str]) -> str:
+    """Return a list's or a class's name as the rules spell it, or raise Misused."""
+    for each in known:
+        if each.lower() == label.strip().lower():
+            return each
+    raise Misused(f"these rules have no {kind} {label!r}; they have {', '.join(known) or 'none'}")
+
+
 def by_label(table: pl.DataFrame, filters: Filters, lists: Sequence[str], classes: Sequence[str]) -> pl.DataFrame:
     wanted = {"list": filters.get("list"), "class": filters.get("rating_class")}
     for column, known in (("list", lists), ("class", classes)):
-        if (label := wanted[column]) and label.strip().lower() not in [each.lower() for each in known]:
-            raise Misused(f"these rules have no {column} {label!r}; they have {', '.join(known) or 'none'}")
+        if label := wanted[column]:
+            known_label(column, label, known)
     for column, label in (wanted | {"club": filters.get("club"), "grade": filters.get("grade")}).items():
         if label:
             table = table.filter(pl.col(column).str.to_lowercase() == one_line(label).lower())

@@ -17,6 +17,7 @@ from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.dates import NO_DAY, date_of, option_day, today, written
 from ratingbook.model.problems import Refused
+from ratingbook.model.record import Record
 from ratingbook.model.results import Result
 from ratingbook.model.state import State
 from ratingbook.model.wording import some
@@ -44,9 +45,8 @@ def rated(snapshot: Snapshot, replay: Replay) -> tuple[pl.DataFrame, dict[str, A
 
 def _facts(replay: Replay) -> dict[str, Any]:
     """These are stored in the cache, so each must be a JSON value."""
-    dated = (each.day for rows in (replay.record.adjustments, replay.record.published) for each in rows)
     return {
-        "valid_until": min((day for day in dated if day > today()), default=NO_DAY),
+        "valid_until": valid_until(replay.record),
         "as_of": replay.as_of,
         "title": rules_title(replay.rulebook),
         "notes": Ratings(replay).notes,
@@ -54,6 +54,12 @@ def _facts(replay: Replay) -> dict[str, Any]:
         "departures": departure_notes(replay),
         "footnotes": replay.pool.footnotes(replay.table),
     }
+
+
+def valid_until(record: Record) -> int:
+    """Return the day on which the live ratings will change by themselves, as an adjustment or a list comes due."""
+    dated = (each.day for rows in (record.adjustments, record.published) for each in rows)
+    return min((day for day in dated if day > today()), default=NO_DAY)
 
 
 def current(loaded: LoadedBook, scope: Scope, filters: Filters) -> RatingList:
@@ -110,8 +116,7 @@ def _list(
     rulebook = rulebook_of(snapshot, publication) if publication else snapshot.rulebook
     day, is_published = facts["as_of"], publication is not None
     if any(value is not None for value in filters.values()):
-        table = book_list.by_label(table, filters, rulebook.lists, [name for name, _ in rulebook.classes])
-        table = book_list.ranked(_by_age_and_activity(snapshot, table, filters, day))
+        table = book_list.ranked(filtered(snapshot, rulebook, table, filters, day))
 
     @cache
     def worked_out() -> Ratings:
@@ -124,6 +129,12 @@ def _list(
         table, rulebook.name, date_of(day), is_published, since, title, facts["notes"], facts["footnotes"],
         len(rulebook.lists) > 1, worked_out,
     )  # fmt: skip
+
+
+def filtered(snapshot: Snapshot, rulebook: Rulebook, table: pl.DataFrame, filters: Filters, day: int) -> pl.DataFrame:
+    """Return the rows that pass the filters on this day. The table has `player_id`, list, class, club and grade."""
+    table = book_list.by_label(table, filters, rulebook.lists, [name for name, _ in rulebook.classes])
+    return _by_age_and_activity(snapshot, table, filters, day)
 
 
 def _by_age_and_activity(snapshot: Snapshot, table: pl.DataFrame, filters: Filters, as_of: int) -> pl.DataFrame:

@@ -30,16 +30,21 @@ def aligned(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(line).rstrip() for line in zip(*padded, strict=True)]
 
 
+def headed(frame: pl.DataFrame) -> pl.DataFrame:
+    """Return the frame without its empty columns, and with headers for people to read. Initials stay as they are."""
+    frame = frame.select(column for column in frame if frame.is_empty() or column.count())
+    return frame.rename(lambda name: name if name.isupper() else name.replace("_", " ").capitalize())
+
+
 def frame_text(frame: pl.DataFrame) -> str:
     """Return the frame as aligned text, without its empty columns."""
-    frame = frame.select(column for column in frame if frame.is_empty() or column.count())
+    frame = headed(frame)
     cells = frame.with_columns(pl.col(pl.Float64).round(2)).select(pl.all().cast(pl.String).fill_null(""))
     cells = cells.select(column for column in cells if frame.is_empty() or (column != "").any())
-    cells = cells.rename(lambda name: name.replace("_", " ").capitalize())
     if len(cells) <= 2000:
         return "\n".join(aligned(cells.columns, cells.rows()))
     # A long list is padded by Polars, which counts characters and not their width on the screen.
     cells = pl.concat([pl.DataFrame({name: [name] for name in cells.columns}), cells])
-    numeric = {name.replace("_", " ").capitalize() for name, kind in frame.schema.items() if kind.is_numeric()}
+    numeric = {name for name, kind in frame.schema.items() if kind.is_numeric()}
     padded = [(c.str.pad_start if c.name in numeric else c.str.pad_end)(c.str.len_chars().max()) for c in cells]  # type: ignore[arg-type]
     return str(pl.select(pl.concat_str(padded, separator="  ").str.strip_chars_end(" ").str.join("\n")).item())

@@ -5,16 +5,20 @@ from datetime import date
 from itertools import pairwise
 from typing import ClassVar
 
+import numpy as np
+
+from ratingbook.model.arrays import Floats, Ints
 from ratingbook.model.dates import date_of
+from ratingbook.model.months import first_day, month_of
 from ratingbook.model.record import Record
 from ratingbook.rulebooks import settings
 from ratingbook.rulebooks.declarations import RosterColumn, RuleTable
 from ratingbook.rulebooks.fide.editions import EDITIONS, LISTS, pace, schedule
 from ratingbook.rulebooks.fide.pool import FidePool
-from ratingbook.rulebooks.fide.tables import DIFFERENCES, THRESHOLDS
+from ratingbook.rulebooks.fide.tables import DIFFERENCES, THRESHOLDS, Tables, half_up, percentage
 from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.pool import Pool, Season
-from ratingbook.rulebooks.rulebook import Order, Rulebook
+from ratingbook.rulebooks.rulebook import HeldOn, Order, Rulebook
 from ratingbook.rulebooks.settings import Setting
 
 
@@ -70,6 +74,23 @@ class Fide(Rulebook):
         """Return the list for the time control. A standard game may still prove too short for its players' ratings."""
         number = pace(control).list_number
         return 0 if number < 0 else 1 << number
+
+    def performance(self, opponents: Ints, half_points: Ints, games: Ints) -> Ints:
+        """Return the opponents' mean plus dp (title regulation 1.4.8)."""
+        found: Ints = half_up(opponents, games) + Tables.laid_out().dp[percentage(half_points, games)]  # type: ignore[arg-type]
+        return found
+
+    def ratings_played_at(
+        self, games: Games, record: Record, players: Ints, list_name: str, held_on: HeldOn
+    ) -> Floats | None:
+        """Return the ratings in force when the event began. A standard rating stands in for a rapid or blitz one."""
+        basis = schedule(games, record.events)[1]
+        # A list holds from the morning of the first of a month, and any other change from the morning after.
+        days = basis - (basis != first_day(month_of(basis)))
+        ratings = held_on(list_name, players, days)
+        if list_name != LISTS[0]:
+            ratings = np.where(np.isnan(ratings), held_on(LISTS[0], players, days), ratings)
+        return ratings if self.start is None else np.nan_to_num(ratings, nan=self.start)
 
     def departures(self) -> list[str]:
         return [each for each in super().departures() if not each.startswith("permit=")]

@@ -1,0 +1,45 @@
+"""A rating list that the officer has chosen, laid out for the club's own web site."""
+
+import polars as pl
+
+from ratingbook.engine.replay import Scope
+from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.model.dates import day_number
+from ratingbook.views.book_list import RatingList, ranked
+from ratingbook.views.printout import Printout
+from ratingbook.views.private_cells import private_cells, private_changes
+from ratingbook.views.public.privacy import MarkedList, public_form
+from ratingbook.views.public.public_list import PublicList
+from ratingbook.views.public.public_record import with_initials
+from ratingbook.views.rating_lists import publication_of
+
+_SHOWN = ("rank", "player", "rating", "change", "games", "status", "class", "title", "norm_title", "honours", "club")
+
+
+def list_printout(snapshot: Snapshot, ratings: RatingList, scope: Scope) -> Printout:
+    """Return the public form of the list's rows. `scope` is the one by which it was rated, unless it is published."""
+    rows = _published(snapshot, ratings) if ratings.published else _rated(snapshot, ratings, scope)
+    table = rows.select("list", *(name for name in _SHOWN if name in rows.columns))
+    parts = [
+        (f"{ratings.title}{f', {name} list' * ratings.several_lists}, {ratings.dated}", each.drop("list"))
+        for (name,), each in table.partition_by("list", as_dict=True).items()
+    ]
+    return Printout(ratings.title, parts, [] if parts else ["Nobody is on this list."], table, "Ratings")
+
+
+def _published(snapshot: Snapshot, ratings: RatingList) -> pl.DataFrame:
+    whole = PublicList(snapshot, publication_of(snapshot, ratings.as_of)).rows()
+    if len(whole) == len(ratings.rows):
+        return whole
+    chosen = ratings.rows.select("list", number=snapshot.numbers[ratings.rows["player_id"].to_numpy()])
+    return ranked(whole.join(chosen, on=["list", "number"], how="semi", maintain_order="left"))
+
+
+def _rated(snapshot: Snapshot, ratings: RatingList, scope: Scope) -> pl.DataFrame:
+    rows = ratings.rows
+    numbers = snapshot.numbers[rows["player_id"].to_numpy()]
+    since = day_number(ratings.since) if ratings.since else None
+    private = private_cells(snapshot.replay(scope), rows["list"], numbers)
+    private = private._replace(change=private_changes(snapshot, rows, since))
+    rows = with_initials(rows, snapshot.initials_only.gather(numbers), snapshot.settings.public_ages)
+    return public_form(MarkedList(rows.with_columns(number=numbers), private))

@@ -1,0 +1,190 @@
+"""The standings of an event, finished or not. docs/standings.md states the rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ratingbook.engine.list_history import NO_STEP
+from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.model.arrays import Floats, Ints, run_starts
+from ratingbook.model.dates import NO_DAY, written
+from ratingbook.model.points import Points, points_of_event, read_points
+from ratingbook.model.record import NOBODY, Record
+from ratingbook.model.rounds import PARTS
+from ratingbook.model.wording import count
+from ratingbook.views import all_play_all
+from ratingbook.views.printout import Printout
+from ratingbook.views.rated_record import RatedRecord
+from ratingbook.views.tally import OPEN, Sides, tally, whole_ratings
+
+COLUMNS = (
+    "rank", "player", "games", "wins", "draws", "losses", "points", "remaining", "sonneborn_berger", "performance",
+    "before", "after",
+)  # fmt: skip
+
+
+class EventTerms(NamedTuple):
+    """What standings need to know of an event that is not in the record, as no rating depends on it."""
+
+    points: Points = Points()
+    scheduled_all_play_all: bool = False
+
+
+@dataclass(frozen=True)
+class SectionStandings:
+    """The table of one section, or of an event that has only one."""
+
+    title: str
+    section: str
+    rows: pl.DataFrame
+    """The standings' columns, and `number`, the player's number in the record."""
+    grid: pl.DataFrame | None
+    """Of an all-play-all: row n has the results of `rows`' nth player, in columns "1", "2" and so on."""
+    points: Points
+    list_name: str | None
+    """The list that the ratings are from, if the rulebook has several."""
+    remaining: int
+    """The games that are paired and have no result."""
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.rows.select(COLUMNS)
+
+    @property
+    def caption(self) -> str:
+        facts = [
+            f"{count(self.remaining, 'game')} to play" if self.remaining else "",
+            f"points {self.points}" if self.points != Points() else "",
+            f"{self.list_name} ratings" if self.list_name else "",
+        ]
+        return "; ".join(filter(None, [self.title, *facts]))
+
+    def for_reading(self) -> pl.DataFrame:
+        """Return the table without the columns that say nothing. A grid takes the place of wins, draws and losses."""
+        table = self.table if self.remaining else self.table.drop("remaining")
+        if self.grid is None:
+            return table.drop("sonneborn_berger")
+        first = table.select("rank", pl.int_range(1, pl.len() + 1).alias("no."), "player")
+        rest = table.drop("rank", "player", "wins", "draws", "losses").rename({"sonneborn_berger": "SB"})
+        return first.hstack(self.grid).hstack(rest)
+
+
+@dataclass(frozen=True)
+class Standings:
+    """What `Book.standings` returns."""
+
+    title: str
+    sections: Sequence[SectionStandings]
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """One row a player, in order of rank. An event of several sections has the further column `section`."""
+        if len(self.sections) == 1:
+            return self.sections[0].table
+        return pl.concat(each.table.with_columns(section=pl.lit(each.section)) for each in self.sections)
+
+    def printout(self) -> Printout:
+        key = [
+            "+ and - are forfeits, and * is a game to play.",
+            "Ties are broken by Sonneborn-Berger (SB), and then by the games between those tied.",
+        ]
+        parts = [(each.caption, each.for_reading()) for each in self.sections]
+        has_grid = any(each.grid is not None for each in self.sections)
+        return Printout(self.title, parts, key if has_grid else [], self.table, "Standings")
+
+    def __str__(self) -> str:
+        return self.printout().text()
+
+    def __repr__(self) -> str:
+        return f"Standings of {self.title}\n{self.table!r}"
+
+    def _repr_html_(self) -> str:
+        return self.table._repr_html_()
+
+
+def event_terms(snapshot: Snapshot, events: Sequence[int], points: str | None = None) -> dict[int, EventTerms]:
+    """Return what the book holds for these events, by their number in the record. `points` overrides their own."""
+    rows, of_teams = snapshot.events[list(events)], snapshot.state.live("fixtures")["event"]
+    return {
+        event: EventTerms(
+            points_of_event(row["options"]) if points is None else read_points(points),
+            bool(row["scheduled"]) and row["id"] not in of_teams,
+        )
+        for event, row in zip(events, rows.iter_rows(named=True), strict=True)
+    }
+
+
+def standings(rated: RatedRecord, events: dict[int, EventTerms], list_name: str | None = None) -> Standings:
+    """Return the standings of one event, or of several sections of one. Events are by their number in the record."""
+    sections = [_section(rated, event, terms, list_name) for event, terms in events.items()]
+    return Standings(sections[0].title if len(sections) == 1 else rated.record.events["name"][min(events)], sections)
+
+
+def _section(rated: RatedRecord, event: int, terms: EventTerms, wanted_list: str | None) -> SectionStandings:
+    record, games = rated.record, rated.record.games
+    rows = _without_byes_to_come(record, np.flatnonzero(games["event"].to_numpy() == event))
+    rows = rows[np.lexsort([games[name].to_numpy()[rows] for name in ("time", "day", "round")])]
+    list_name, about = rated.list_for(rows, wanted_list), record.events.row(event, named=True)
+    sides = Sides(record, rows, rated.history(list_name))
+    table = tally(sides, terms.points, rated.rulebook)
+    before, after = _before_and_after(sides, table["number"].to_numpy(), about["start"])
+    table = table.with_columns(
+        player=record.players["name"].gather(table["number"]), before=whole_ratings(before), after=whole_ratings(after)
+    )
+    if has_grid := all_play_all.is_all_play_all(sides, terms.scheduled_all_play_all):
+        table = _ranked(all_play_all.with_tie_breaks(table, sides, terms.points), "sonneborn_berger", "between_tied")
+    else:
+        table = _ranked(table.with_columns(sonneborn_berger=pl.lit(None, pl.Float64)))
+    return SectionStandings(
+        _title(record, event),
+        about["section"],
+        table.select(*COLUMNS, "number"),
+        all_play_all.grid(table["number"].to_list(), sides) if has_grid else None,
+        terms.points,
+        list_name if len(rated.rulebook.lists) > 1 else None,
+        int(np.count_nonzero((sides.outcome == OPEN) & (sides.player != NOBODY))) // 2,
+    )
+
+
+def _without_byes_to_come(record: Record, rows: Ints) -> Ints:
+    """Leave out the byes that are booked for rounds which are not paired yet."""
+    white, black, rounds = (record.games[name].to_numpy()[rows] for name in ("white", "black", "round"))
+    paired = rounds[(white != NOBODY) & (black != NOBODY)] // PARTS
+    return rows[np.flatnonzero(rounds // PARTS <= paired.max())] if len(paired) and paired.all() else rows
+
+
+def _title(record: Record, event: int) -> str:
+    name, section, start, end = record.events.select("name", "section", "start", "end").row(event)
+    days = " to ".join(written(day) for day in sorted({start, end} - {NO_DAY}))
+    return ", ".join(filter(None, [name or ("" if section else "Games"), section, days]))
+
+
+def _ranked(table: pl.DataFrame, *tie_breaks: str) -> pl.DataFrame:
+    """Sort by points and these tie-breaks. Those who are level on all of them share a place, in order of name."""
+    keys = ["points", *tie_breaks]
+    table = table.sort(*keys, "player", "number", descending=[*[True] * len(keys), False, False])
+    line = pl.int_range(1, pl.len() + 1, dtype=pl.Int32)
+    return table.with_columns(rank=line).with_columns(pl.col("rank").min().over(keys))
+
+
+def _before_and_after(sides: Sides, numbers: Ints, start: int) -> tuple[Floats, Floats]:
+    """Return the rating at which each player played their first rated game here, and the one after their last.
+
+    A player with no rated game here has, for both, the rating that they held when the event began.
+    """
+    history = sides.history
+    before = history.held_on(numbers, start - 1)
+    after = before.copy()
+    step = np.concatenate([history.games[name].to_numpy()[sides.rows] for name in ("white_step", "black_step")])
+    rated = np.flatnonzero(step != NO_STEP)
+    rated = rated[np.lexsort((rated % len(sides.rows), step[rated]))]  # steps go by player, and then in rating order
+    if len(rated):
+        starts = run_starts(sides.player[rated])
+        first, last = rated[starts], rated[np.r_[starts[1:], len(rated)] - 1]
+        lines = numbers.searchsorted(sides.player[first])
+        before[lines], after[lines] = sides.ratings()[first], history.after(step[last])
+    return before, after
