@@ -137,7 +137,7 @@ PRINTED = {
 def check_what_is_printed(path, name, **options):
     """A section of None stands for an untitled file, which is shown under its own name."""
     event, sections, days, players = PRINTED[name]
-    table = ratingbook.read(path, partial=name in REFUSED).table.fill_null("")
+    table = ratingbook.read(path, partial=name in REFUSED, **options).table.fill_null("")
     assert set(table["event"]) == {event}
     assert set(table["section"]) == ({path.stem} if sections is None else set(sections.split("|")))
     assert {table["date"].min(), table["date"].max()} == set(days.split(" "))
