@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Protocol, TypeAlias, Unpack, runtime_checkable
 
 import numpy as np
+import polars as pl
 
 from ratingbook.analysis.evidence import Evidence
 from ratingbook.analysis.fit import Fit, Progress, quietly
@@ -144,8 +145,12 @@ class Analysis:
 
     @cached_property
     def strengths(self) -> Strengths:
+        return self.strengths_level_with(None)
+
+    def strengths_level_with(self, table: pl.DataFrame | None) -> Strengths:
+        """Return the strengths on the level of this ratings table, or else of the record's own ratings."""
         _, replay = self._on_list, self._replay  # first, so that a refusal does not wait for the fit
-        return Strengths(self.record, self._fit, self.list_name, replay, self._notes, self._progress)
+        return Strengths(self.record, self._fit, self.list_name, replay, self._notes, self._progress, table)
 
     @cached_property
     def health(self) -> health_report.Health:

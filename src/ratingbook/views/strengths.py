@@ -48,13 +48,14 @@ class Strengths:
         replay: Replay | None = None,
         reading_notes: Sequence[str] = (),
         progress: Progress = quietly,
+        level: pl.DataFrame | None = None,
     ) -> None:
-        """The replay's ratings, if there is one, set the level of the scale and nothing else."""
+        """The replay's ratings, or those of the table `level` in their place, set the level of the scale only."""
         self.record, self.list_name, self.replay = record, list_name, replay
         self.fit, self.reading_notes, evidence = fit, reading_notes, fit.evidence
         ratings = np.full(evidence.players, np.nan) if replay else evidence.brought
         if replay:
-            rows = replay.table.filter(pl.col("list") == list_name)
+            rows = (replay.table if level is None else level).filter(pl.col("list") == list_name)
             ratings[rows["number"].to_numpy()] = rows["exact"].to_numpy()
         self._found = found = estimates(fit, ratings, progress)
         lasts = fit.careers.lasts()

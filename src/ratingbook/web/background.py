@@ -73,7 +73,8 @@ class BackgroundAnalyses:
 
         def fit() -> Bands | None:
             with suppress(Refused):
-                return Bands(self.book.player_ids, self.analysis.strengths)
+                # The level of a band is a mean of ratings, so it must rest on the public ones alone.
+                return Bands(self.book.player_ids, self.analysis.strengths_level_with(self.book.replay.table))
             return None
 
         return self.job("bands", fit)
