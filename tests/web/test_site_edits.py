@@ -118,7 +118,9 @@ def test_an_undated_crosstable_of_rated_newcomers(book, olive):
     asked = olive.submit("/desk/import", files={"games": ("grid.csv", GRID.encode())})
     asked = olive.press(asked, "Go on", [("Give one date", "2025-04-01")])
     assert ["Max Strong", "unrated", "1516", ""] in rows(olive.press(asked, "Go on", ["Do not use them"]))
-    olive.confirm(olive.press(asked, "Go on", ["Start them from the printed"]))
+    preview = olive.press(asked, "Go on", ["Start them from the printed"])
+    assert "1 game added, 1 bye added" in preview.text and rows(preview)[0][1] in ("from 2200", "from 1900")
+    olive.confirm(preview)
     assert ratings(book)["Max Strong"] == 2205  # 32 x (1 - 0.849)
 
 
@@ -128,6 +130,14 @@ def test_rules_that_need_first_ratings_offer_the_printed_ones(book, olive):
     asked = olive.press(asked, "Go on", [("Give one date", "2025-04-01")])
     assert "First rating of Max Strong" in olive.press(asked, "Go on", ["Do not use them"]).text
     assert rows(olive.press(asked, "Go on", ["Start them from the printed"]))[0][0] in ("Max Strong", "Lou Little")
+
+
+def test_a_pasted_sheet_that_has_changed_has_a_control_to_apply_that(book, olive):
+    sheet = "date,event,round,white,black,result\n" + "".join(f"2025-04-01,B,{n},Sam Oak,Sam Hale,1-0\n" for n in "123")
+    olive.confirm(olive.submit("/desk/import", files={"games": ("results.csv", sheet.encode())}))
+    preview = olive.submit("/desk/import", text=sheet.replace("3,Sam Oak,Sam Hale,1-0", "3,Sam Oak,Sam Hale,0-1"))
+    olive.confirm(olive.press(preview, "Preview again", ["Apply that"]))
+    assert book.games().filter(event="B")["result"].to_list() == ["1-0", "1-0", "0-1"]
 
 
 def test_identical_problems_are_one(olive):

@@ -97,4 +97,4 @@ def resemblance_notes(register: Register, first_new: int, in_book: bool = False)
     called = register.players["name"]
     shown = [*(f"{called[a]} / {called[b]}" for a, b in pairs[:5]), *pairs[5:]]
     note = f"{count(len(pairs), 'pair')} of similar names taken as different people: {some(shown, 5, '; ')}."
-    return [f"{note} `merge` joins two." if in_book else Advice(note, _JOIN_TWO)]
+    return [f"{note} If two are one person, merge them." if in_book else Advice(note, _JOIN_TWO)]

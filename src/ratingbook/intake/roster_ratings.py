@@ -56,8 +56,8 @@ def enter_starts(proposal: Proposal, starts: pl.DataFrame, roster: Place) -> Non
     elif len(differing := rows.filter("differs")):
         note = (
             f"{count(len(differing), 'rating')} in the roster differed from the book's, and the book's stand: "
-            f"{_shown(proposal, differing)}. `adjust` changes a rating from a date, "
-            "and `edit` the one that a player started with."
+            f"{_shown(proposal, differing)}. Adjust a rating to change it from a date, "
+            "or edit the player to change the one that they started with."
         )
         proposal.findings.notes.append(Advice(note, *[_STARTING] * bool(len(doubtful))))
         if is_first_roster and answer:  # a row with no rating records that the question has been answered

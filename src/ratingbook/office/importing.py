@@ -1,6 +1,7 @@
 """A book's `import` and `add`: reports through the pipeline, and what came of them in words."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -42,6 +43,7 @@ OF_THE_EVENT = {
 """The columns that the officer may type, with the columns of the record that they go into."""
 _COUNTED = (
     ("added", "game", "added"),
+    ("byes", "bye", "added"),
     ("results", "pending game", "given a result"),
     ("updated", "game", "updated"),
     ("removed", "game", "removed"),
@@ -69,7 +71,7 @@ def import_files(
     replaced: set[int] = set()
     if replaced_event is not None:
         if not games:
-            raise Misused("replacing an event needs the file that takes its place; `void` withdraws one")
+            raise Misused("replacing an event needs the file that takes its place; to withdraw one, void it")
         replaced = _set_aside(transaction, replaced_event)
     remembered = Remembered(transaction.before.state, transaction.reading.of_files)
     of_games = replace(transaction.reading, by_file=partial(remembered.options, chosen=source))
@@ -143,7 +145,7 @@ def add_games(
         transaction.findings.notes += _pairing_left_open(transaction, written[0])
     else:
         about = [str(fields[name]) for name in ("date", "event") if fields.get(name)]
-        transaction.summary = f"enter {count(len(games), 'game')}: {', '.join([*about, done or 'known already'])}"
+        transaction.summary = f"enter {count(len(games), 'result')}: {', '.join([*about, done or 'known already'])}"
 
 
 def _typed_row(white: str | int, black: str | int, result: str, fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -183,7 +185,7 @@ def _pairing_left_open(transaction: Transaction, game: dict[str, Any]) -> list[s
     state = transaction.draft.state
     return [
         f"These players also have game {other['id']} ({described(state, people, other)}); if this is its result, "
-        "`undo`, and give that game's event."
+        "undo it, and give that game's event."
         for other in state.rows("games", pending["id"].head(1)).to_dicts()
     ]
 
@@ -193,7 +195,10 @@ def what_was_done(transaction: Transaction) -> str:
     counts["players"] = 0 if transaction.is_idle() else len(transaction.new_ids("players"))
     counts["details"] = int((draft.written("players")["id"] <= len(draft.base["players"])).sum())
     counts["events"] = 0 if counts["added"] else int((draft.written("events")["id"] <= len(draft.base["events"])).sum())
-    done = [f"{count(counts[key], noun)} {what}" for key, noun, what in _COUNTED if counts[key]]
+    new = draft.state["games"].slice(len(draft.base["games"]))
+    byes = min(counts["added"], int(((new["white"] == 0) | (new["black"] == 0)).sum()))
+    told = counts + Counter(byes=byes) - Counter(added=byes)
+    done = [f"{count(told[key], noun)} {what}" for key, noun, what in _COUNTED if told[key]]
     return ", ".join(done) or (f"{count(counts['printed'], 'printed rating')} kept" if counts["printed"] else "")
 
 

@@ -1,6 +1,19 @@
 """The desk: everything that needs a sign-in. Importing each module registers its addresses."""
 
-from ratingbook.web.desk import accounts, analysis, backups, exports, games, imports, players, queue, reports, upkeep
+from ratingbook.web.desk import (
+    accounts,
+    analysis,
+    backups,
+    entry,
+    exports,
+    games,
+    imports,
+    players,
+    queue,
+    reports,
+    settings,
+    upkeep,
+)
 from ratingbook.web.desk.routes import HANDLERS
 
 __all__ = [
@@ -8,11 +21,13 @@ __all__ = [
     "accounts",
     "analysis",
     "backups",
+    "entry",
     "exports",
     "games",
     "imports",
     "players",
     "queue",
     "reports",
+    "settings",
     "upkeep",
 ]

@@ -1,7 +1,6 @@
-"""Files and typed games, from the officer's desk or the reporters' queue, into the book."""
+"""Files and typed games as a form sends them, and the officer's import of files."""
 
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -12,23 +11,21 @@ from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.model.results import NO_RESULT, read_result
 from ratingbook.model.wording import quoted
 from ratingbook.office import previews
-from ratingbook.office.importing import MOST_TYPED_GAMES
 from ratingbook.office.rating import read
 from ratingbook.office.uploads import LARGEST_UPLOAD, Upload
-from ratingbook.views.changes import Change
 from ratingbook.web.desk import column_menus
 from ratingbook.web.desk.changes import MOST_SHOWN, decide
 from ratingbook.web.desk.import_questions import as_rosters, with_printed_ratings_settled
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
-from ratingbook.web.desk.typed_names import split_name, with_players
+from ratingbook.web.desk.typed_names import split_name
 from ratingbook.web.forms import WebForm, pasted
-from ratingbook.web.inbox import APPROVED, DECLINED, DRAFT, WAITING, Enclosure
-from ratingbook.web.questions import OF_FILES, OF_GAMES, answers_in, with_answers
+from ratingbook.web.inbox import APPROVED, DECLINED, DRAFT, Enclosure
+from ratingbook.web.questions import OF_FILES, answers_in, with_answers
 from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page
 
 KINDS = ("games", "roster", "adjustments")
-_OF_ALL_TYPED_GAMES = ("date", "event", "round", "time_control")
+OF_ALL_TYPED_GAMES = ("date", "event", "round", "time_control")
 _LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
 # The book takes input of such a name for a new report each time, and not for a file that has come back changed.
 PASTED, TYPED = "the pasted table", "the typed table"
@@ -63,7 +60,7 @@ def typed_games(form: WebForm) -> pl.DataFrame:
     ]
     if lacking or not rows:
         raise Refused(lacking or "there are no games to enter")
-    shared = {name: pl.lit(form[name]) for name in _OF_ALL_TYPED_GAMES if form[name]}
+    shared = {name: pl.lit(form[name]) for name in OF_ALL_TYPED_GAMES if form[name]}
     return pl.DataFrame(rows, ["white", "black", "result"], orient="row").with_columns(**shared)
 
 
@@ -81,7 +78,19 @@ def understood(games: list[Any], reading: dict[str, Any], by_file: Any) -> dict[
     own.update(accept_new=True, overlap="different", by_file=by_file)
     found = read(games, **own)
     table = found.table.select("date", "event", "section", "round", "white", "black", "result", "time_control")
-    return {"understood": table.head(MOST_SHOWN), "understood_rows": len(table), "understood_notes": found.notes[-1:]}
+    # What every row shares is said once, which leaves a phone room for the names.
+    shared = {
+        name: table[name][0]
+        for name in ("event", "section", "date", "time_control")
+        if len(table) and table[name].n_unique() == 1
+    }
+    return {
+        "understood": table.drop(shared).head(MOST_SHOWN),
+        "understood_of_all": [str(value) for value in shared.values() if value],
+        "understood_rows": len(table),
+        "understood_notes": found.notes[-1:],
+        "has_untitled_games": table["event"].has_nulls(),
+    }
 
 
 @shows("/desk/import")
@@ -102,27 +111,18 @@ def review(call: Call, number: int) -> Answer:
     form, inbox = call.form if call.posted else WebForm(), call.site.inbox
     parcel, enclosures = inbox.open(number)
     if form["decline"]:
-        inbox.settle(number, DECLINED, form["reply"])
-        return redirect("/desk/queue" if parcel.status == WAITING else "/desk/import")
+        inbox.settle(number, DECLINED)
+        return redirect("/desk/import")
 
     options: dict[str, Any] = reading_options(form) | form.given(["replace", "encoding"])
     if columns := column_menus.chosen_columns(form):
         options["columns"] = columns
-    typed: dict[Enclosure, pl.DataFrame] = {}
-    for each in enclosures:
-        if each.name == TYPED:
-            typed[each], meant = without_numbers(pl.read_json(each.content))
-            options["same"] = meant | options["same"]
-
-    def name_of(each: Enclosure) -> str:
-        # Two reporters' files of one name are not one file.
-        return f"{parcel.sender}'s {each.name}" if parcel.status == WAITING and each.name != PASTED else each.name
 
     @cache
     def files(kind: str, roster: str = "") -> list[Any]:
         """`roster` is the name of a file that was sent as results, and is to be read as a roster."""
-        chosen = (each for each in enclosures if kind == ("roster" if name_of(each) == roster else each.kind))
-        return [typed[each] if each in typed else Upload(name_of(each), each.content) for each in chosen]
+        chosen = (each for each in enclosures if kind == ("roster" if each.name == roster else each.kind))
+        return [Upload(each.name, each.content) for each in chosen]
 
     def act(roster: str = "", **how: Any) -> Any:
         how["columns"] = previews.with_columns(how.get("columns", {}), columns)  # a menu outranks an earlier answer
@@ -165,25 +165,3 @@ def _previews(call: Call, page: Page, files: dict[str, list[Any]], by_file: Any)
             if (shown := previews.preview(call.book, file, kind, by_file)) and (shown.is_complete or in_doubt):
                 found.append(shown)
     return found
-
-
-@shows("/desk/enter")
-def entry_form(call: Call) -> Page:
-    return desk_page("enter", "Enter games", rows=typed_rows(call.form))
-
-
-@takes("/desk/enter")
-def enter(call: Call) -> Answer:
-    rows = typed_rows(call.form)
-
-    def add(meant: Mapping[str, str], **how: Any) -> Change:
-        games = [(meant[white], meant[black], result) for white, black, result in rows]
-        fields: dict[str, Any] = call.form.given(_OF_ALL_TYPED_GAMES)
-        return call.book.add_games(games, **fields | how)
-
-    def act(**how: Any) -> Change:
-        if len(typed_games(call.form)) > MOST_TYPED_GAMES:
-            raise Refused(f"enter at most {MOST_TYPED_GAMES} games at a time")
-        return with_players(call.book, (name for row in rows for name in row[:2]), add, how)
-
-    return decide(call, act, partial(entry_form, call), OF_GAMES, typed=rows)

@@ -6,7 +6,6 @@ from functools import partial
 import polars as pl
 
 from ratingbook.web.accounts import OFFICER
-from ratingbook.web.desk import settings as settings
 from ratingbook.web.desk.changes import decide
 from ratingbook.web.desk.games import event_labels
 from ratingbook.web.desk.paging import paged

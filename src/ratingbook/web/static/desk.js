@@ -17,7 +17,7 @@ function refreshOnChange(form) {
     if (isTick(target) || !target.matches("input, textarea") || target.name === "reason") return;
     const isWhole = !target.name.startsWith("blank:") || controls(form).every((box) => box.name !== target.name || box.value);
     // A button sends the form itself, and the server then sees that the preview no longer fits.
-    if (target.value !== target.defaultValue && isWhole && relatedTarget && !relatedTarget.matches("button, a")) refresh();
+    if (target.value !== target.defaultValue && isWhole && !relatedTarget?.matches("button, a")) refresh();
   });
 }
 
