@@ -52,6 +52,7 @@ _READING: dict[str, tuple[Any, str | None, str]] = {
     "event": (str | None, "NAME", "The event of rows and crosstables that name none."),
     "events": (str | None, "named|day|week|month", "What makes one event, in place of the usual reading."),
     "time_control": (str | None, "TEXT", "The time control of every game, such as G/90;d5."),
+    "home_white": (str | None, "even|odd|all|none", "The boards on which the home team has White; by default even."),
     "same": (list[str] | None, "NAME=PLAYER", "A reported name means this player."),
     "accept_new": (bool, None, "New names that are close to known ones are new people."),
     "accept_same": (bool, None, "Known names with another birth year or grade are the known players."),

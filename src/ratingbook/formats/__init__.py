@@ -10,6 +10,7 @@ from ratingbook.formats import (
     frames,
     headers,
     layouts,
+    league_json,
     markdown,
     parquet,
     pgn,
@@ -38,7 +39,7 @@ Input: TypeAlias = "str | os.PathLike[str] | IO[bytes] | IO[str] | InputFile | A
 
 # A format is a module with NAME and recognises(file), and either read(file), which gives reports,
 # or tables(file, layout), if it can hold any kind of table. The first to recognise a file reads it.
-FORMATS = (parquet, xlsx, site_json, pgn, fide_list, markdown, delimited)
+FORMATS = (parquet, xlsx, site_json, league_json, pgn, fide_list, markdown, delimited)
 
 
 def read_reports(given: "Input | Bundle", options: FileOptions = FileOptions()) -> list[Report]:  # noqa: B008

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ratingbook.formats import game_columns
+from ratingbook.formats import card_columns, game_columns
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.questions import PLAYER_IN
 from ratingbook.model.problems import Misused
@@ -56,6 +56,7 @@ class Layout(NamedTuple):
             found = {ours: at for ours, at in found.items() if at not in mapped.values() and given.get(ours) != ""}
             found |= mapped
         if self.kind == GAMES.kind:
+            found = card_columns.with_teams(found, header, given) if found else found
             takes_logs = any(subject.startswith(PLAYER_IN) for subject in self.options.answers)
             return game_columns.in_use(found, header, given, takes_logs) if found else found
         if (
@@ -203,6 +204,7 @@ GAMES = Layout(
         "half_k": "",
         "online": "",
         "list_month": "",
+        **card_columns.HEADERS,
     },
 )
 ROSTER = Layout(

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from ratingbook.formats import questions, unplayed_signs
+from ratingbook.formats.card_columns import HOME_IS_WHITE
 from ratingbook.formats.coded_columns import CodedColumns
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.game_columns import ADDRESS, OTHER, VARIANT
@@ -115,6 +116,8 @@ class _Outcomes:
             result=written.gather(at),
             **({} if self._coloured.all() else {"coloured": pl.Series(self._coloured)}),
         ).drop(others)
+        if self._cells.has("home_team") and "home_player" in self._sides:
+            table.cells = table.rows.with_columns(pl.Series(HOME_IS_WHITE, ~self._turned))
         table.problems += self._findings.problems
         if word_key(self._headers[1]).startswith(words("opponent")):
             return without_mirrored_rows(table, self._first, self._second, result, self._options)
@@ -185,6 +188,8 @@ class _Outcomes:
 
     def _is_match_card(self) -> bool:
         """Whether scores are the first player's by custom, or because each player has a column for them."""
+        if self._cells.has("home_team"):
+            return True
         return word_key(self._headers[0]).startswith(words("home")) or "result" not in self._header.positions
 
     def _of_result(self) -> Ints:

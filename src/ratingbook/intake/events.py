@@ -32,6 +32,8 @@ def place_games(proposal: Proposal, placing: Placing) -> tuple[Ints, dict[int, i
     runs = run_starts(heading, day)
     periods = _periods(proposal, headings, heading[runs], day[runs])
     is_plain = _has_title_to_itself(proposal, placing) & ~_may_be_several(proposal, placing, runs, periods)
+    if "league" in headings.columns:
+        is_plain &= ~headings["league"].to_numpy()
     plain = runs if is_plain.all() else runs[is_plain[heading[runs]]]
     event_of_run, first_run = group(heading[plain], periods if is_plain.all() else periods[is_plain[heading[runs]]])
     first_rows = plain[first_run]

@@ -6,12 +6,14 @@ from datetime import date
 from typing import TypeAlias, TypedDict
 
 from ratingbook.formats.file_options import FileOptions
+from ratingbook.model.leagues import HOME_WHITE
 from ratingbook.model.problems import Choice, Misused
 
 Day: TypeAlias = str | date
 EVENT_RULES = ("named", "day", "week", "month")
 _VALUES = {
     "events": EVENT_RULES,
+    "home_white": HOME_WHITE,
     "overlap": ("same", "different"),
     "roster_ratings": ("starting", "current"),
     "no_moves": ("played", "forfeit"),
@@ -31,6 +33,7 @@ class ReadingOptions(TypedDict, total=False):
     event: str | None
     events: str | None
     time_control: str | None
+    home_white: str | None
     same: Mapping[str, str]
     accept_new: bool
     accept_same: bool
@@ -55,6 +58,7 @@ class Reading:
     event: str | None = None
     events: str | None = None
     time_control: str | None = None
+    home_white: str | None = None
     same: Mapping[str, str] = field(default_factory=dict)
     accept_new: bool = False
     accept_same: bool = False

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ratingbook.model.leagues import follow_colours
 from ratingbook.model.state import Draft, State
 from ratingbook.model.tables import GAME_COLUMNS
 
@@ -23,6 +24,7 @@ def revise(draft: Draft, games: pl.DataFrame) -> None:
     before = draft.state.rows("games", games["id"])
     draft.add("reported", before.filter("as_reported").select("source", *GAME_COLUMNS, game="id", repeat=0))
     draft.put("games", games.with_columns(as_reported=False))
+    follow_colours(draft, before, games)
 
 
 def remember(draft: Draft, said: pl.DataFrame) -> None:

@@ -59,6 +59,8 @@ class Rows:
     ends: Ints
     """By report: the row after its last."""
     locate: Locate
+    kept: list[Ints | None]
+    """By report: the positions of its rows that are games, unless all are."""
     _checksums: dict[int, Callable[[], Columns]]
 
     def span(self, report: int) -> range:
@@ -120,6 +122,7 @@ def read_rows(proposal: Proposal, reports: Sequence[Report]) -> Rows:
         headings.with_columns(title_keys(headings)),
         ends,
         _locator([report.locate for report in reports], reader.kept, ends),
+        reader.kept,
         reader.checksums,
     )
 

@@ -36,6 +36,7 @@ def reverse(draft: Draft, change: int) -> None:
             left = _reverse_moves(draft, table, before, left)
         _reverse_rows(draft, table, before, left, resting)
     resting.update(_reports_of_lost_games(draft), _later_lists(draft), _entered_again(draft, change))
+    resting.update(_boards_of_lost_fixtures(draft))
     resting.update(_tidy_people(draft, before, after))
     if later := sorted(resting - {draft.state.version}):
         which = (
@@ -88,6 +89,12 @@ def _reverse_details(draft: Draft, table: str, before: State, left: pl.DataFrame
 def _reports_of_lost_games(draft: Draft) -> pl.Series:
     reports = draft.state.live("reported")
     return reports["change"].filter(draft.state["games"]["gone"].gather(reports["game"] - 1))
+
+
+def _boards_of_lost_fixtures(draft: Draft) -> pl.Series:
+    boards = draft.state.live("boards")
+    is_lost = [draft.state[f"{name}s"]["gone"].gather(boards[name] - 1) for name in ("fixture", "game")]
+    return boards["change"].filter(is_lost[0] | is_lost[1])
 
 
 def _later_lists(draft: Draft) -> list[int]:

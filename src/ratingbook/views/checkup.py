@@ -23,6 +23,8 @@ _POINTERS = {
     "events": {"joined_into": "events"},
     "starts": {"player": "players"},
     "entrants": {"player": "players", "event": "events"},
+    "fixtures": {"event": "events"},
+    "boards": {"fixture": "fixtures", "game": "games"},
     "adjustments": {"player": "players", "event": "events"},
 }  # fmt: skip
 _KINDS = {

@@ -58,7 +58,7 @@ def sections(page: Page, captioned: Sequence[Captioned], sheet: str = "") -> lis
         elif not table.header.says_more:
             section, rounds = boards.setdefault(title, (caption.section(sheet), []))
             section.start, section.end = caption.days
-            rounds.append(RoundTable(table.header, table.rows, caption.round))
+            rounds.append(RoundTable(table.header, table.rows, caption.round, table.head))
             if caption.round_date:
                 section.round_dates[caption.round] = caption.round_date
     found = [section for _, section in crosstables]

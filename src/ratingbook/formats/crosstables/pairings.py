@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,7 +11,17 @@ from ratingbook.formats.crosstables.boards import HAS_BLACK, Boards
 from ratingbook.formats.crosstables.columns import TextRow, key
 from ratingbook.formats.crosstables.notation import plain
 from ratingbook.formats.crosstables.player_cells import Player
-from ratingbook.formats.crosstables.section import BLACK, WHITE, Cell, Entry, Kind, Section, read_rating, whole_number
+from ratingbook.formats.crosstables.section import (
+    BLACK,
+    WHITE,
+    Cell,
+    Entry,
+    Kind,
+    Seat,
+    Section,
+    read_rating,
+    whole_number,
+)
 from ratingbook.model.names import BYE_WITH_REMARK, NOBODY_KEYS
 from ratingbook.model.results import Result, read_result
 from ratingbook.model.wording import quoted
@@ -34,6 +44,7 @@ class RoundTable(NamedTuple):
     header: Boards
     rows: Sequence[TextRow]
     round: int  # 0 if no caption gives it
+    head: TextRow
 
 
 class _Board(NamedTuple):
@@ -77,6 +88,26 @@ def fill(section: Section, tables: Sequence[RoundTable], listed_names: Sequence[
             section.entries[black_number - 1].cells.append((round_number, Cell(kind, black_score, white_number, BLACK)))
     for (round_number, _), (entry, cell) in byes.items():
         entry.cells.append((max(round_number, 0), cell))
+    _seat_teams(section, tables, found, entries)
+
+
+def _seat_teams(
+    section: Section, tables: Sequence[RoundTable], boards: Sequence[_Board], entries: dict[Player, Entry]
+) -> None:
+    """Seat the players of each table that is a team match. Its header names the teams, the home team on the left."""
+    numbers = Counter[tuple[int, str, str]]()
+    for board in boards:
+        table = tables[board.table]
+        if not (table.header.teams and board.round):
+            continue
+        home, away = map(table.head.at, table.header.names)
+        numbers[board.round, home, away] += 1
+        seat = Seat(home, away, numbers[board.round, home, away], True)
+        for side, player in enumerate(board.players):
+            if player:
+                section.seats[board.round, entries[player].number] = seat._replace(at_home=side == board.is_turned)
+        if not any(board.players) and (result := _result(board.scores)) is not None:
+            section.unnamed_boards.append((board.round, seat, result))
 
 
 def _add_once(section: Section, known: list[tuple[_Board, Result]], board: _Board, result: Result) -> None:

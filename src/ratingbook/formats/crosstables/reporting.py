@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from ratingbook.formats import grids
-from ratingbook.formats.crosstables import limits
+from ratingbook.formats.crosstables import limits, teams
 from ratingbook.formats.crosstables.meetings import Meetings, ShownGame
 from ratingbook.formats.crosstables.section import BYES, Entry, Gap, Kind, Section
 from ratingbook.formats.crosstables.totals import check_totals
@@ -45,9 +45,13 @@ def report_of(file_name: str, sections: Sequence[Section], partial: bool) -> Rep
         rows = range(len(places), len(places) + len(found))
         printed.append(Printed(section.event, section.name, rows, list(_entrants(section)), section.label))
         places += [game.white.place for game in found]
+    blocks = list(map(_block, sections, games))
+    if any(section.seats for section in sections):
+        blocks = teams.with_teams(blocks, sections, games)
+        places += [Place(file_name) for section in sections for _ in section.unnamed_boards]
     return Report(
         file_name,
-        TextColumns(list(map(_block, sections, games)), grids.compact),
+        TextColumns(blocks, grids.compact),
         lambda rows: [places[row] for row in rows],
         notes=list(dict.fromkeys(notes)),
         printed=printed,

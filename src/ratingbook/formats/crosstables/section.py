@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ratingbook.model.problems import Place, Problem
 from ratingbook.model.report import Rating
-from ratingbook.model.results import HALF_POINT_BYE
+from ratingbook.model.results import HALF_POINT_BYE, Result
 from ratingbook.model.wording import quoted
 
 WHITE, BLACK = "w", "b"
@@ -41,6 +41,15 @@ class Gap(NamedTuple):
 
     sign: str
     place: Place
+
+
+class Seat(NamedTuple):
+    """Where a player sits in a team match."""
+
+    home: str
+    away: str
+    board: int
+    at_home: bool
 
 
 @dataclass(slots=True)
@@ -80,6 +89,9 @@ class Section:
     grid: bool = False
     whole: bool = True  # not so for a page of pairings
     totals_in_doubt: bool = False  # the column may be a tie-break, or may hold penalties
+    seats: dict[tuple[int, int], Seat] = field(default_factory=dict)  # by round and player's number
+    unnamed_boards: list[tuple[int, Seat, Result]] = field(default_factory=list)  # each with its round
+    match_points: str = ""  # for a win, a draw and a loss, as 2-1-0
     if_cut_short: str = "get the whole list"
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

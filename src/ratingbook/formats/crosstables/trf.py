@@ -1,11 +1,12 @@
 """FIDE's tournament report file: Krause, TRF16, TRF(x), TRF26 and Lichess's dialect."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from itertools import product
 
 from ratingbook.formats import signs
-from ratingbook.formats.crosstables import limits
+from ratingbook.formats.crosstables import limits, trf_teams
 from ratingbook.formats.crosstables.captions import plain_control
 from ratingbook.formats.crosstables.section import (
     IDLE,
@@ -43,6 +44,7 @@ def sections(file: InputFile) -> list[Section]:
     if not signs.TRF.search(file.head):
         return []
     parts: list[tuple[dict[str, str], list[tuple[int, str]]]] = [({}, [])]
+    team_lines: defaultdict[int, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by part
     for number, line in enumerate(limits.lines_of(file.name, file.text), 1):
         line = line.lstrip("\ufeff ").replace("\xa0", " ")
         code = line[:3]
@@ -50,11 +52,16 @@ def sections(file: InputFile) -> list[Section]:
             parts.append(({}, []))
         if code == "001":
             parts[-1][1].append((number, line.rstrip()))
+        elif code in trf_teams.CODES:
+            team_lines[len(parts) - 1][code].append(line.rstrip())
         else:
             parts[-1][0].setdefault(code, line)
     rounds = [len(range(FIRST_ROUND - 1, len(line), ROUND_WIDTH)) for _, lines in parts for _, line in lines]
     limits.check(file.name, sections=len(parts), rounds=max(rounds, default=0), cells=sum(rounds))
-    return [_section(file.name, headers, lines) for headers, lines in parts]
+    found = [_section(file.name, headers, lines) for headers, lines in parts]
+    for part, lines_by_code in team_lines.items():
+        trf_teams.fill(found[part], lines_by_code)
+    return found
 
 
 def _section(file_name: str, headers: dict[str, str], lines: list[tuple[int, str]]) -> Section:
