@@ -49,7 +49,8 @@ def install() -> None:
     print("Setting up ratingbook. This needs the internet, and takes a few minutes.", flush=True)
     INSTALLED.unlink(missing_ok=True)
     if not works and not succeeds(sys.executable, "-m", "venv", "--clear", ENVIRONMENT):
-        sys.exit("Python could not make a place for ratingbook. On Debian or Ubuntu, install the package python3-venv.")
+        advice = "Install the package python3-venv." if sys.platform == "linux" else "Install Python again."
+        sys.exit(f"This Python cannot install programs. {advice}")
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", SOURCE):
         sys.exit("ratingbook could not be set up. Check the internet connection and try again. Your book is untouched.")
     INSTALLED.write_text(digest, "ascii")

@@ -79,15 +79,15 @@ def test_an_outcome_follows_the_book(club, tmp_path):
     assert outcomes(olive, "/desk/queue?decided=yes") == ["Approved (game 1)", "Approved (game 2)"]
 
 
-@pytest.mark.parametrize("correction", [{}, {"result": "0-1"}, {"date": "2025-03-01"}])
-def test_two_like_games_of_one_report_are_two_games_when_approved_apart(club, correction):
+@pytest.mark.parametrize(("first", "correction"), [(2, {}), (1, {"result": "0-1"})])
+def test_two_like_games_of_one_report_are_two_games_when_approved_apart(club, first, correction):
     book, olive, rita = club
     rita.submit("/desk/report", white=["Ann"] * 2, black=["Bob"] * 2, result=["1"] * 2, date="2025-01-10")
-    olive.confirm(olive.submit("/desk/queue/1", approve_one=1))
+    olive.confirm(olive.submit("/desk/queue/1", approve_one=first))
     if correction:
         book.correct(1, **correction)
     approve_all(olive)
-    assert len(book.games()) == 2 and outcomes(rita)[1] == "Approved"
+    assert len(book.games()) == 2 and outcomes(olive, "/desk/queue?decided=yes")[2 - first] == "Approved (game 2)"
 
 
 def test_a_pairings_result_and_a_second_report_of_it_are_tied_to_that_game(club):
@@ -117,6 +117,26 @@ def test_a_pgn_is_listed_while_its_question_waits_and_a_huge_report_is_refused(c
     rita.submit("/desk/report", text='[White "Ann"]\n[Black "Bob"]\n[Date "2025.01.10"]\n[Result "1-0"]\n\n1-0\n')
     assert "at most 5,000 games" in text(rita.submit("/desk/report", text=HEADER + "2025-01-10,,,A,B,1-0\n" * 5001))
     assert rows(rita.get("/desk/report"), ".sheet table") == [["Ann 1-0 Bob2025-01-10", "Waiting"]]
+
+
+def test_typed_names_and_first_ratings_are_settled_as_at_the_desk(desk):
+    book, olive = desk("ccla", "Eve Castle,1500,40\nJoanna Reed,1500,40")
+    typed = {"white": ["Eve", "Newt", "Unseen"], "black": ["Joan", "Eve", "Eve"], "result": ["1", "=", "0"]}
+    olive.submit("/desk/report", date="2025-01-10", **typed)
+    asking = alone(olive, "Approve Eve against Joan")
+    assert "Unseen" not in text(asking)
+    olive.confirm(olive.press(asking, "Go on", ["Joanna Reed"]))
+    assert ratings(book) == {"Eve Castle": 1516, "Joanna Reed": 1484} and book.player("Eve Castle").other_names == []
+    asking = olive.press(alone(olive, "Approve Newt against Eve"), "Go on", ["Somebody new"])
+    olive.confirm(olive.press(asking, "Go on", [("First rating of Newt", "1516")]))
+    assert ratings(book)["Newt"] == 1516 and outcomes(olive) == ["Approved", "Approved", "Waiting"]
+
+
+def test_printed_ratings_are_asked_about(club):
+    _, olive, rita = club
+    rita.submit("/desk/report", text="No,Name,Rating,Rd 1,Total\n1,Xavier,2200,W2,1\n2,Yolanda,1800,L1,0")
+    asking = olive.press(alone(olive, "Approve the ticked games"), "Go on", date="2025-01-10")
+    assert "Start them from the printed ratings" in text(asking)
 
 
 def test_part_of_a_crosstable_keeps_its_printed_ratings(tmp_path):

@@ -114,8 +114,15 @@ def enter(
         every = sorted({*positions, *earlier})
         importing.import_files(transaction, inputs, (), (), None, replace, every)
         found = dict(zip(every, _approvals(transaction), strict=True))
-        if any(found[position].game != game for position, game in earlier.items()):
-            raise Refused("this would enter the games approved before a second time; read the report as it was then")
+        position_of = {approval.game: position for position, approval in found.items()}
+        for position, game in earlier.items():
+            if game not in position_of:
+                raise Refused("this would enter an approved game a second time; give the same answers as before")
+            # Of rows that are exactly alike, the first is taken for the known game, whichever was approved.
+            if found[position].game != game:
+                other = position_of[game]
+                found[position], found[other] = found[other], found[position]
+                position_of[found[other].game] = other
         if transaction.is_idle():
             transaction.summary = f"these games of {title} change nothing in the book"
         else:

@@ -8,7 +8,7 @@ import json
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -45,8 +45,12 @@ class QueuedGame(NamedTuple):
     outcome: str
     reply: str
     is_waiting: bool
-    is_in_book: bool
-    book_game: int | None
+    approval: Approval | None
+    """None unless the game is in the book."""
+
+    @property
+    def is_in_book(self) -> bool:
+        return self.approval is not None
 
 
 class Report(NamedTuple):
@@ -108,10 +112,11 @@ class Reports:
             query = "SELECT kind, name, content FROM enclosure WHERE parcel = ? ORDER BY rowid"
             return [Enclosure(*row) for row in database.execute(query, [number])]
 
-    def approve(self, number: int, positions: Sequence[int], approvals: Sequence[Approval], reply: str) -> None:
+    def approve(self, number: int, approvals: Mapping[int, Approval], reply: str) -> None:
+        """`approvals` are by position."""
         where = "WHERE parcel = ? AND position = ?"
         with self._file.transaction() as database:
-            for position, approval in zip(positions, approvals, strict=True):
+            for position, approval in approvals.items():
                 database.execute(
                     f"INSERT INTO approval SELECT id, ?, ?, ?, ?, ?, ?, ? FROM reported_game {where}",
                     [*approval, number, position],
@@ -176,10 +181,10 @@ class Reports:
                 outcome, reply = _OUTCOMES[fate].format(differences), "" if declined else reply
             else:
                 outcome, reply = "Waiting", ""
-            game = latest[key].game if is_in_book else None
+            approval = latest[key] if is_in_book else None
             is_waiting = not (fate or declined)
             listed[parcel].append(
-                QueuedGame(key, position, ReportedGame(*columns), outcome, reply, is_waiting, is_in_book, game)
+                QueuedGame(key, position, ReportedGame(*columns), outcome, reply, is_waiting, approval)
             )
         found = {
             number: Report(number, sender, bool(has_account), date.fromtimestamp(sent), note, listed[number], *rest)
