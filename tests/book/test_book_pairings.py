@@ -105,7 +105,8 @@ def test_a_file_after_a_result_by_hand_completes_the_other_game(book):
 
 
 def test_add_names_the_pairing_that_it_leaves_pending_and_check_finds_it(book):
-    assert "game 1" in " ".join(book.add("Ann", "Bob", "1-0", date="2025-03-01").notes)
+    another = {"answers": {"pairing of row 1": "different"}}
+    assert "game 1" in " ".join(book.add("Ann", "Bob", "1-0", date="2025-03-01", **another).notes)
     assert book.check().table.select("kind", "first", "second").rows() == [("pairing", 1, 3)]
 
 

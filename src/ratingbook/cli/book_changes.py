@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from ratingbook.views.changes import Change
 
 commands = typer.Typer()
-event_commands = typer.Typer(help="Split an event, or join two.", no_args_is_help=True)
+event_commands = typer.Typer(
+    help="Start an event, withdraw a player from one, split one, or join two.", no_args_is_help=True
+)
 commands.add_typer(event_commands, name="event")
 
 _OTHER_COLUMNS = ("time", "termination", "event_start", "event_end", "validated", "half_k", "online", "list_month")

@@ -129,7 +129,12 @@ class Comparison:
         def completes(row: GameRow, game: KnownGame) -> bool:
             pairing = game.now
             is_in_time = pairing.day == NO_DAY or pairing.day - row.day < PAUSE
+            is_in_time &= not game.event.scheduled or game.begins <= row.day
             fits = game.is_open and not row.is_pending and is_in_time and self._fits_pairing(row, game)
+            # Where two players have the same colours again, only a round tells that game from a second report.
+            if fits and not (same_round(row, pairing) or is_different(row)):
+                others = self._candidates.of(row)
+                fits = not any(other.event == game.event and self.is_like_recent(row, other) for other in others)
             # A name and a round may come again, so a pairing for another day yields to a game of the row's own.
             return fits and (pairing.day in (NO_DAY, row.day) or is_different(row) or not is_of_finished_game(row))
 
@@ -178,14 +183,7 @@ class Comparison:
         self._match(Finding.SECOND_RESULT, self._is_second_result)
 
     def find_like_recent_games(self) -> None:
-        def is_like(row: GameRow, game: KnownGame) -> bool:
-            others = [] if game.void else self._statements(game)
-            return any(
-                (_repeats(row, other) and days_apart(row, other) <= FEW_DAYS) or _is_one_on_a_site(row, other)
-                for other in others
-            )
-
-        self._match(Finding.LIKE_RECENT_GAME, is_like)
+        self._match(Finding.LIKE_RECENT_GAME, self.is_like_recent)
 
     def find_under_other_dates(
         self, played: Callable[[], Counter[Hashable]], source_size: Callable[[int], int], same_name: Collection[int]
@@ -274,6 +272,13 @@ class Comparison:
             )
             if is_answered or (titles_fit and enough and (len(games) >= 3 or is_same_title or smaller == larger)):
                 self.same_headings.add(headings)
+
+    def is_like_recent(self, row: GameRow, game: KnownGame) -> bool:
+        others = [] if game.void else self._statements(game)
+        return any(
+            (_repeats(row, other) and days_apart(row, other) <= FEW_DAYS) or _is_one_on_a_site(row, other)
+            for other in others
+        )
 
     def _same_event(self, row: GameRow, game: KnownGame) -> bool:
         if self.same_headings and any(

@@ -116,14 +116,21 @@ class Placer:
             self._events.by_id[heading["into"]] if heading.get("into") else self._shown_by(heading, linked, len(rows))
         )
         if heading["crosstable"]:
-            # A crosstable gathers its games, wherever earlier reports had put them.
+            # A crosstable gathers its games from wherever earlier reports had put them, but not from a schedule.
             strays = [
-                row for other, own in linked.items() if other is not event for row in own if not self._is_corrected(row)
+                row
+                for other, own in linked.items()
+                if other is not event and not other.row["scheduled"]
+                for row in own
+                if not self._is_corrected(row)
             ]
             new = np.sort(np.r_[new, strays]).astype(np.int64) if strays else new
         if event is None and not len(new):
             return
         games = self._games(new)
+        if event is None and heading["crosstable"] and not len(games.played().day):
+            # Its games are all a scheduled event's, and so are its byes.
+            event = next((each for each in linked if each.row["scheduled"]), None)
         if event is None and not heading["crosstable"]:
             event = self._fitting(heading, games, rule, int(new[0]))
         if event and (event.row["crosstable"] or heading["crosstable"]) and len(new):
@@ -159,7 +166,8 @@ class Placer:
             event.open_pairings -= row in placing.completed
             is_by_day = is_unnamed(event.row["title"]) and not event.is_fixed
             gets_name = is_by_day and not is_unnamed(heading["title"]) and not self._is_corrected(row)
-            if gets_name or (row in placing.redated and (is_by_day or (rule in PERIODS and not event.is_fixed))):
+            is_by_period = rule in PERIODS and not (event.is_fixed or event.row["scheduled"])
+            if gets_name or (row in placing.redated and (is_by_day or is_by_period)):
                 new.append(row)
                 continue
             linked.setdefault(event, []).append(row)
@@ -184,6 +192,8 @@ class Placer:
                 and not is_titled_so
             ):
                 continue
+            if event.row["scheduled"] and not is_titled_so:
+                continue  # a report may have its results and call it anything, so other rows are not its games
             enough = len(own) >= event.size if heading["crosstable"] else 2 * len(own) >= min(event.size, rows)
             if event.size and (
                 is_titled_so
@@ -217,6 +227,8 @@ class Placer:
 
     def _fits(self, event: KnownEvent, heading: Heading, games: SomeGames, rule: str | None) -> bool:
         day = int(games.day.min())
+        if event.row["scheduled"] and day < event.start:
+            return False
         if heading["end"] is not None:
             start = day if heading["start"] is None else heading["start"]
             if heading["start"] is None and 0 < event.highest_round < games.round.min() and day - event.last < PAUSE:
@@ -259,12 +271,15 @@ class Placer:
     def _take_details(self, event: KnownEvent, heading: Heading, rows: Ints, brings_dates: bool) -> None:
         """Fill in what the event lacks. What the officer has corrected stays."""
         corrected = json.loads(event.row["corrected_columns"] or "[]")
-        if heading["title"] not in event.titles and heading["title"]:
+        if heading["title"] not in event.titles and heading["title"] and not event.row["scheduled"]:
             if is_unnamed(event.row["title"]) and "name" not in corrected:
                 event.set(name=heading["name"], section=heading["section"], title=heading["title"])
             else:
                 event.note("other_titles", heading["title"])
-        event.set(crosstable=event.row["crosstable"] or heading["crosstable"])
+        if event.row["scheduled"]:
+            corrected += ["start", "end", "kind"]  # a report of some of its games does not end it
+        else:
+            event.set(crosstable=event.row["crosstable"] or heading["crosstable"])
         brings_dates |= heading["end"] == event.last or not set(rows.tolist()).isdisjoint(self._placing.redated)
         for name in EVENT_DETAILS:
             ours, theirs = event.row[name], heading[name]

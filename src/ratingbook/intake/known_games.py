@@ -14,7 +14,7 @@ from ratingbook.intake.reported import reported_rows
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import LONG_AGO, NO_DAY, Precision
 from ratingbook.model.record import IS_PLAYED
-from ratingbook.model.results import SIDES_SWAPPED, Result
+from ratingbook.model.results import SIDES_SWAPPED, WITHDRAWAL, Result
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.tables import GAME_COLUMNS
 from ratingbook.model.titles import other_titles
@@ -87,6 +87,13 @@ class GameRow:
         return {name: getattr(self, name) for name in GAME_COLUMNS}
 
 
+class EventOfGame(NamedTuple):
+    id: int  # 0 for an event that is new in this import
+    titles: tuple[str, ...]
+    scheduled: bool = False  # the book made its pairings, so it has no other games
+    start: int | None = None
+
+
 @dataclass(slots=True, eq=False)
 class KnownGame:
     id: int
@@ -94,13 +101,26 @@ class KnownGame:
     now: GameRow
     said: dict[int, GameRow]
     """By source: what it last said."""
+    event: EventOfGame
     titles: set[str] = field(default_factory=set)
     """Those under which its event is known."""
     paired: bool = False
     corrected: bool = False
     void: bool = False
     in_periodic_event: bool = False
+    by_withdrawal: bool = False  # a player's withdrawal settled it
     changed: bool = False
+
+    @property
+    def begins(self) -> int:
+        """The first day on which play was planned, or LONG_AGO if that is not known."""
+        if self.now.is_pending and self.now.day != NO_DAY and not self.event.scheduled:
+            return self.now.earliest
+        return LONG_AGO if self.event.start is None else self.event.start
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.now.is_pending and (self.by_withdrawal or not self.void)
 
     @property
     def is_open(self) -> bool:
@@ -153,13 +173,32 @@ class KnownGames:
         if not (wanted := sorted(each for each in ids if each <= self.stored and each not in self.by_id)):
             return
         games = self.state.rows("games", wanted)
-        events = self.state.rows("events", games["event"]).select("title", "other_titles", "rule")
-        facts = games.select("id", "source", "as_reported", "paired", "corrected", "void").hstack(events)
-        for now, row in zip(self._built(games), facts.iter_rows(), strict=True):
-            key, source, as_reported, paired, corrected, void, title, others, rule = row
+        events = self.state.rows("events", games["event"]).select("title", "other_titles", "rule", "scheduled", "start")
+        causes = self.state["terminations"].filter(text=WITHDRAWAL)["id"].implode()
+        facts = games.select(
+            "id", "source", "as_reported", "paired", "corrected", "void", pl.col("termination").is_in(causes), "event"
+        )
+        for now, row in zip(self._built(games), facts.hstack(events).iter_rows(), strict=True):
+            (
+                key,
+                source,
+                as_reported,
+                paired,
+                corrected,
+                void,
+                by_withdrawal,
+                event_id,
+                title,
+                others,
+                rule,
+                scheduled,
+                start,
+            ) = row
             said_by = {source: now} if as_reported else {}
-            titles = {title, *other_titles(others)}
-            self.by_id[key] = KnownGame(key, now, said_by, titles, paired, corrected, void, rule in PERIODS)
+            event = EventOfGame(event_id, (title, *other_titles(others)), bool(scheduled), start)
+            self.by_id[key] = KnownGame(
+                key, now, said_by, event, set(event.titles), paired, corrected, void, rule in PERIODS, by_withdrawal
+            )
         said = self.state.live("reported").filter(pl.col("game").is_in(wanted), repeat=0)
         for earlier, key, source in zip(self._built(said), said["game"], said["source"], strict=True):
             self.by_id[key].said[source] = earlier
@@ -167,8 +206,14 @@ class KnownGames:
             self.file(self.by_id[key])
 
     def add(self, row: GameRow, source: int) -> KnownGame:
+        event = EventOfGame(0, (row.about.title,), start=row.about.start)
         game = KnownGame(
-            self.stored + 1 + row.row, row, {source: row}, paired=row.is_pending, in_periodic_event=self._is_periodic
+            self.stored + 1 + row.row,
+            row,
+            {source: row},
+            event,
+            paired=row.is_pending,
+            in_periodic_event=self._is_periodic,
         )
         self.by_id[game.id] = game
         self.file(game)

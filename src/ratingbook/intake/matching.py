@@ -11,6 +11,7 @@ import polars as pl
 from ratingbook.intake.details import contradicted, supplied
 from ratingbook.intake.duplicates import Comparison, Finding, Match
 from ratingbook.intake.known_games import Candidates, GameRow, KnownGame, KnownGames
+from ratingbook.intake.pairings import Pairings
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.rows import Rows
 from ratingbook.intake.updates import Updates
@@ -41,6 +42,7 @@ class Matcher:
         self._by_hand, self._left_out = by_hand, left_out
         self.known = KnownGames(proposal, rows.games)
         self.updates = Updates(proposal, self.known, rows.locate)
+        self._pairings = Pairings(proposal, self.known, rows.locate)
         self.source_of_report = np.zeros(len(rows.ends), dtype=np.int32)
         self.game_of_row: dict[int, int] = {}
         """For the rows that were compared one by one and are known games."""
@@ -80,6 +82,7 @@ class Matcher:
             self.updates.revised.append({})
             if self._rows.span(report):
                 self._take(report, name, own, columns.at(slice(start, stop)) if stop > start else None, first_of)
+        self._pairings.ask()
 
     def _take(
         self, report: int, name: str, rows: list[GameRow], identical: _Identical | None, first_of: dict[int, int]
@@ -88,11 +91,19 @@ class Matcher:
         found = _Found(identical, self._rows.span(report), self.known.stored)
         own = [row for row in rows if row.row not in first_of]
         taken = self._left_out | found.games_among(self.known.by_id) if rows else set()
-        comparison = Comparison(
-            own, Candidates(self.known, own, taken), self._by_hand, self._proposal.rulebook.slow_games
-        )
+        candidates = Candidates(self.known, own, taken)
+        comparison = Comparison(own, candidates, self._by_hand, self._proposal.rulebook.slow_games)
         if rows:
             self._compare_surely(comparison, identical)
+            self._pairings.find_results(
+                comparison,
+                candidates,
+                lambda row: self.updates.overlap(row) == "different",
+                partial(self._played_rows, report),
+                np.zeros(0, np.int32) if identical is None else identical.row,
+            )
+            if not self._by_hand:
+                self._pairings.find_pairings(comparison, candidates)
         version = (
             None if self._by_hand else self._sources.continued_by(name, *self._shares(comparison, by_row, identical))
         )
@@ -103,6 +114,7 @@ class Matcher:
         if comparison.unmatched:
             comparison.find_second_results()
             comparison.find_like_recent_games()
+            self._pairings.find_second_results(comparison, candidates)
             comparison.find_under_other_dates(
                 cache(partial(self._played, report)),
                 lambda each: len(self._sources.games(each)),
@@ -223,6 +235,11 @@ class Matcher:
         ):
             sizes.update({heading: size, (heading, day): size})
         return sizes
+
+    def _played_rows(self, report: int, heading: int) -> set[int]:
+        span = self._rows.span(report)
+        rows = self._games.slice(span.start, len(span)).select((IS_PLAYED & (pl.col("heading") == heading)).arg_true())
+        return set(rows.to_series() + span.start)
 
     def _size_of_heading(self, row: GameRow) -> int:
         """Return how many played games the row's own report, or the record, has under its heading."""

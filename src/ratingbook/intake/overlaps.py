@@ -53,7 +53,10 @@ def worth_comparing(proposal: Proposal, rows: Rows, heading: Ints, is_open: Flag
 
 
 def _near_another_report(proposal: Proposal, rows: Rows, heading: Ints) -> Flags | None:
-    """Flag the rows whose title is in another report, or whose day is near another report's. None for all rows."""
+    """Flag the rows whose title is in another report, whose day is near another's, or whose White has a pairing.
+
+    None stands for all rows.
+    """
     games, sizes = rows.games, np.diff(rows.ends, prepend=0)
     if np.count_nonzero(sizes) < 2:
         return np.zeros(0, dtype=np.bool_)
@@ -64,6 +67,12 @@ def _near_another_report(proposal: Proposal, rows: Rows, heading: Ints) -> Flags
     np.minimum.at(first_report, title, report)
     np.maximum.at(last_report, title, report)
     near = look_up((first_report < last_report)[title], heading)
+    if len(pairings := games.select("white", "black").filter(games["result"] == Result.PENDING.value)):
+        # A pairing's result may come on any day, and without its event's name.
+        of_alias = proposal.people().of_alias
+        is_paired = np.zeros(len(proposal.people().kept), dtype=np.bool_)
+        is_paired[of_alias[pairings.to_numpy()]] = True
+        near |= look_up(is_paired[of_alias], games["white"].to_numpy())
     if proposal.reading.overlap != "different":
         day, starts = games["day"].to_numpy(), (rows.ends - sizes)[sizes > 0]
         firsts, lasts = np.minimum.reduceat(day, starts), np.maximum.reduceat(day, starts)

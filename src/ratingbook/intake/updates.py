@@ -67,7 +67,9 @@ class Updates:
         now, counts = game.now, self._proposal.counts
         last = None if source == BY_HAND or finding == Finding.TWICE_IN_REPORT else game.said.get(source)
         changes, blanks = contradicted(row, now), supplied(row, now)
-        if row.about.title in game.titles or (row.heading, now.heading) in same_headings:
+        # A pairing stays in its event, whatever a result calls that.
+        is_for_pairing = finding == Finding.SECOND_RESULT or (finding in _SURE and game.is_open)
+        if is_for_pairing or row.about.title in game.titles or (row.heading, now.heading) in same_headings:
             changes.discard("event")
         if finding in _SURE and max(row.precision, now.precision) >= Precision.EVENT:
             changes.discard("date")
@@ -90,6 +92,10 @@ class Updates:
             if answer == "different":
                 return False
             last, takes = None, answer == "update"
+        if takes and game.by_withdrawal and row.is_played:
+            # The game was played after all, so nothing of the withdrawal stays on it.
+            game.void = game.by_withdrawal = False
+            changes |= {"termination"}
 
         officers = self._officers(game) if game.corrected else set()
         if game.void or changes & officers:
@@ -124,7 +130,8 @@ class Updates:
 
     def _answer(self, row: GameRow, game: KnownGame, finding: Finding, changes: set[str]) -> str:
         """Return the officer's answer. Without one the question is put, and the row passes for the known game."""
-        if game.void or (finding in _SURE and (not changes or game.is_open)):
+        is_void = game.void and not (game.by_withdrawal and row.is_played)
+        if is_void or (finding in _SURE and (not changes or game.is_open)):
             return "update" if game.is_open else "same"
         # An update answers a contradiction. It must not also wave a likely repeat through.
         contradicts = bool(changes & OF_THE_PLAY) or (finding == Finding.KNOWN)
@@ -135,6 +142,7 @@ class Updates:
             can_update = bool(changes) and not (game.corrected and changes & self._officers(game))
             update = _UPDATE if contradicts else _SAME_AND_UPDATE
             why = _WHY[finding].format(details=" and ".join(sorted(changes)).replace("rated", "being rated"))
+            why = "comes after a withdrawal has settled" if game.by_withdrawal else why
             self._questions.append((row, game, game.now, why, finding, (_SAME, _DIFFERENT, *[update] * can_update)))
         self.news += 1  # so that the answer is remembered
         return answer or "same"

@@ -25,6 +25,8 @@ AS_FORFEIT = (4, 5, 3, 3, 4, 5, 6)
 NO_RESULT = "is not a result; write 1-0, 0-1 or 1/2-1/2, +/-, -/+ or -/- for a forfeit, or * if pending"
 HALF_POINT_BYE = "half-point bye"
 """No result gives half a point without a game, so this termination does."""
+WITHDRAWAL = "withdrawal"
+"""The termination of a game that was open when one of its players left the event."""
 
 _UNPLAYED = r"f|ff|forf(?:eit(?:ed)?)?|def(?:ault(?:ed)?)?|w/?o|walkover|bye|unplayed|notplayed|nomoves?(?:made)?|k"
 _UNPLAYED += "|" + "|".join(words("forfeit"))

@@ -29,6 +29,18 @@ def is_unnamed(title: str) -> bool:
     return title[:1] in ("", "|")
 
 
+def is_part_of(title: str, whole: str) -> bool:
+    """Whether a title is blank, or is another's name alone, its section alone, or the two run together."""
+    name, _, section = whole.partition("|")
+    return not title or (bool(section) and title in (name, section, f"|{section}", f"{name} {section}"))
+
+
+def may_be_cut_short(first: str, second: str) -> bool:
+    """Whether the words of one title are the first words of the other."""
+    short, long = sorted((first.replace("|", " ").split(), second.replace("|", " ").split()), key=len)
+    return bool(short) and long[: len(short)] == short
+
+
 def may_be_one_title(first: str, second: str) -> bool:
     """Whether one title may be the other left out or cut short, as crosstables do."""
     if is_unnamed(first) or is_unnamed(second):

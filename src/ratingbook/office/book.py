@@ -22,6 +22,7 @@ from ratingbook.model.record import Record
 from ratingbook.model.state import Draft, empty_state
 from ratingbook.office import configuring
 from ratingbook.office.book_changes import Changes, Event, Player
+from ratingbook.office.book_sections import Sections
 from ratingbook.office.transaction import login_name
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import queries, rating_lists
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 
-class Book(Changes):
+class Book(Changes, Sections):
     """One SQLite file. Opening is cheap, no connection is held between calls, and threads may share a Book.
 
     Every method that changes the book takes `dry_run`, `reason`, `who` and `expect`, and returns a Change.

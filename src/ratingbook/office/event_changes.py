@@ -112,6 +112,9 @@ def join(transaction: Transaction, event: str | int, others: Sequence[str | int]
                 )
             kept[name] = (min if name == "start" else max)(given, default=None)
         kept["other_titles"] = with_listed(kept["other_titles"], other["title"], *other_titles(other["other_titles"]))
+        kept["scheduled"] = kept["scheduled"] or other["scheduled"]
+        if other["options"]:
+            kept["options"] = json.dumps(json.loads(other["options"]) | json.loads(kept["options"] or "{}"))
         _put(transaction, other | {"joined_into": kept["id"]})
         _move(transaction, draft.state.live("games").filter(event=other["id"]), kept["id"], other["crosstable"])
         for table in ("entrants", "adjustments"):

@@ -13,9 +13,13 @@ from ratingbook.model.state import State
 from ratingbook.model.wording import quoted, some
 
 
+def is_event_id(text: str) -> bool:
+    return bool(re.fullmatch(r"#[0-9]{1,9}", text.strip()))
+
+
 def events_called(snapshot: Snapshot, event: str | int) -> list[int]:
     """Return the record's numbers of the events with this name, with or without a section, or with this `#` id."""
-    if isinstance(event, int) or re.fullmatch(r"#[0-9]{1,9}", event.strip()):
+    if isinstance(event, int) or is_event_id(event):
         return [snapshot.event_number(int(str(event).strip().removeprefix("#")))]
     events = snapshot.record.events.with_row_index("number")
     found = events.filter(_is_called(event))["number"].to_list()
@@ -42,7 +46,7 @@ def one_event(snapshot: Snapshot, event: str | int, with_sections: bool = True) 
     rows = snapshot.record.events[found]
     starts, ends = rows["start"].to_numpy(), rows["end"].to_numpy()
     if len(found) > 1 and (not with_sections or rows["section"].is_duplicated().any() or starts.max() > ends.min()):
-        choices = [f"#{snapshot.event_ids[each]} ({dates.written(end)})" for each, end in zip(found, ends, strict=True)]
+        choices = [f"#{snapshot.event_ids[each]} ({_day_of(snapshot, each)})" for each in found]
         message = f"{len(found)} events are called {quoted(str(event))}; give one of {some(choices, 12)}"
         raise Refused(message, code="several-events")
     return found
@@ -58,7 +62,13 @@ def event_of_game(snapshot: Snapshot, game_id: int) -> int:
 def event_words(snapshot: Snapshot, sections: list[int]) -> str:
     record = snapshot.record
     title = record.event_title(sections[0]) if len(sections) == 1 else record.events["name"][sections[0]]
-    return f"{title or 'the games'} of {dates.written(record.events['end'][sections[0]]) or 'no date'}"
+    return f"{title or 'the games'} of {_day_of(snapshot, sections[0])}"
+
+
+def _day_of(snapshot: Snapshot, number: int) -> str:
+    """Return an event's last day or, while it has no result, its first."""
+    events = snapshot.record.events
+    return dates.written(events["end"][number]) or dates.written(events["start"][number]) or "no date"
 
 
 def games_of_event(snapshot: Snapshot, event: str | int, with_void: bool = False) -> tuple[str, pl.DataFrame]:
