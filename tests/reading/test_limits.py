@@ -393,5 +393,9 @@ def test_a_small_file_that_unpacks_to_millions_of_blank_lines(ending):
     assert "rows for each of its bytes" in refusal(Upload, "games.gz", packed)
 
 
+def test_a_compressed_text_has_its_own_limit_on_lines():
+    assert "2 rows for each of its bytes" in refusal(read, gzip.compress(HEADER + GAME + b"\n" * 400_000))
+
+
 def test_a_round_in_full_width_digits():
     assert ratingbook.read(io.StringIO("round,white,black,result\n３,Ann,Bob,1-0")).table["round"].item() == "3"

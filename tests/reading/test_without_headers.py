@@ -23,7 +23,8 @@ def read(text, *columns, **options):
     [
         "Ann,Bob,1-0 / Cy,Di,0-1 / Ed,Flo,½-½",
         "7;2025-03-01;Ann;1;0;Bob / 8;2025-03-01;Cy;0;1;Di / 9;2025-03-01;Ed;0,5;0,5;Flo",
-        "Ann,Bob,1. / Cy,Di,0. / Ed,Flo,0.5",
+        "Ann (White) beat Bob (Black) / Di (B) beat Cy (W) / Flo (b) ½-½ Ed (w)",
+        "Club night 19:30 / Ann - Bob 1-0 / Cy - Di 0-1 / Ed - Flo ½-½",
         "Ann,win,Bob / Cy,loss,Di / Ed,draw,Flo",
         "Ann - Bob,1-0 / Cy - Di,0-1 / Ed - Flo,½-½",
         "White,Black,Game / Ann,Bob,1-0 / Cy,Di,0-1 / Ed,Flo,½-½",
@@ -33,6 +34,8 @@ def read(text, *columns, **options):
         "Ed,Flo,Termination Game drawn by repetition",
         "player1_id,player2_id,winner_id / Ann,Bob,Ann / Cy,Di,Di / Ed,Flo,draw",
         "Ann - Bob 1 - 0 / Cy vs Di: 0-1 / *Ed – Flo, ½ - ½",
+        "Ann - Bob => 1 - 0 / Cy - Di -> 0 - 1 / Ed - Flo = ½-½",
+        "white,black,result / Ann (Seed 1),Bob (seed 12),1-0 / Cy,Di,0-1 / Ed,Flo,draw",
         "# Results / Kept by the secretary. / 1. Ann 1-0 Bob / 2. Cy 0:1 Di (on time) / 3. Ed 0.5-0.5 Flo",
         "- **Ann** beat Bob / - Di def. Cy by resignation / - Ed drew with Flo.",
         "Bob lost to Ann / Di beat Cy 1-0 / Ed vs Flo: draw",
@@ -52,6 +55,19 @@ def test_games_that_need_no_mapping(text):
     assert read(text) == THREE
 
 
+def test_bare_rows_with_the_first_players_points():
+    assert read("Ann,Bob,1. / Bob,Cy,0. / Cy,Ann,0.5") == ["Ann 1-0 Bob", "Bob 0-1 Cy", "Cy 1/2-1/2 Ann"]
+
+
+def test_a_winner_that_is_an_object_or_null():
+    games = [{"white": "Ann", "black": "Bob", "winner": each} for each in ({"name": "Bob"}, None)]
+    assert read(games, answers={"blank winner": "draw"}) == ["Ann 0-1 Bob", "Ann 1/2-1/2 Bob"]
+
+
+def test_both_players_of_a_line_keep_their_clubs():
+    assert read("Ann (Leeds) 1-0 Bob (York) (on time)") == ["Ann (Leeds) 1-0 Bob (York)"]
+
+
 def test_cells_parted_by_spaces():
     assert read("ann bob 1-0 / bob cy 0-1") == ["ann 1-0 bob", "bob 0-1 cy"]
     assert "no white, black or result" in refusal(read, "Ann Lee 1-0 / Bob Day 0-1")
@@ -60,7 +76,14 @@ def test_cells_parted_by_spaces():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Ann,Bob,1 / Cy,Di,0", "0 is a code"),
+        ("Ann,Bob,1 / Bob,Di,0", "0 is a code"),
+        ("45733,Ann,Bob,1-0", "--column date=1"),
+        ("Ann,Leeds,1 / Bob,York,0.5 / Cy,York,0", "has no header"),
+        ("Ann (B) 1-0 Bob (W)", "that player's or White's"),
+        ("Ann - Bob 1-0 / Cy - Di 0-1 / Ed - Flo 1-O", "line 3"),
+        ("Ann - Bob 1-0 / Cy - Di 0-1 / Ed - Flo 1-0 (not rated)", "line 3"),
+        (dict.fromkeys(("games", "recent"), ({"winner": "Ann", "loser": "Bob"},)), "both hold one game"),
+        ("white,black,winner / Ann,Bob,0 / Cy,Di,0.5", "0 is a code"),
         ("Ann,Bob,Leeds,1-0 / Cy,Di,York,0-1", "--column white=1 --column black=2 --column result=4"),
         ("Svart,Hvit,Utfall / Ann,Bob,1-0", "--column result=Utfall"),
         ("2025-03-01,Ann,Bob / 2025-03-01,Cy,Di", "--column winner=2 --column loser=3"),
@@ -79,6 +102,10 @@ def test_what_is_not_evident_is_asked(text, message):
 def test_a_line_may_tell_of_a_forfeit():
     text = "Ann - Bob 1-0 (forfeit) / Cy beat Di by default / Ed +/- Flo / Gil - Hal: postponed"
     assert read(text) == ["Ann +/- Bob", "Cy +/- Di", "Ed +/- Flo", "Gil * Hal"]
+
+
+def test_two_dashes_are_no_result_yet():
+    assert read("white,black,result / Ann,Bob,-- / Cy,Di,- -") == ["Ann * Bob", "Cy -/- Di"]
 
 
 def test_lines_and_json_take_dates_and_rounds_from_their_headings():

@@ -25,6 +25,7 @@ from ratingbook.model.report import Table
 PIECE = 8 * 2**20
 _BYTES_A_PLAYER = 250  # about five games
 _HEADER_WITHIN = 2**18  # bytes; more than a file's head can be as UTF-8
+_MOST_SPARE_CELLS = 1000
 Span = tuple[int, int]
 
 
@@ -80,6 +81,8 @@ class Pieces:
         width, positions = len(self._header.cells), self._header.positions
         if not piece.startswith(b"\n"):
             return None
+        if piece.count(self._separator.encode(), 1, piece.find(b"\n", 1)) > width + _MOST_SPARE_CELLS:
+            return None  # Polars makes a column for each cell of the first line
         if b'"' in piece and (f'{self._separator} "'.encode() in piece or b'\n "' in piece):
             return None  # Polars takes a quote mark after a space for part of the text
         rows = pl.scan_csv(

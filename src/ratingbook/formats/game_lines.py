@@ -37,7 +37,9 @@ _DATE = re.compile(
     rf"(?:[ T]\d\d:\d\d(?::\d\d)?)?\b|(?:\d\d?/\d\d?|{_DAY} {_MONTH}|{_MONTH} {_DAY})(?=: |:?$)))"
 )
 _AROUND = " :,;|–—-"
-_HEADER = ("home", "away", "result", "colour", "termination", "date", "round")
+_COLOUR = re.compile(r"(?i) \((?:w|white|b|black|n)\)")
+_IN_DOUBT = re.compile(r"(?i)\?|rated|casual|friendly|void|cancel")
+_HEADER = ("challenger", "defender", "result", "colour", "termination", "date", "round")
 
 
 class _Game(NamedTuple):
@@ -78,7 +80,7 @@ def _rows(file: InputFile, findings: Findings) -> Iterator[tuple[int, tuple[str,
         if own_date or (own_round and is_date_of_round):
             date, is_date_of_round = own_date if is_heading or own_round else "", bool(own_round)
         round_ = own_round or round_
-        if _tells_of_a_game(text) or not (is_heading or own_round):
+        if not is_heading or _SCORE.search(text) or _VERB.search(text):
             others[number] = text
     unread = [number for number, text in others.items() if _tells_of_a_game(text)]
     findings.at_rows(
@@ -112,8 +114,10 @@ def _without_date_and_round(text: str) -> tuple[str, str, str]:
 
 
 def _tells_of_a_game(text: str) -> bool:
+    if _VERB.search(text) or _SCORE.search(re.sub(r"\b\d\d?:[0-5]\d\b", "", text)):
+        return True
     says_result = not set(word_keys(text)).isdisjoint(words("win", "loss", "draw", "forfeit"))
-    return bool(_SCORE.search(text) or _VERB.search(text) or (says_result and re.search(BETWEEN_PLAYERS, text)))
+    return bool(re.search(BETWEEN_PLAYERS, text) and (says_result or re.search(r" [01½](?:\W\S*)?$", text)))
 
 
 def _game(text: str) -> _Game | None:
@@ -129,24 +133,36 @@ def _game(text: str) -> _Game | None:
         return None
     first, second = (re.sub(r"(?<=\D) (\d{3,4})$", r" (\1)", name.strip(_AROUND)) for name in game[:2])
     remark = game.remark.strip(_AROUND + "().")
-    return game._replace(first=first, second=second, remark=remark) if _is_name(first) and _is_name(second) else None
+    game = _with_colours(game._replace(first=first, second=second, remark=remark))
+    return game if game and _is_name(game.first) and _is_name(game.second) and not _IN_DOUBT.search(remark) else None
+
+
+def _with_colours(game: _Game) -> _Game | None:
+    """Read `(W)` and `(B)` behind the names. One alone is not clear, as B is White in French, or a second team."""
+    marks = [found[0][2].lower() for name in game[:2] if (found := _COLOUR.search(name))]
+    if not marks:
+        return game
+    if sorted(marks) != ["b", "w"]:
+        return None
+    first, second = (_COLOUR.sub("", name) for name in game[:2])
+    return game._replace(first=first, second=second, colour="white" if marks[0] == "w" else "black")
 
 
 def _by_score(text: str, score: re.Match[str]) -> _Game | None:
-    before, after = text[: score.start()].rstrip(_AROUND + "(="), text[score.end() :]
+    before, after = text[: score.start()].rstrip(_AROUND + "(=>→"), text[score.end() :]
     pair = re.split(BETWEEN_PLAYERS, before)
     if len(pair) == 1 and (rated := _RATED_PAIR.fullmatch(before)):
         pair = [rated[1], rated[2]]
     if len(pair) == 2:
         return _Game(pair[0], pair[1], score[0], "white", after)
-    second, remark = _parted(after)
+    second, remark = _parted(after, before)
     return _Game(before, second, score[0], "white", remark) if len(pair) == 1 and after.startswith(" ") else None
 
 
 def _by_verb(text: str, verb: re.Match[str], score: re.Match[str] | None) -> _Game | None:
     if score and score.start() < verb.end():
         return None
-    second, remark = _parted(text[verb.end() : score.start() if score else None].rstrip(" (.!"))
+    second, remark = _parted(text[verb.end() : score.start() if score else None].rstrip(" (.!"), text[: verb.start()])
     remark += text[score.end() :] if score else ""
     high, low = "1", "0"
     if score and (points := read_match_score(score[0])) and read_result(score[0]) is None:
@@ -156,7 +172,8 @@ def _by_verb(text: str, verb: re.Match[str], score: re.Match[str] | None) -> _Ga
     points_of = (high, low) if verb["win"] else (low, high) if verb["loss"] else ("½", "½")
     # The colours are unknown, so the name that sorts first stands as White, as in a sheet of winners and losers.
     sides = sorted(zip((text[: verb.start()], second), points_of, strict=True), key=lambda side: side[0].lower())
-    return _Game(sides[0][0], sides[1][0], f"{sides[0][1]}-{sides[1][1]}", "", remark)
+    result = f"{sides[0][1]}-{sides[1][1]}"
+    return _Game(sides[0][0], sides[1][0], {"1-0": "win", "0-1": "loss"}.get(result, result), "", remark)
 
 
 def _by_last_words(text: str) -> _Game | None:
@@ -166,10 +183,14 @@ def _by_last_words(text: str) -> _Game | None:
     return _Game(pair[0], pair[1], result.strip(".*_"), "white") if len(pair) == 2 else None
 
 
-def _parted(text: str) -> tuple[str, str]:
-    """Return the name with which a text begins, and any remark behind it. A rating in brackets stays with the name."""
-    name, *remark = _REMARK.split(text, maxsplit=1)
-    return name, "".join(remark)
+def _parted(text: str, opponent: str) -> tuple[str, str]:
+    """Return the name with which a text begins, and any remark behind it.
+
+    Brackets belong to the name if they hold a rating, or if the opponent's name has some too.
+    """
+    start = text.find(")") + 1 if opponent.endswith(")") and not means_unplayed(text.partition("(")[2]) else 0
+    remark = _REMARK.search(text, start)
+    return (text[: remark.start()], text[remark.end() :]) if remark else (text, "")
 
 
 def _is_name(text: str) -> bool:

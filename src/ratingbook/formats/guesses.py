@@ -10,7 +10,7 @@ from ratingbook.model.dates import is_date
 from ratingbook.model.results import Result, read_match_score, read_result
 from ratingbook.model.vocabulary import word_key, words
 
-_MOST_COLUMNS, _MOST_ROWS = 40, 20
+_MOST_COLUMNS, _MOST_ROWS = 40, 50
 _OUTCOMES = words("white", "black", "draw", "win", "loss")
 Rows = Sequence[Sequence[str]]
 Test = Callable[[str], bool]
@@ -79,7 +79,7 @@ def mapping(found: Mapping[str, int], rows: Rows, layout: Layout) -> dict[str, i
         columns.take("player", columns.fitting(_is_name))
         columns.take("rating", columns.fitting(_is_rating))
     elif layout.kind == GAMES.kind:
-        columns.take("date", columns.fitting(_is_date))
+        columns.take("date", columns.fitting(_is_date) or columns.fitting(_may_count_days))
         _guess_players(columns)
         if not columns.has_result:
             _guess_result(columns)
@@ -118,7 +118,7 @@ def _guess_result(columns: _Columns) -> None:
     if not columns.has_result:
         columns.take_if_alone("result", _is_share)
     if not columns.has_result:
-        columns.take("winner", columns.fitting(lambda text: text in players or _is_side(text) or text == "0"))
+        columns.take_if_alone("winner", lambda text: text in players or _is_side(text) or text == "0")
     if not columns.has_result and not columns.unexplained() and columns.told.keys() >= {"white", "black"}:
         columns.told |= {"winner": columns.told.pop("white"), "loser": columns.told.pop("black")}
 
@@ -137,7 +137,7 @@ def evident(found: Mapping[str, int], rows: Rows, has_header: bool) -> dict[str,
             columns.told["result"] = texts.pop(1)
         if "pairing" not in columns.told and len(texts) == 2 and set(texts) <= set(columns.fitting(_is_name)):
             columns.told |= {"white": texts.pop(0), "black": texts.pop()}
-        if texts or columns.fitting(_is_date):
+        if texts or columns.fitting(_is_date) or ("date" not in columns.told and columns.fitting(_may_count_days)):
             return {}
     return {} if _lacks(columns, GAMES) else columns.told
 
@@ -149,11 +149,17 @@ def _tell_result(columns: _Columns, has_header: bool) -> None:
     shares = columns.fitting(_is_share)
     if len(shares) == 2 and _add_up_to_one(*(columns.texts[at] for at in shares)):
         columns.take_scores(shares)
-    elif len(shares) == 1 and not has_header:
+    elif len(shares) == 1 and not has_header and _play_both_sides(columns):
         results = {read_result(text) for text in columns.texts[shares[0]]}
         # With no halves the numbers could be codes, and as winners they are asked about.
         if Result.DRAW in results or Result.BLACK_WINS in results:
             columns.take("result" if Result.DRAW in results else "winner", shares)
+
+
+def _play_both_sides(columns: _Columns) -> bool:
+    """Whether a name stands in two columns. In standings, which also have one column of points, none does."""
+    names = [set(columns.texts[at]) - {""} for at in columns.fitting(_is_name)]
+    return sum(map(len, names)) > len(set().union(*names))
 
 
 def _columns(rows: Rows) -> list[tuple[str, ...]]:
@@ -184,6 +190,11 @@ def _is_rating(text: str) -> bool:
 def _is_date(text: str) -> bool:
     """A score such as 2-1, or a short number, is rather no date."""
     return not re.fullmatch(r"\d{1,7}|\d\d?[-.]\d\d?|1/2", text) and is_date(text)
+
+
+def _may_count_days(text: str) -> bool:
+    """Whether a number could be a spreadsheet's day, a date such as 250317 or a Unix time, as well as an id."""
+    return re.fullmatch(r"(?:4\d{4}|[12]\d[01]\d[0-3]\d|1\d{9}(?:\d{3})?)(?:\.\d+)?", text) is not None
 
 
 def _is_points(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from ratingbook.formats import grids, headers, layouts
 from ratingbook.formats.crosstables import documents, limits
@@ -13,22 +13,30 @@ from ratingbook.formats.layouts import Layout
 from ratingbook.model.dates import is_date
 from ratingbook.model.report import Table
 from ratingbook.model.vocabulary import word_key, words
+from ratingbook.model.wording import quoted
 
 Row = dict[str, str]
 _HANDED_DOWN = ("date", "round", "event", "section", "time_control")
 _PLAYERS = ("white", "black", "home_player", "away_player", "winner", "loser")
 
 
+class _List(NamedTuple):
+    key: str
+    rows: list[Row]
+    are_games: bool
+
+
 def recognises(file: InputFile) -> bool:
-    return re.match(r'\s*(?:\[\s*)?\{\s*"', file.head) is not None
+    return re.match(r'(?:(?:```|//).*\n)?\s*(?:\[\s*)?\{\s*"', file.head) is not None
 
 
 def tables(file: InputFile) -> list[Table]:
     """Return one table of all the lists that hold games. If none does, the longest is refused with a mapping to try."""
     layout, objects = layouts.GAMES.under(file.options), documents.load(file)
-    lists = list(_lists(objects, {}, layout))
-    rows = [row for each, are_games in lists if are_games for row in each]
-    rows = rows or max((each for each, _ in lists), key=len, default=[])
+    lists = list(_lists("", objects, {}, layout))
+    _refuse_copies(file, [each for each in lists if each.are_games])
+    rows = [row for each in lists if each.are_games for row in each.rows]
+    rows = rows or max((each.rows for each in lists), key=len, default=[])
     if not (header := _keys(rows)):
         return []
     limits.check(file.name, cells=len(header) * len(rows))
@@ -37,14 +45,26 @@ def tables(file: InputFile) -> list[Table]:
     return [grids.table_from_rows(file.name, enumerate(cells), layout, "game")]
 
 
-def _lists(value: Any, above: Row, layout: Layout) -> Iterator[tuple[list[Row], bool]]:
-    """Yield each list of objects, and whether they are games. `above` is the date or round under which it stands."""
+def _refuse_copies(file: InputFile, lists: Sequence[_List]) -> None:
+    """A list such as `recent` repeats some of `games`. Lists such as `round 1` and `round 2` are of one kind."""
+    kinds: dict[tuple[tuple[str, str], ...], str] = {}
+    for each in lists:
+        kind = re.sub(r"\d", "", each.key)
+        for row in each.rows:
+            if (other := kinds.setdefault(tuple(row.items()), kind)) != kind:
+                file.refuse(
+                    f"{quoted(other)} and {quoted(kind)} both hold one game; remove the list that repeats games"
+                )
+
+
+def _lists(name: str, value: Any, above: Row, layout: Layout) -> Iterator[_List]:
+    """Yield each list of objects. `above` is the date or round under which it stands."""
     members = list(value.items()) if isinstance(value, dict) else [("", each) for each in value]
     rows = [_dated(key, above) | _flat(each) for key, each in members if isinstance(each, dict)]
     # An object is a list too if it holds nothing but objects, each under its id.
     if rows and (isinstance(value, list) or len(rows) == len(members)):
         are_games = not headers.header_at(0, _keys(rows), layout).lacks
-        yield rows, are_games
+        yield _List(name, rows, are_games)
         if are_games:
             return
     if isinstance(value, dict):
@@ -53,7 +73,7 @@ def _lists(value: Any, above: Row, layout: Layout) -> Iterator[tuple[list[Row], 
         above = above | {name: own[at][1] for name, at in columns.items() if name in _HANDED_DOWN}
     for key, each in members:
         if isinstance(each, dict | list):
-            yield from _lists(each, _dated(key, above), layout)
+            yield from _lists(key, each, _dated(key, above), layout)
 
 
 def _dated(key: str, above: Row) -> Row:
@@ -61,7 +81,11 @@ def _dated(key: str, above: Row) -> Row:
 
 
 def _keys(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(key for row in rows for key in row))
+    """A `winner` that is null in a draw, and otherwise an object, gives way to `winner name`."""
+    keys = dict.fromkeys(key for row in rows for key in row)
+    filled = {key for row in rows for key, text in row.items() if text}
+    objects = {key.rpartition(" ")[0] for key in filled}
+    return [key for key in keys if key in filled or key not in objects]
 
 
 def _flat(fields: Fields, inner: bool = False) -> Row:

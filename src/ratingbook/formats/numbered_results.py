@@ -12,7 +12,7 @@ from ratingbook.formats.headers import Header
 from ratingbook.formats.outcome_words import says_draw
 from ratingbook.model.dictionaries import text_type
 from ratingbook.model.report import Table
-from ratingbook.model.results import read_match_score, read_result
+from ratingbook.model.results import Result, read_match_score, read_result
 from ratingbook.model.wording import quoted
 
 _WIN, _DRAW, _LOSS, _PENDING = "1-0", "1/2-1/2", "0-1", "*"
@@ -42,7 +42,7 @@ class NumberedResults:
             self._settle_match_scores()
 
     def _settle_winners(self) -> None:
-        numbers = self._numbers("winner")
+        numbers = {text for text in self._numbers("winner") if read_result(text) != Result.DRAW}
         has_numbers_for_names = not self._texts("white").union(self._texts("home_player")).isdisjoint("012")
         is_clear = "0" not in numbers or ("2" in numbers and self._are_players_numbered) or has_numbers_for_names
         if numbers <= set("012") and not is_clear:

@@ -25,7 +25,7 @@ NOBODY_KEYS = (
 BYE_WITH_REMARK = rf"(?i)^(?:{'|'.join(words('bye'))})\s*(?:[(\[:½]|[-–] )"
 _UNSEEN = r"\p{Cc}\u200b\ufeff\u202a-\u202e\u2066-\u2069"
 CHESS_TITLE = r"(?:[WA]?(?:GM|IM|FM|CM)|W?NM|SIM|CCM)"
-_RATING_BEHIND = r"\s*[(\[]\s*(?:[0-9]{3,4}(?:[Pp/][0-9]{0,2})?|(?i:unr\.?|unrated))\s*[)\]]$"
+_RATING_BEHIND = r"\s*[(\[]\s*(?:[0-9]{3,4}(?:[Pp/][0-9]{0,2})?|(?i:unr\.?|unrated|seed [0-9]{1,3}))\s*[)\]]$"
 _RATING_BESIDE_A_CLUB = r"\((?:([^(),]+),\s*[0-9]{3,4}\s*(?:,[^()]*)?|[0-9]{3,4},\s*([^()]+))\)$"
 _NO_ID = ("", "-", "–", "—", "?", "N/A", "#N/A", "NA", "NEW", "NONE", "TBC", "TBA", "TBD", "NAN", "NULL", "UNKNOWN")
 _SUFFIX = r"(?i),\s*(jr|sr|ii|iii|iv)\.?$"
@@ -81,7 +81,7 @@ def first_name_first(name: pl.Expr) -> pl.Expr:
 
 
 def undecorated(name: pl.Expr, any_case: bool = False) -> pl.Expr:
-    """Take off a rating in brackets behind a name, and a chess title in front.
+    """Take off a rating or a seeding in brackets behind a name, and a chess title in front.
 
     A title stays if only one word follows it, as `FM Smith` and `CM Smith` may be two people's initials.
     A club in the brackets stays, as it may tell namesakes apart.

@@ -56,6 +56,8 @@ def read_result(text: str) -> Result | None:
     """None if the text is no result."""
     if text in WRITTEN:  # spares a club's run the compiling of the patterns below
         return Result(WRITTEN.index(text))
+    if text == "--":  # a blank, unlike the `- -` and `-:-` of a double forfeit
+        return Result.PENDING
     text = unicodedata.normalize("NFKC", text).lower().replace("⁄", "/")
     if (parts := re.fullmatch(r"([^a-z,(]+[-–:][^a-z,(]+)[,(]\s*([a-z].*)", text)) and tells_of_play(parts[2]):
         text = parts[1]
