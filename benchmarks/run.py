@@ -8,7 +8,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-TOPICS = ("rating", "calls", "rulebooks", "crosstables", "many_files", "book", "analysis", "site_pages", "shapes")
+TOPICS = (
+    "rating",
+    "calls",
+    "rulebooks",
+    "crosstables",
+    "many_files",
+    "book",
+    "standings",
+    "analysis",
+    "site_pages",
+    "shapes",
+)
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does; idle threads would count as CPU time

@@ -13,7 +13,15 @@ ROOT = Path(__file__).parents[1]
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/tutorial.md", "docs/python.md", "docs/record.md", "docs/reading.md", "docs/postal-league.md"],
+    [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/python.md",
+        "docs/record.md",
+        "docs/reading.md",
+        "docs/standings.md",
+        "docs/postal-league.md",
+    ],
 )
 def test_examples(page, run, tmp_path, monkeypatch):
     """A `csv NAME` block is saved as that file. In a `console` block, ... stands for any lines.

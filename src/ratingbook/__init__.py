@@ -9,17 +9,24 @@ if TYPE_CHECKING:
     from ratingbook.office.audit import audit
     from ratingbook.office.book import Book
     from ratingbook.office.rating import rate, read
+    from ratingbook.views.highlights import Highlights
     from ratingbook.views.ratings import Ratings
+    from ratingbook.views.season import SeasonTable
+    from ratingbook.views.standings import SectionStandings, Standings
 
 __all__ = [
     "Book",
     "Busy",
     "Choice",
+    "Highlights",
     "Misused",
     "Problem",
     "Ratings",
     "Refused",
+    "SeasonTable",
+    "SectionStandings",
     "Stale",
+    "Standings",
     "audit",
     "backtest",
     "health",
@@ -36,7 +43,10 @@ _HOMES = {
     "office.audit": ("audit",),
     "office.book": ("Book",),
     "office.rating": ("rate", "read"),
+    "views.highlights": ("Highlights",),
     "views.ratings": ("Ratings",),
+    "views.season": ("SeasonTable",),
+    "views.standings": ("SectionStandings", "Standings"),
 }
 
 

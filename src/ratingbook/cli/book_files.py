@@ -15,7 +15,7 @@ from ratingbook.cli.output import show, tell, working
 from ratingbook.model.problems import Misused
 
 commands = typer.Typer()
-export = typer.Typer(help="Write the book, a list or an event for other programs.", no_args_is_help=True)
+export = typer.Typer(help="Write the book, a list, an event or a table for other programs.", no_args_is_help=True)
 commands.add_typer(export, name="export")
 
 _KEPT_OPTIONS = (
@@ -178,7 +178,9 @@ def export_book(path: Target, book: BookPath = None) -> None:
 @views.takes_filters
 def export_list(
     path: Target,
-    form: Annotated[Text, option("--format", "csv|xlsx|json|pairing", "By default the path's ending says.")] = None,
+    form: Annotated[
+        Text, option("--format", "csv|xlsx|json|html|pairing", "By default the path's ending says.")
+    ] = None,
     as_of: options.AsOf = None,
     published: views.Published = None,
     without_matches: options.WithoutMatches = False,
@@ -187,7 +189,7 @@ def export_list(
     overwrite: Overwrite = False,
     book: BookPath = None,
 ) -> None:
-    """Write a rating list as CSV, xlsx, JSON, or a file for pairing programs (.txt).
+    """Write a rating list as CSV, xlsx, JSON, a web page for the public, or a file for pairing programs (.txt).
 
     Example: ratingbook export list june.xlsx --published 2025-06-30
     """

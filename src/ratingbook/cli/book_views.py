@@ -25,6 +25,9 @@ takes_filters = gathers(
 )
 Event = Annotated[Text, option("--event", "EVENT", "One event, by name or as '#12'.")]
 
+FromDate = Annotated[Text, option("--from", "DATE", "Only games on or after this day.")]
+ToDate = Annotated[Text, option("--to", "DATE", "Only games on or before this day.")]
+
 
 @commands.command("list")
 @takes_filters
@@ -86,6 +89,8 @@ def explain(
 def games(
     player: Annotated[Text, option("--player", "PLAYER", "One player's games.")] = None,
     event: Event = None,
+    from_date: FromDate = None,
+    to_date: ToDate = None,
     pending: Annotated[bool, option("--pending", None, "Only games that have no result yet.")] = False,
     void: Annotated[bool, option("--void", None, "The void games, in place of the rest.")] = False,
     form: OutputFormat = Format.TABLE,
@@ -96,7 +101,9 @@ def games(
     Example: ratingbook games --player "Ann Lee"
     """
     with working("Reading"):
-        table = open_book(book).games(player, event=event, void=void, pending=pending)
+        table = open_book(book).games(
+            player, event=event, from_date=from_date, to_date=to_date, void=void, pending=pending
+        )
     brief = ("event_start", "event_end", "event_id", "white_player", "black_player")
     show(table.drop(brief) if form == Format.TABLE else table, form, None if len(table) else lambda: "No games.")
 

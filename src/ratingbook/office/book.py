@@ -1,6 +1,5 @@
 """The book: a ledger of results that takes corrections, and the ratings that follow from it."""
 
-import os
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
@@ -23,10 +22,12 @@ from ratingbook.model.state import Draft, empty_state
 from ratingbook.office import configuring
 from ratingbook.office.book_changes import Changes, Event, Player
 from ratingbook.office.book_sections import Sections
+from ratingbook.office.book_tables import PathLike, Tables
 from ratingbook.office.transaction import login_name
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import queries, rating_lists
-from ratingbook.views.book_list import Filters, RatingList
+from ratingbook.views.book_list import Filters, RatingList, check_filters
+from ratingbook.views.days import Days
 from ratingbook.views.event_lookup import one_event
 from ratingbook.views.explanation import Explanation
 from ratingbook.views.player import PlayerProfile
@@ -36,10 +37,8 @@ if TYPE_CHECKING:
     from ratingbook.views.checkup import Checkup
     from ratingbook.views.since.movement import Movement
 
-PathLike = str | os.PathLike[str]
 
-
-class Book(Changes, Sections):
+class Book(Changes, Sections, Tables):
     """One SQLite file. Opening is cheap, no connection is held between calls, and threads may share a Book.
 
     Every method that changes the book takes `dry_run`, `reason`, `who` and `expect`, and returns a Change.
@@ -129,8 +128,7 @@ class Book(Changes, Sections):
         **filters: Unpack[Filters],
     ) -> RatingList:
         """The live list, that of a date as the book now has it, or the one `published` on a date (or "last")."""
-        if unknown := set(filters) - set(Filters.__annotations__):
-            raise Misused(f"there is no filter {', '.join(sorted(unknown))}")
+        check_filters(filters)
         if published is None:
             return rating_lists.current(self._loaded(), _scope(as_of, without_matches), filters)
         if as_of is not None or without_matches:
@@ -141,10 +139,17 @@ class Book(Changes, Sections):
         return [date_of(each.day) for each in self.snapshot().publications]
 
     def games(
-        self, player: Player | None = None, *, event: Event | None = None, void: bool = False, pending: bool = False
+        self,
+        player: Player | None = None,
+        *,
+        event: Event | None = None,
+        from_date: Day | None = None,
+        to_date: Day | None = None,
+        void: bool = False,
+        pending: bool = False,
     ) -> pl.DataFrame:
         """The games table, with `id`, `event_id`, `white_player` and `black_player`. `void` gives the void ones."""
-        return queries.games(self.snapshot(), player, event, void, pending)
+        return queries.games(self.snapshot(), player, event, void, pending, Days.between(from_date, to_date))
 
     def events(self) -> pl.DataFrame:
         return queries.events(self.snapshot())
@@ -220,10 +225,18 @@ class Book(Changes, Sections):
     def export_list(
         self, path: PathLike, form: str | None = None, *, overwrite: bool = False, **which: Any
     ) -> "Exported":
-        """As csv, xlsx, json or pairing; by default the path's ending says which. Other keywords are of `ratings`."""
+        """As csv, xlsx, json, html or pairing; by default the path's ending says which.
+
+        Other keywords are of `ratings`. A web page shows only what the public site would.
+        """
         from ratingbook.office import export
 
         ratings, now, path = self.ratings(**which), self.snapshot(), self._not_the_book(path)
+        if export.list_form(path, form) == "html":
+            from ratingbook.views.public.list_printout import list_printout
+
+            scope = _scope(which.get("as_of"), which.get("without_matches", False))
+            return self._export(list_printout(now, ratings, scope), path, form, overwrite)
         table = export.with_ids_for_form(ratings.table, path, form, now.record, now.rulebook.body)
         done = export.export_list(table, path, form, day=ratings.as_of, overwrite=overwrite)
         if now.initials_only.any():

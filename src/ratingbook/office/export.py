@@ -1,4 +1,4 @@
-"""Events and rating lists written for other programs. No file is replaced unless the caller says so."""
+"""Events, rating lists and other tables written for other programs. No file is replaced unless the caller says so."""
 
 import io
 import os
@@ -28,10 +28,12 @@ from ratingbook.office.export_sections import commonest_control, fide_title, ids
 from ratingbook.rulebooks import governing_rulebook, open_rulebook
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.games import games_table
+from ratingbook.views.printout import Printout
 
 # Each form, with the endings that ask for it. A path with no ending is a folder for the DBF files.
 EVENT_FORMS = {"trf": (".trf", ".txt", ".trfx"), "dbf": ("", ".zip"), "csv": (".csv",), "xlsx": (".xlsx",)}
-LIST_FORMS = {"csv": (".csv",), "xlsx": (".xlsx",), "json": (".json",), "pairing": (".txt",)}
+TABLE_FORMS = {"csv": (".csv",), "xlsx": (".xlsx",), "json": (".json",), "html": (".html", ".htm")}
+LIST_FORMS = {**TABLE_FORMS, "pairing": (".txt",)}
 
 
 class Exported(NamedTuple):
@@ -84,14 +86,24 @@ def export_list(
     overwrite: bool = False,
 ) -> Exported:
     """Write a ratings table in one of LIST_FORMS. A file for pairing programs holds one list, by default the first."""
-    return _save(list_files(table, _form(path, form, LIST_FORMS), list_name=list_name, day=day), Path(path), overwrite)
+    return _save(list_files(table, list_form(path, form), list_name=list_name, day=day), Path(path), overwrite)
+
+
+def export_printout(printout: Printout, path: str | os.PathLike[str], form: str | None, overwrite: bool) -> Exported:
+    """Write a view in one of TABLE_FORMS; by default the path's ending says which."""
+    return _save(ExportFiles({"": printout.file(_form(path, form, TABLE_FORMS))}, []), Path(path), overwrite)
+
+
+def list_form(path: str | os.PathLike[str], form: str | None) -> str:
+    """Return which of LIST_FORMS is meant, or raise Misused."""
+    return _form(path, form, LIST_FORMS)
 
 
 def with_ids_for_form(
     table: pl.DataFrame, path: str | os.PathLike[str], form: str | None, record: Record, body: str | None
 ) -> pl.DataFrame:
     """Return the list to write. For pairing programs, a player's id is the rating body's if they have one."""
-    if not body or _form(path, form, LIST_FORMS) != "pairing":
+    if not body or list_form(path, form) != "pairing":
         return table
     official = ids_in_scheme(record, body)
     known = record.aliases.filter(pl.col("id") != "").select("player", "id").iter_rows()
@@ -132,7 +144,9 @@ def list_files(table: pl.DataFrame, form: str, *, list_name: str | None = None, 
     if list_name is not None and list_name not in lists:
         raise Refused(f"nobody is on a list called {quoted(list_name)}; choose from {some(lists, 9)}")
     table = table.drop("number", strict=False).filter(pl.col("list").is_in([list_name] if list_name else lists))
-    if _form("", form, LIST_FORMS) != "pairing":
+    if form == "html":
+        raise Misused("a web page is made from a book, which knows whose details to withhold; use Book.export_list")
+    if list_form("", form) != "pairing":
         return ExportFiles({"": table_bytes(table, form, "Ratings")}, [])
     notes = [f"The file holds the {lists[0]} list only."] * (list_name is None and len(lists) > 1)
     rated = table.filter(pl.col("list").is_in([list_name] if list_name else lists[:1]), pl.col("rating").is_not_null())

@@ -15,6 +15,7 @@ from ratingbook.model.people import DETAILS
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
 from ratingbook.model.wording import quoted
+from ratingbook.views.days import Days
 from ratingbook.views.event_lookup import known_events, void_games
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.explanation import Explanation
@@ -24,7 +25,7 @@ from ratingbook.views.rating_lists import live_ratings
 
 
 def games(
-    snapshot: Snapshot, player: str | int | None, event: str | int | None, void: bool, pending: bool
+    snapshot: Snapshot, player: str | int | None, event: str | int | None, void: bool, pending: bool, days: Days
 ) -> pl.DataFrame:
     """Return the games table with the book's ids. `void` gives the void games in place of the others."""
     if void:
@@ -35,6 +36,8 @@ def games(
         wanted &= ((pl.col("white") == number) | (pl.col("black") == number)) & (number >= 0)
     if event is not None:
         wanted &= pl.col("event").is_in(known_events(snapshot, event))
+    if days != Days():
+        wanted &= days.holds(pl.col("day"))
     if pending:
         wanted &= pl.col("result") == Result.PENDING.value
     rows = record.games.with_columns(id=snapshot.game_ids).filter(wanted)
