@@ -25,6 +25,8 @@ _BY_PLACE, _BY_COLOUR = ("home_team", "away_team"), ("white_team", "black_team")
 
 def with_teams(found: Mapping[str, int], header: Sequence[str], mapped: Collection[str]) -> dict[str, int]:
     """Keep the teams and the board only if the table shows which player is in which team."""
+    if found.keys().isdisjoint((*HEADERS, "home_player")):
+        return dict(found)
     columns, keys = dict(found), [word_key(cell) for cell in header]
     for side, team in zip(("home", "away"), _BY_PLACE, strict=True):
         # Beside `Home player` or `White team`, a bare `Home` is the team.

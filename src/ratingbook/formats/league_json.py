@@ -14,12 +14,13 @@ from ratingbook.model.wording import quoted
 NAME = "the English league system's JSON"
 _COLUMNS = ("home_team", "away_team", "round", "board", "home_colour", "home_player", "away_player", "result")
 _BOARD = re.compile(r"\s*([^(]*?)\s*(?:\(\s*(\w*)\s*\))?\s*")  # 1 ( B ), with the home player's colour
+_SCORE = re.compile(r"[\d½+=]|-\s*[-/]")  # a board that is still to be played has none
 _ROUND = re.compile(r"Round ([0-9]+)\s*$")
 _HOME, _AWAY = 2, 4  # in the header
 
 
 def recognises(file: InputFile) -> bool:
-    return file.head.lstrip()[:1] in ("[", "{") and '"hname"' in file.head and '"header"' in file.head
+    return file.head.lstrip().startswith(("[", "{", "```", "//")) and '"hname"' in file.head and '"header"' in file.head
 
 
 def read(file: InputFile) -> list[Report]:
@@ -32,7 +33,9 @@ def read(file: InputFile) -> list[Report]:
         for board in documents.objects(card, "data"):
             label = documents.text(board, "board")
             parts = _BOARD.fullmatch(label[:40])
-            players = (documents.text(board, name) for name in ("hname", "aname", "result"))
+            result = documents.text(board, "result")
+            result = result if _SCORE.search(result) else "*"
+            players = (documents.text(board, "hname"), documents.text(board, "aname"), result)
             rows.append(
                 (home, away, found[1] if found else "", *(parts.groups("") if parts else (label, "")), *players)
             )

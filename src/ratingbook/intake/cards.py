@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -24,7 +25,7 @@ from ratingbook.model.vocabulary import word_key, words
 from ratingbook.model.wording import quoted
 
 NO_GAME = -1
-_ABSENT = {*names.NOBODY_KEYS, *words("forfeit"), "def", "noplayer"}
+_ABSENT = {*names.NOBODY_KEYS, *words("forfeit"), "def", "noplayer", "notnamed"}
 _IS_WHITE = {
     **dict.fromkeys(("w", "true", *words("white")), True),
     **dict.fromkeys(("b", "false", *words("black")), False),
@@ -33,6 +34,7 @@ _WINS = {
     "white": (Result.WHITE_WINS, Result.WHITE_BY_FORFEIT, Result.DOUBLE_FORFEIT),
     "black": (Result.BLACK_WINS, Result.BLACK_BY_FORFEIT, Result.DOUBLE_FORFEIT),
 }
+_TOTAL = r"(?i)^(?:totals?|(?:match |final )?score):?$"
 _SAID_ONCE = ("home_team", "away_team", "date", "event", "section", "round")
 
 
@@ -76,7 +78,7 @@ def read_cards(proposal: Proposal, reports: Sequence[Report], titles_given: dict
 
 
 def _read(proposal: Proposal, at: int, report: Report, titles_given: dict[str, str]) -> list[CardRow]:
-    report.cells = _with_absent_players(_with_teams_repeated(report.rows))
+    report.cells = _with_absent_players(_with_teams_repeated(_without_totals(report.rows)))
     # `read_rows` reports what is wrong with the columns that all games have.
     shared = Cells(Table("", report.rows, report.locate), proposal.reading, Findings(), ("date", "event_end"))
     own = Cells(Table(report.source, report.rows, report.locate), proposal.reading, proposal.findings, ())
@@ -135,7 +137,7 @@ def _is_header_again(teams: pl.Series) -> np.ndarray:
 
 
 def _read_board(text: str) -> int | None:
-    found = re.fullmatch(r"[^\d-]*([0-9]{1,4})(?:\.0)?(?:[^\d.].*|\.)?", text)
+    found = re.fullmatch(r"[^\d-]*([0-9]{1,4})(?:\.0)?(?:[^\d.].*|\.)?", normalize("NFKC", text))
     return 0 if not text else int(found[1]) if found and 0 < int(found[1]) <= MOST_BOARDS else None
 
 
@@ -145,6 +147,18 @@ def _is_absent(players: pl.Series) -> pl.Series:
 
 def _text(name: str) -> pl.Expr:
     return pl.col(name).cast(pl.String).fill_null("").str.strip_chars()
+
+
+def _without_totals(rows: pl.DataFrame) -> pl.DataFrame:
+    """Empty the line under a card that gives the match's score."""
+    says_total = [_text(name).str.contains(_TOTAL) for name in ("white", "black", "board") if name in rows.columns]
+    has_no_player = [says | (_text(name) == "") for says, name in zip(says_total, ("white", "black"), strict=False)]
+    is_total = rows.select(pl.any_horizontal(says_total) & pl.all_horizontal(has_no_player)).to_series()
+    if not is_total.any():
+        return rows
+    return rows.with_columns(
+        pl.when(is_total).then(pl.lit("")).otherwise(_text(name)).alias(name) for name in ("white", "black", "result")
+    )
 
 
 def _with_teams_repeated(rows: pl.DataFrame) -> pl.DataFrame:

@@ -15,6 +15,7 @@ from ratingbook.intake.known_games import PERIODS
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model.arrays import Flags, Ints, run_starts, stable_order
 from ratingbook.model.dates import NO_DAY, period_ends
+from ratingbook.model.leagues import SEASON
 from ratingbook.model.problems import Locate
 from ratingbook.model.results import Result
 from ratingbook.model.tables import EVENT_DETAILS, HEADING_COLUMNS, TABLES
@@ -242,6 +243,13 @@ class Placer:
             if has_no_start and 0 < games.round.max() < event.lowest_round and 0 < event.first - day < PAUSE:
                 return True  # these rows are its earlier rounds
             return event.start <= day <= event.end or (day == NO_DAY and event.open_pairings > 0)
+        if heading.get("league") and rule not in PERIODS:
+            # A season has long pauses, and its teams meet again. One that the officer has made longer ends at a pause.
+            if NO_DAY in (day, event.first) or self._rulebook.slow_games:
+                return True
+            if event.last - event.first >= SEASON:
+                return max(day - event.last, event.first - day) < PAUSE
+            return max(day, event.last) - min(day, event.first) < SEASON
         if rule in PERIODS or not heading["title"] or (is_unnamed(heading["title"]) and rule != "named"):
             first, this = period_ends(np.array([event.first, day]), rule or "day")
             return bool(first == this or event.first <= day <= event.last)

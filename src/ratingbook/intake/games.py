@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -26,6 +27,9 @@ from ratingbook.model.results import Result
 from ratingbook.model.tables import GAME_COLUMNS, HEADING_COLUMNS
 from ratingbook.model.wording import count, quoted
 
+if TYPE_CHECKING:
+    from ratingbook.intake.leagues import MatchCards
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -46,17 +50,25 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     names, printed = [sources.name_of(each.source) for each in reports], [each.printed for each in reports]
     cut_names, first = {name for each in reports for name in each.cut_names}, Place(reports[0].source)
     has_user_names = np.array([each.user_names for each in reports])
+    cards = _match_cards(proposal, reports)
     rows = read_rows(proposal, reports)
+    if cards:
+        cards.find(rows, delivery.chosen)
     reports.clear()
     if delivery.chosen is not None:
         rows, printed = chosen_rows.only(rows, printed, np.array(delivery.chosen))
     if rows.games.is_empty():
-        if not findings.problems and not proposal.counts["rosters"]:
+        if cards and not findings.problems and proposal.purpose == Purpose.KEEP:
+            cards.seat(rows)
+            cards.write(rows, np.zeros(0, dtype=np.int32))
+        elif not findings.problems and not proposal.counts["rosters"]:
             findings.problem("there are no games below the header", first, code="no-games")
         return
     rows.headings = with_chosen_event(
         proposal, rows.headings, rows.headings["name"][0] if delivery.by_hand else proposal.reading.event
     )
+    if cards:
+        cards.seat(rows)
     if proposal.purpose == Purpose.KEEP:
         rows.add_checksums(range(len(names)))
     heading, heading_ids = (
@@ -80,8 +92,12 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         is_open[identical.filter("unchanged")["row"].to_numpy()] = False
     twice = overlaps.repeated_within(proposal, rows, heading)
     compared, stored = overlaps.worth_comparing(proposal, rows, heading, is_open)
+    if cards:
+        twice, (compared, stored) = cards.with_repeats(rows, twice), cards.with_boards(compared, stored, identical)
     rows.add_checksums(np.unique(rows.report_of(compared)).tolist())
     matcher = Matcher(proposal, rows, sources, delivery.by_hand, delivery.left_out)
+    if cards:
+        matcher.on_board, matcher.updates.on_cards = cards.on_board, cards.rows_of_cards()
     matcher.match(names, identical, compared, stored, twice)
 
     known, updates = _known_games(identical, matcher, len(heading)), matcher.updates
@@ -114,6 +130,18 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         from ratingbook.intake.entrants import enter_entrants
 
         enter_entrants(proposal, printed, rows, game)
+    if cards:
+        cards.write(rows, game)
+
+
+def _match_cards(proposal: Proposal, reports: list[Report]) -> "MatchCards | None":
+    """Return the reports' match cards, if they have any."""
+    if all({"home_team", "white_team"}.isdisjoint(each.cells.columns) for each in reports):
+        return None
+    from ratingbook.intake.leagues import MatchCards
+
+    cards = MatchCards(proposal, reports)
+    return cards if cards.boards else None
 
 
 def _spare_known_games(proposal: Proposal, rows: Rows, identical: pl.DataFrame) -> None:

@@ -47,6 +47,8 @@ class Matcher:
         self.game_of_row: dict[int, int] = {}
         """For the rows that were compared one by one and are known games."""
         self.repeat_of_row: dict[int, int] = {}
+        self.on_board: dict[int, dict[int, int]] = {}
+        """By row of a match card: the games that earlier reports put on its board."""
         self._heading_sizes: dict[int, int] = {}
 
     def match(
@@ -112,6 +114,7 @@ class Matcher:
         if version:
             by_row |= {row.row: row for row in self._find_edited(report, comparison, found, version, first_of)}
         if comparison.unmatched:
+            self._find_on_boards(comparison, taken)
             comparison.find_second_results()
             comparison.find_like_recent_games()
             self._pairings.find_second_results(comparison, candidates)
@@ -169,6 +172,16 @@ class Matcher:
         if not (self._by_hand and self._proposal.reading.overlap == "different"):
             comparison.find_known()
         comparison.find_results_of_pairings(lambda row: answer(row) == "different")
+
+    def _find_on_boards(self, comparison: Comparison, taken: set[int]) -> None:
+        """A board of a fixture is one game, whichever players a card puts on it."""
+        taken = taken | {match.game.id for match in comparison.matches.values()}
+        for at in sorted(comparison.unmatched.keys() & self.on_board.keys()):
+            ids = (self.game_of_row.get(each - self.known.stored - 1, each) for each in self.on_board[at])
+            games = (self.known.by_id.get(each) for each in ids if each not in taken)
+            if game := next((each for each in games if each and not each.void), None):
+                comparison.take(comparison.unmatched[at], Match(game, Finding.KNOWN))
+                taken.add(game.id)
 
     def _shares(
         self, comparison: Comparison, rows: dict[int, GameRow], identical: _Identical | None

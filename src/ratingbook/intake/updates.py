@@ -45,6 +45,8 @@ class Updates:
         """The rows that have given their game its result, another date, and another event."""
         self.in_place: set[int] = set()
         """The rows that their source has edited, and left under the same heading and date."""
+        self.on_cards: set[int] = set()
+        """The rows of match cards, where it matters who defaulted even though no game was played."""
         self.news = 0
         """How many rows have changed a game, or told something about it that is worth keeping."""
         self.revised: list[Revised] = []
@@ -120,7 +122,7 @@ class Updates:
     def _unheard(self, row: GameRow, game: KnownGame, changes: set[str]) -> set[str]:
         """Return the changes that matter and that no earlier report has made. The officer has seen the others."""
         changes = changes - {"termination"}
-        if not (row.is_played or game.now.is_played):
+        if not (row.is_played or game.now.is_played or row.row in self.on_cards):
             changes -= OF_THE_PLAY
         for other in game.said.values() if changes else ():
             if not other.is_pending:

@@ -88,6 +88,7 @@ def split(transaction: Transaction, event: str | int, day: int) -> None:
     (new,) = add_events(transaction, pl.DataFrame([row | {"start": start}], TABLES["events"]))
     _put(transaction, row | {"end": None if row["end"] is None else standing.filter(~is_later)["day"].max()})
     _move(transaction, games.filter(is_later), int(new), row["crosstable"])
+    draft.put("fixtures", draft.state.live("fixtures").filter(is_later, event=row["id"]).with_columns(event=int(new)))
     public_id = transaction.counts["event_id"] = draft.state["events"]["public_id"][-1]
     moved = count(len(standing.filter(is_later)), "game")
     transaction.summary = f"split {title}: {moved} from {dates.written(day)} on are now event #{public_id}"
@@ -117,7 +118,7 @@ def join(transaction: Transaction, event: str | int, others: Sequence[str | int]
             kept["options"] = json.dumps(json.loads(other["options"]) | json.loads(kept["options"] or "{}"))
         _put(transaction, other | {"joined_into": kept["id"]})
         _move(transaction, draft.state.live("games").filter(event=other["id"]), kept["id"], other["crosstable"])
-        for table in ("entrants", "adjustments"):
+        for table in ("entrants", "adjustments", "fixtures"):
             draft.put(table, draft.state.live(table).filter(event=other["id"]).with_columns(event=kept["id"]))
         titles.append(other_title)
     if json.loads(kept["other_titles"]) == [kept["title"]]:

@@ -48,6 +48,7 @@ _COUNTED = (
     ("updated", "game", "updated"),
     ("removed", "game", "removed"),
     ("replaced", "game", "replaced"),
+    ("fixtures", "fixture", "entered"),
     ("events", "event", "with new details"),
     ("players", "player", "new"),
     ("starts", "starting rating", "set"),
@@ -123,9 +124,7 @@ def add_games(
     if "time_control" in fields:
         transaction.reading = replace(transaction.reading, time_control=None)
     pipeline.propose(transaction, [typed_report(rows)], delivery=Delivery(by_hand=True))
-    _take_events_controls(transaction)
-    _add_notes(transaction)
-    state, done = transaction.draft.state, what_was_done(transaction)
+    done, state = finish_typed(transaction), transaction.draft.state
     written = transaction.draft.written("games").to_dicts()
     if transaction.is_idle():
         transaction.summary = "that is in the book already"
@@ -146,6 +145,13 @@ def add_games(
     else:
         about = [str(fields[name]) for name in ("date", "event") if fields.get(name)]
         transaction.summary = f"enter {count(len(games), 'result')}: {', '.join([*about, done or 'known already'])}"
+
+
+def finish_typed(transaction: Transaction) -> str:
+    """Complete a proposal of typed games, and return what it does in words."""
+    _take_events_controls(transaction)
+    _add_notes(transaction)
+    return what_was_done(transaction)
 
 
 def _typed_row(white: str | int, black: str | int, result: str, fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -72,14 +72,14 @@ def season_of(snapshot: Snapshot, event: str | int) -> pl.DataFrame:
     """Return the events that make one season of a league: one, unless it is rated in periods."""
     events, found = snapshot.events, known_events(snapshot, event)
     own = events.row(found[0], named=True)
-    if own["rule"] in PERIODS and own["title"]:
-        parts = events.filter(pl.col("rule").is_in(list(PERIODS)), title=own["title"]).sort("start")
-        starts = leagues.season_starts(parts["start"])
-        season = parts.filter(
-            np.searchsorted(starts, parts["start"], "right") == np.searchsorted(starts, own["start"], "right")
-        )
-        if set(events["id"].gather(found)) <= set(season["id"]):
-            return season
+    namesakes = events.filter(title=own["title"]).sort("start")
+    starts = leagues.season_starts(namesakes["start"])
+    number = np.searchsorted(starts, namesakes["start"], "right")
+    season = namesakes.filter(number == np.searchsorted(starts, own["start"], "right"))
+    # The officer is asked when the second match day comes, so the first may not have the rule.
+    is_in_periods = own["title"] and season["rule"].is_in(list(PERIODS)).any()
+    if is_in_periods and set(events["id"].gather(found)) <= set(season["id"]):
+        return season
     return events[one_event(snapshot, event, with_sections=False)]
 
 

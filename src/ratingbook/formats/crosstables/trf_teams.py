@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
 
 from ratingbook.formats.crosstables.section import BLACK, Cell, Kind, Seat, Section, read_total, whole_number
 from ratingbook.model.results import Result
@@ -31,10 +30,12 @@ def fill(section: Section, lines: Lines) -> None:
     for (number, team), other in opponents.items():
         ours, theirs = line_ups[number, team], line_ups.get((number, other), [])
         if team < other:
-            # There is no home team, so the one with White on the top board is named first.
-            is_first = next(cell.colour for _, cell in ours if cell.opponent) != BLACK
+            # There is no home team, so the one with White on the odd boards is named first.
+            boards, (top, cell) = _boards(ours, theirs), next(seat for seat in ours if seat[1].opponent)
+            is_odd = next((at % 2 == 0 for at, pair in enumerate(boards) if top in pair), True)
+            is_first = is_odd == (cell.colour != BLACK)
             home, away = (team, other) if is_first else (other, team)
-            for board, pair in enumerate(_boards(ours, theirs), 1):
+            for board, pair in enumerate(boards, 1):
                 for player in filter(None, pair):
                     section.seats[number, player] = Seat(names[home], names[away], board, team_of[player] == home)
     for number, home, away, results in _unplayed(lines, size):
@@ -77,13 +78,11 @@ def _line_ups(section: Section, players: Mapping[int, list[int]], lines: Lines) 
 
 def _boards(ours: _LineUp, theirs: _LineUp) -> list[tuple[int, int]]:
     """Return the two players on each board. A player with no opponent keeps the place that the line-up gives."""
-    boards: list[tuple[int, int]] = []
-    seated: set[int] = set()
-    for seats in zip_longest(ours, theirs):
-        for player, cell in filter(None, seats):
-            if player not in seated:
-                boards.append((player, cell.opponent))
-                seated |= {player, cell.opponent}
+    longer, shorter = sorted((ours, theirs), key=len, reverse=True)
+    boards = [(player, cell.opponent) for player, cell in longer]
+    for at, (player, cell) in enumerate(shorter):
+        if not cell.opponent:
+            boards.insert(at, (player, 0))
     return boards
 
 
