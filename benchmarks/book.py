@@ -109,6 +109,12 @@ def every_job(season: Path, folder: Path) -> Iterator[Job]:
     yield "merge", ["merge", "Quentin Wyx", bob], lambda book: book.merge("Quentin Wyx", bob)
     game = ["add", ann, bob, "1-0", "--date", day, "--overlap", "different"]
     yield "add", game, lambda book: book.add(ann, bob, "1-0", date=day, overlap="different")
+    eight = games["white"].unique(maintain_order=True).head(8).to_list()
+    section = ["event", "new", "Postal", *eight, "--date", day, "--cycles", 2, "--under", 4000]
+    yield "event new", section, lambda book: book.new_event("Postal", eight, date=day, cycles=2, under=4000)
+    yield "open-games", ["open-games"], lambda book: book.open_games()
+    leaving = ["event", "withdraw", "Postal", ann, "--as", "loss", "--date", day]
+    yield "event withdraw", leaving, lambda book: book.withdraw("Postal", ann, "loss", date=day)
     yield "correct", ["correct", 1, "--result", "+/-"], lambda book: book.correct(1, result="+/-")
     yield "void", ["void", "--event", "Open 3"], lambda book: book.void(event="Open 3")
     yield "undo", ["undo"], lambda book: book.undo()

@@ -14,7 +14,6 @@ from tiny import file, refusal
 import ratingbook
 from ratingbook import Book
 from ratingbook.model.berger import all_play_all, berger_table
-from ratingbook.rulebooks import RULEBOOKS
 
 # FIDE's General Regulations for Competitions, Annex 1.
 PUBLISHED = {
@@ -140,7 +139,6 @@ def test_the_limit_goes_by_the_last_list_and_by_the_live_one_for_those_not_on_it
 
 @pytest.mark.parametrize("rules", ["ccla", "elo", "fide", "glicko2", "uscf-classic", "uschess"])
 def test_a_section_reported_anyhow_is_rated_as_its_games_alone_would_be(tmp_path, rules):
-    assert rules in RULEBOOKS
     chance, book = random.Random(rules), book_of(tmp_path, rules, ROSTER)
     book.new_event("Postal", TRIO, date=START, cycles=2, section="A", time_control="G/120")
     played, reports = [], [[], []]
@@ -217,8 +215,8 @@ def test_another_round_an_early_date_or_a_longer_name_is_asked_about(book, rows)
 
 def test_more_results_than_pairings_are_asked_about(book):
     rows = "2025-03-01,,,Ann,Bob,1-0,\n2025-04-01,,,Ann,Bob,0-1,"
-    assert refusal(book.import_results, games(rows)).count("may be for an open pairing") == 2
-    book.import_results(games(rows), answers={"pairing of row 2": "2"})
+    assert refusal(book.import_results, games(rows)).count("may be the result of game 2") == 2
+    book.import_results(games(rows), answers={"pairing of row 2": "same"})
     assert results(book) == ["Bob * Cy", "Ann 0-1 Bob", "Cy * Ann", "Ann 1-0 Bob"]
 
 
@@ -246,6 +244,7 @@ def test_the_opponents_report_is_not_taken_for_a_later_game_of_a_match(members, 
 def test_a_match_is_held_to_the_rules_for_matches(tmp_path):
     book = book_of(tmp_path, "uscf-classic", "Ann,1500,50\nBob,1900,50\nCy,1901,50")
     assert "at most 400 points apart" in refusal(book.new_event, "Duel", ["Ann", "Cy"], date=START, cycles=2)
+    assert "cannot be read" in refusal(book.new_event, "Duel", ["Ann", "Bob"], date=START, time_control="slow")
     book.new_event("Duel", ["Ann", "Bob"], date=START, cycles=2)
     book.withdraw("Duel", "Bob", "loss", date="2025-02-01")
     assert ratings(book) == {"Ann": 1550, "Bob": 1850, "Cy": 1901}  # a match moves a rating by 50 at most

@@ -25,6 +25,7 @@ from ratingbook.model.game_words import described
 from ratingbook.model.problems import MOST_LISTED, Choice, Locate, Misused, Problem
 from ratingbook.model.titles import is_part_of, may_be_cut_short
 
+_THAT_GAME = Choice("It is the result of that pairing", {"overlap": "same"}, "same")
 _ANOTHER_GAME = Choice("It is another game", {"overlap": "different"}, "different")
 
 
@@ -154,7 +155,7 @@ class Pairings:
     def _chosen(self, row: GameRow, games: list[KnownGame], best: list[KnownGame], is_sure: bool) -> KnownGame | None:
         """Return the pairing that the row completes. None if it is another game, or while the question is open."""
         if (answer := self._reading.answers.get(_subject(row))) is not None:
-            by_id = {str(game.id): game for game in games}
+            by_id = {str(game.id): game for game in games} | ({"same": best[0]} if len(best) == 1 else {})
             if answer not in (*by_id, "different"):
                 raise Misused(
                     f"the answer about {_subject(row)} is {', '.join(by_id)} or different, and not {answer!r}"
@@ -168,16 +169,18 @@ class Pairings:
             return
         questions, state, people = self._questions[:MOST_LISTED], self._known.state, self._known.people
         for (row, games), place in zip(questions, self._locate([row.row for row, _ in questions]), strict=True):
-            choices = [
-                Choice(
-                    f"It is the result of {f'game {game} ' * (game <= self._known.stored)}"
-                    f"({described(state, people, pairing.columns())})",
-                    {"answers": {_subject(row): str(game)}},
-                    str(game),
-                )
+            words = {
+                str(game): f"{f'game {game}' if game <= self._known.stored else 'a pairing'} "
+                f"({described(state, people, pairing.columns())})"
                 for game, pairing in games
+            }
+            choices = [
+                Choice(f"It is the result of {each}", {"answers": {_subject(row): game}}, game)
+                for game, each in words.items()
             ]
-            fits = "may be for an open pairing" if len(games) == 1 else f"fits open pairings in {len(games)} events"
+            fits = f"fits open pairings in {len(games)} events"
+            if len(games) == 1:
+                choices, fits = [_THAT_GAME], f"may be the result of {''.join(words.values())}"
             message = f"this game ({described(state, people, row.columns())}) {fits}"
             self._proposal.findings.problems.append(
                 Problem(message, place, "which-pairing", (*choices, _ANOTHER_GAME), _subject(row))

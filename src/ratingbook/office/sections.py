@@ -11,6 +11,7 @@ import polars as pl
 
 from ratingbook.intake.events import add_events
 from ratingbook.intake.identity import alias_by_number, identify, typed_name
+from ratingbook.intake.rows import given_control
 from ratingbook.model import dates
 from ratingbook.model.arrays import Ints
 from ratingbook.model.berger import all_play_all
@@ -113,6 +114,8 @@ def _due(due: int | None, start: int) -> str | None:
 
 def _typed(transaction: Transaction, event: NewEvent, kind: str) -> tuple[Row, Row]:
     """Return a pairing and the event's heading, read as a file's row would be."""
+    if event.time_control and len(transaction.rulebook.lists) > 1:
+        given_control(event.time_control)  # it will decide the list of every result
     fields = {"event": event.name, "section": event.section, "time_control": event.time_control, "kind": kind}
     pairing, heading = read_typed(transaction, {"result": "*", **{name: text for name, text in fields.items() if text}})
     if not any(map(str.isalnum, heading["name"])) or is_event_id(heading["name"]):
