@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
         "docs/record.md",
         "docs/reading.md",
         "docs/standings.md",
+        "docs/team-league.md",
         "docs/postal-league.md",
     ],
 )

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ratingbook.office.book import Book
     from ratingbook.office.rating import rate, read
     from ratingbook.views.highlights import Highlights
+    from ratingbook.views.leagues import LeagueTable, MatchCard
     from ratingbook.views.ratings import Ratings
     from ratingbook.views.season import SeasonTable
     from ratingbook.views.standings import SectionStandings, Standings
@@ -19,6 +20,8 @@ __all__ = [
     "Busy",
     "Choice",
     "Highlights",
+    "LeagueTable",
+    "MatchCard",
     "Misused",
     "Problem",
     "Ratings",
@@ -44,6 +47,7 @@ _HOMES = {
     "office.book": ("Book",),
     "office.rating": ("rate", "read"),
     "views.highlights": ("Highlights",),
+    "views.leagues": ("LeagueTable", "MatchCard"),
     "views.ratings": ("Ratings",),
     "views.season": ("SeasonTable",),
     "views.standings": ("SectionStandings", "Standings"),

@@ -15,7 +15,7 @@ from ratingbook.cli import windows
 from ratingbook.cli.options import as_option
 from ratingbook.model.problems import Misused, Refused, problem_lines
 
-_PARTS = ("rating", "audit", "book", "analysis", "web")
+_PARTS = ("rating", "audit", "book", "leagues", "analysis", "web")
 
 
 def _show_version(wanted: bool) -> None:

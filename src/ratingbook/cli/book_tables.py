@@ -40,6 +40,7 @@ takes_season = gathers(
 @commands.command()
 def standings(
     event: Event,
+    teams: Annotated[bool, option("--teams", None, "The league table, in which --points are match points.")] = False,
     points: Points = None,
     list_name: ListName = None,
     form: OutputFormat = Format.TABLE,
@@ -49,6 +50,10 @@ def standings(
 
     Example: ratingbook standings "Club Championship"
     """
+    if teams:
+        league = open_book(book).league_table(event, points=points)
+        show(league.table, form, league.__str__)
+        return
     with working("Rating"):
         found = open_book(book).standings(event, points=points, list=list_name)
     show(found.table, form, found.__str__)

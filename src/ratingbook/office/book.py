@@ -21,6 +21,7 @@ from ratingbook.model.record import Record
 from ratingbook.model.state import Draft, empty_state
 from ratingbook.office import configuring
 from ratingbook.office.book_changes import Changes, Event, Player
+from ratingbook.office.book_leagues import Leagues
 from ratingbook.office.book_sections import Sections
 from ratingbook.office.book_tables import PathLike, Tables
 from ratingbook.office.transaction import login_name
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     from ratingbook.views.since.movement import Movement
 
 
-class Book(Changes, Sections, Tables):
+class Book(Changes, Sections, Tables, Leagues):
     """One SQLite file. Opening is cheap, no connection is held between calls, and threads may share a Book.
 
     Every method that changes the book takes `dry_run`, `reason`, `who` and `expect`, and returns a Change.

@@ -248,5 +248,5 @@ def team_players(snapshot: Snapshot, event: str | int, team: str | None = None) 
     )
     table = table.with_columns(player=_names(snapshot, table["player_id"])).cast({pl.UInt32: pl.Int32})
     return table.select("team", "player", pl.exclude("team", "player", "player_id"), "player_id").sort(
-        "team", "points", "games", "player", descending=[False, True, False, False]
+        "team", "points", "wins", "player", descending=[False, True, True, False]
     )
