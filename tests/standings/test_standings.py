@@ -211,3 +211,22 @@ def test_an_event_with_no_result_yet(tmp_path):
     assert table.select(pl.col("performance").count()).item() == 0
     assert book.season().table.is_empty()
     assert "no highlights" in str(book.season().highlights)
+
+
+def test_a_scheduled_section_with_a_withdrawal(tmp_path):
+    book = book_of(tmp_path, "elo", "Ann,1600,50\nBob,1500,50\nCy,1400,50")
+    book.new_event("Postal", ["Ann", "Bob", "Cy"], date="2025-01-01", cycles=2, points="3-1-0")
+    assert shown(book.standings("Postal"), "rank", "remaining") == [("Ann", 1, 4), ("Bob", 1, 4), ("Cy", 1, 4)]
+    book.add("Cy", "Ann", "1-0", date="2025-02-01", event="Postal")
+    book.withdraw("Postal", "Cy", "void", date="2025-03-01")
+    found = book.standings("Postal")
+    assert shown(found, "points", "remaining") == [("Cy", 3, 0), ("Ann", 0, 2), ("Bob", 0, 2)]
+    assert found.sections[0].grid.row(0) == ("X", "1", "")
+    assert "Cy has withdrawn." in str(found)
+
+
+def test_a_bye_scores_once_its_round_is_paired(tmp_path):
+    book = book_of(tmp_path, "elo", "2025-03-01,Swiss,1,Ann,Bob,1-0,\n2025-03-08,Swiss,2,Ann,BYE,1/2-1/2,")
+    assert shown(book.standings("Swiss"), "points")[0] == ("Ann", 1)
+    book.add("Bob", "Cy", "*", date="2025-03-08", event="Swiss", round=2)
+    assert shown(book.standings("Swiss"), "points")[0] == ("Ann", 1.5)

@@ -4,7 +4,6 @@ It is all whole numbers in columns, so that a large book can keep it in its cach
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -32,8 +31,11 @@ class ListHistory:
 
     def held_on(self, players: Ints, days: Ints | int) -> Floats:
         """Return the ratings that these players held at the close of these days."""
-        found = self._keys.searchsorted(_key(players, days), side="right") - 1
-        is_theirs = found >= self._keys.searchsorted(_key(players, LONG_AGO))
+        keys = self.steps["key"].to_numpy()
+        if not len(keys):
+            return np.full(len(players), np.nan)
+        found = keys.searchsorted(_key(players, days), side="right") - 1
+        is_theirs = keys[found] >= _key(players, LONG_AGO)
         return self.after(np.where(is_theirs, found, NO_STEP))
 
     def after(self, steps: Ints) -> Floats:
@@ -45,10 +47,6 @@ class ListHistory:
     def played_at(self, side: str, rows: Ints) -> Floats:
         """Return the ratings at which "white" or "black" played these games."""
         return _unpacked(self.games[side].to_numpy()[rows])
-
-    @cached_property
-    def _keys(self) -> Ints:
-        return self.steps["key"].to_numpy()
 
 
 def list_history(replay: Replay, list_name: str) -> ListHistory:
@@ -133,4 +131,6 @@ def _packed(ratings: Floats) -> pl.Series:
 
 
 def _unpacked(ratings: Ints) -> Floats:
-    return np.where(ratings == np.int32(_UNRATED), np.nan, ratings)
+    unpacked = ratings.astype(np.float64)
+    unpacked[unpacked == _UNRATED] = np.nan
+    return unpacked

@@ -32,6 +32,7 @@ class EventTerms(NamedTuple):
 
     points: Points = Points()
     scheduled_all_play_all: bool = False
+    withdrawn: Sequence[int] = ()  # players, by number in the record
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class SectionStandings:
     """The list that the ratings are from, if the rulebook has several."""
     remaining: int
     """The games that are paired and have no result."""
+    withdrawn: Sequence[str]
+    """The names of those in the table who have left the event."""
 
     @property
     def table(self) -> pl.DataFrame:
@@ -94,7 +97,8 @@ class Standings:
         ]
         parts = [(each.caption, each.for_reading()) for each in self.sections]
         has_grid = any(each.grid is not None for each in self.sections)
-        return Printout(self.title, parts, key if has_grid else [], self.table, "Standings")
+        left = [f"{name} has withdrawn." for each in self.sections for name in each.withdrawn]
+        return Printout(self.title, parts, [*left, *key * has_grid], self.table, "Standings")
 
     def __str__(self) -> str:
         return self.printout().text()
@@ -109,10 +113,12 @@ class Standings:
 def event_terms(snapshot: Snapshot, events: Sequence[int], points: str | None = None) -> dict[int, EventTerms]:
     """Return what the book holds for these events, by their number in the record. `points` overrides their own."""
     rows, of_teams = snapshot.events[list(events)], snapshot.state.live("fixtures")["event"]
+    left = snapshot.state["entrants"].filter(~pl.col("gone"), pl.col("withdrawn").is_not_null())
     return {
         event: EventTerms(
             points_of_event(row["options"]) if points is None else read_points(points),
             bool(row["scheduled"]) and row["id"] not in of_teams,
+            snapshot.numbers[left.filter(event=row["id"])["player"].to_numpy()].tolist(),
         )
         for event, row in zip(events, rows.iter_rows(named=True), strict=True)
     }
@@ -147,6 +153,7 @@ def _section(rated: RatedRecord, event: int, terms: EventTerms, wanted_list: str
         terms.points,
         list_name if len(rated.rulebook.lists) > 1 else None,
         int(np.count_nonzero((sides.outcome == OPEN) & (sides.player != NOBODY))) // 2,
+        table.filter(pl.col("number").is_in(terms.withdrawn))["player"].to_list(),
     )
 
 

@@ -49,15 +49,16 @@ def tally(sides: Sides, points: Points, rulebook: Rulebook) -> pl.DataFrame:
     counts the games against opponents who had a rating. Byes and forfeits count in `points` alone.
     """
     seats, kinds = sides.players + 1, HALF_BYE + 1  # the first seat is nobody's
-    seat = sides.player.astype(np.intp) + 1
-    cell = seat * kinds + sides.outcome
+    cell = np.multiply(sides.player, kinds, dtype=np.intp)
+    cell += sides.outcome + kinds
     counts = np.bincount(cell, minlength=seats * kinds).reshape(seats, kinds)
     ratings = sides.opponents_ratings()
     left_out = np.flatnonzero(np.isnan(ratings) | (sides.outcome > WIN))
     ratings[left_out] = 0
     present = np.flatnonzero(counts[1:].any(axis=1)) + 1
     rated = (counts - np.bincount(cell[left_out], minlength=seats * kinds).reshape(seats, kinds))[present]
-    counts, opponents = counts[present], np.bincount(seat, ratings, seats)[present].astype(np.int64)
+    opponents = np.bincount(cell, ratings, seats * kinds).reshape(seats, kinds)[present].sum(axis=1).astype(np.int64)
+    counts = counts[present]
     rated_games = rated.sum(axis=1)
     performance = rulebook.performance(opponents, 2 * rated[:, WIN] + rated[:, DRAW], np.maximum(rated_games, 1))
     table = pl.DataFrame(
