@@ -253,9 +253,11 @@ def test_a_playing_sites_clocks_in_a_table_with_no_addresses_are_asked_about():
         text = "\n".join(["white,black,result,time control", *(f"Ann,Bob,1-0,{each}" for each in controls)])
         return ratingbook.read(file(text), answers=answers).table["time_control"].to_list()
 
-    assert "could be in seconds" in refusal(clocks, "60+0")
+    assert "could be in seconds" in refusal(clocks, "60+0", "600+5")
+    assert "could be in seconds" in refusal(clocks, "120+1")
     assert clocks("60+0", "180+2", clocks="seconds") == clocks("1+0", "3+2")
-    assert clocks("60+0", clocks="minutes") == clocks("G/60+0")
+    assert clocks("120+1", clocks="minutes") == clocks("G/120+1")
+    assert clocks("60+0", "15+2") == clocks("G/60+0", "G/15+2")
     assert clocks("60+5", "60+0")[0] == "G/60+5"
     assert clocks("60") == ["G/60"]
 

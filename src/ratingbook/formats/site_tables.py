@@ -15,6 +15,7 @@ from ratingbook.model.wording import count
 
 # Over the board, an hour or two comes with no increment or with one of five seconds or more.
 _COMMON_ONLINE = re.compile(r"(?:10|15|20|30|60|120)(?:\+[012])?|180(?:\+[0-5])?|(?:[3-9]|\d\d)\d0(?:\+\d+)?|1/\d{5,7}")
+_USUAL_AT_A_CLUB = re.compile(r"\d\d(?:\+[02])?|120(?:\+0)?")
 
 
 def is_from_a_site(table: Table) -> bool:
@@ -41,8 +42,8 @@ def with_clocks_settled(table: Table, options: FileOptions) -> Table:
     """Ask about a table that does not say where it is from, but has only the time controls of a playing site."""
     controls = [text.strip() for text in table.distinct("time_control") if text.strip("-? ")]
     is_like_a_sites = all(map(_COMMON_ONLINE.fullmatch, controls)) and _are_seconds(table)
-    # A longer time is never taken for minutes, and a bare hour or two is usual at a club.
-    if not (is_like_a_sites and any(re.match(r"(?:\d\d|120)\+|180(?:\+|$)", text) for text in controls)):
+    could_be_minutes = any(re.match(r"(?:\d\d|120)\+|180(?:\+|$)", text) for text in controls)
+    if not (is_like_a_sites and could_be_minutes) or all(map(_USUAL_AT_A_CLUB.fullmatch, controls)):
         return table
     row = int(table.rows["time_control"].cast(pl.String).str.contains(r"^\s*\d").arg_max() or 0)
     message = "the time controls could be in seconds, as a playing site gives them, or in minutes"
