@@ -7,7 +7,9 @@ expect.set_options(timeout=30_000)
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    """Wait for the next page itself, as Playwright takes the desk's saving of typed work for a navigation."""
+    with page.expect_event("load"):
+        page.get_by_role("button", name=name).first.click()
 
 
 def follow(page, name):

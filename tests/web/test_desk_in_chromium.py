@@ -90,6 +90,7 @@ def test_back_keeps_every_row_even_past_a_refusal(page, club):
 def test_an_expired_sign_in(page, club):
     book, site = club
     session = signed_in(page, site, "enter")
+    page.route("**/desk/names*", lambda route: route.fulfill(json=[]))
     site.accounts.close_session(session)
     type_games(page, "2025-02-01", [("Tom Byers", "Steve Adams", "0")])
     press(page, "Preview")

@@ -54,7 +54,7 @@ def test_an_officer_from_an_empty_folder_to_a_backup(page, tmp_path):
         page.get_by_label("Annabel Ash, rated 1500").check()
         press(page, "Go on")
         expect(page.get_by_role("group", name="Who moves")).to_contain_text("1524")
-        expect(page.get_by_role("group", name="What was understood")).to_contain_text("June")
+        expect(page.get_by_text("June · 1996-06-08")).to_be_visible()
         confirm(page)
 
         follow(page, "Publish")
@@ -247,11 +247,11 @@ def test_the_static_list_sorts_prints_and_downloads_as_a_whole(page, tmp_path, r
     page.add_init_script("print = () => (window.printed = document.querySelector('tbody').innerText)")
     page.goto((tmp_path / "out/lists/regular.html").as_uri())
     first = page.locator("tbody th").first
-    press(page, "Games")
+    page.get_by_role("button", name="Games").first.click()
     expect(first).to_have_text("Player 239")
-    press(page, "Games")
+    page.get_by_role("button", name="Games").first.click()
     expect(first).to_have_text("Player 000")
-    press(page, "Print by name")
+    page.get_by_role("button", name="Print by name").first.click()
     assert page.wait_for_function("window.printed").json_value().count("Player") == 240
 
     page.get_by_label("Club").select_option("B")
@@ -285,7 +285,7 @@ def test_chart_values_a_sorted_crosstable_and_a_short_list_on_one_sheet(page, tm
         chart.hover(position={"x": chart.bounding_box()["width"] - 5, "y": 50})
         expect(value).to_have_text("10 Feb 2025: 1515")
         follow(page, "See the crosstable")
-        press(page, "No.")
+        page.get_by_role("button", name="No.").first.click()
         expect(page.locator("tbody th")).to_have_text(["Bob", "Ann"])
-        press(page, "Score")
+        page.get_by_role("button", name="Score").first.click()
         expect(page.locator("tbody th")).to_have_text(["Ann", "Bob"])

@@ -85,7 +85,7 @@ def understood(games: list[Any], reading: dict[str, Any], by_file: Any) -> dict[
         if len(table) and table[name].n_unique() == 1
     }
     return {
-        "understood": table.drop(shared).head(MOST_SHOWN),
+        "understood": table.drop(shared).head(MOST_SHOWN).with_columns(pl.col("result").replace("1/2-1/2", "½-½")),
         "understood_of_all": [str(value) for value in shared.values() if value],
         "understood_rows": len(table),
         "understood_notes": found.notes[-1:],
