@@ -240,6 +240,17 @@ def test_rules_that_rate_by_event_ask_and_the_table_stays_whole(tmp_path, saved)
     assert book.league_table("League").table["matches"].to_list() == [2, 2]
 
 
+def test_a_blank_name_is_pointed_out(saved):
+    notes = " ".join(ratingbook.read(saved(FIRST)).notes)
+    assert "line 4: 1 board with a result and only one name" in notes
+
+
+def test_the_table_is_exported(book, run, tmp_path):
+    path = tmp_path / "table.csv"
+    run("export", "standings", path, "--event", "League", "--teams", "--points", "3-1-0", "--book", book.path)
+    assert pl.read_csv(path).row(0) == (1, "Northport", 1, 1, 0, 0, 3, 2.5)
+
+
 def test_a_league_keeps_its_rule_for_colours(book):
     book.configure_league("League", home_white="all")
     book.add_card(1, "Southport", "Northport", [("Bob", "Ann", "1-0"), ("Dee", "Cyd", "1-0", "B")], date="2025-11-05")
@@ -279,6 +290,9 @@ def test_a_page_of_team_pairings(tmp_path, saved):
     book = Book.create(tmp_path / "other.ratingbook", "elo")
     book.import_results(saved(page, "round1.html", ""))
     assert scores(book) == [("Reds", 1.5, 0.5, "Blues")]
+    next_month = page.replace("09/10", "10/10").replace("Dee", "Fay").replace("½ - ½", "0 - 1")
+    book.import_results(saved(next_month, "october.html", ""), update=True)
+    assert book.fixtures().select("event_id", "home_points").rows() == [(1, 1.5), (2, 1)]
 
 
 def test_a_trf_files_table_is_the_one_that_it_prints(shared, tmp_path):

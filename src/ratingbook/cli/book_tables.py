@@ -20,6 +20,7 @@ commands = typer.Typer()
 
 Event = Annotated[str, typer.Argument(metavar="EVENT", help="A name, with or without the section, or an id as '#12'.")]
 Points = Annotated[Text, option("--points", "3-1-0", "The points for a win, a draw and a loss.")]
+Teams = Annotated[bool, option("--teams", None, "The league table, in which --points are match points.")]
 ListName = Annotated[Text, option("--list", "NAME", "The list whose ratings are shown.")]
 Highlights = Annotated[
     bool, option("--highlights", None, "The most improved, the biggest upset and so on, in place of the table.")
@@ -40,7 +41,7 @@ takes_season = gathers(
 @commands.command()
 def standings(
     event: Event,
-    teams: Annotated[bool, option("--teams", None, "The league table, in which --points are match points.")] = False,
+    teams: Teams = False,
     points: Points = None,
     list_name: ListName = None,
     form: OutputFormat = Format.TABLE,
@@ -84,6 +85,7 @@ def season(
 def export_standings(
     path: Target,
     event: Annotated[str, option("--event", "EVENT", "By name or as '#12'.")],
+    teams: Teams = False,
     form: FileFormat = None,
     points: Points = None,
     list_name: ListName = None,
@@ -95,7 +97,9 @@ def export_standings(
     Example: ratingbook export standings championship.html --event "Club Championship"
     """
     with working("Writing"):
-        open_book(book).export_standings(event, path, form, points=points, list=list_name, overwrite=overwrite)
+        open_book(book).export_standings(
+            event, path, form, teams=teams, points=points, list=list_name, overwrite=overwrite
+        )
     print(f"Wrote {path}.")
 
 

@@ -97,12 +97,12 @@ class _Writer:
                 self._held.append(top)
             if has_teams or not self._update:
                 return fixture
-        if card.fixture.id:
+        event = self._event[rows[0].row] if rows else self._event_of_title(top)
+        if card.fixture.id and not (top.in_crosstable and self._loaded(card.fixture.id)["event"] != event):
             fixture = self._loaded(card.fixture.id)
             # If the officer has called all its games other games than those on the boards, the teams met again.
             if holder or not rows or not all(self._standing(fixture, row.board) for row in rows):
                 return fixture
-        event = self._event[rows[0].row] if rows else self._event_of_title(top)
         return self._new(card.fixture, top, event) if event else None
 
     def _event_of_title(self, row: CardRow) -> int | None:

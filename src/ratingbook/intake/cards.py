@@ -16,13 +16,13 @@ from ratingbook.model import dates, names
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.dictionaries import names_type
 from ratingbook.model.leagues import HOME_WHITE, MOST_BOARDS, NO_TEAM, home_has_white, league_option, team_keys
-from ratingbook.model.problems import Findings, Locate, Place
+from ratingbook.model.problems import Findings, Locate, Place, Problem
 from ratingbook.model.report import Report, Table
 from ratingbook.model.results import SIDES_SWAPPED, Result, read_result
 from ratingbook.model.rounds import PARTS, read_round
 from ratingbook.model.titles import title_keys
 from ratingbook.model.vocabulary import word_key, words
-from ratingbook.model.wording import quoted
+from ratingbook.model.wording import count, quoted
 
 NO_GAME = -1
 _ABSENT = {*names.NOBODY_KEYS, *words("forfeit"), "def", "noplayer", "notnamed"}
@@ -78,7 +78,9 @@ def read_cards(proposal: Proposal, reports: Sequence[Report], titles_given: dict
 
 
 def _read(proposal: Proposal, at: int, report: Report, titles_given: dict[str, str]) -> list[CardRow]:
-    report.cells = _with_absent_players(_with_teams_repeated(_without_totals(report.rows)))
+    written = _with_teams_repeated(_without_totals(report.rows))
+    report.cells = _with_absent_players(written)
+    _note_blank_names(report, written)
     # `read_rows` reports what is wrong with the columns that all games have.
     shared = Cells(Table("", report.rows, report.locate), proposal.reading, Findings(), ("date", "event_end"))
     own = Cells(Table(report.source, report.rows, report.locate), proposal.reading, proposal.findings, ())
@@ -192,6 +194,16 @@ def _with_absent_players(rows: pl.DataFrame) -> pl.DataFrame:
     return rows
 
 
+def _note_blank_names(report: Report, written: pl.DataFrame) -> None:
+    """A name that was only forgotten would otherwise cost a rated game unseen."""
+    white, black, result = written.select(map(_text, ("white", "black", "result")))
+    is_default = report.rows.select((_text("white") == "default") | (_text("black") == "default")).to_series()
+    rows = (((white == "") != (black == "")) & result.is_in(["1-0", "0-1"]) & is_default).arg_true()
+    if len(rows):
+        note = f"{count(len(rows), 'board')} with a result and only one name, taken as won by default."
+        report.notes.append(str(Problem(note, report.locate([rows[0]])[0])))
+
+
 def find_rows(cards: Sequence[CardRow], rows: Rows) -> None:
     """Give each board that is a game its row, and mark the headings of leagues."""
     for card in cards:
@@ -199,8 +211,9 @@ def find_rows(cards: Sequence[CardRow], rows: Rows) -> None:
         at = card.line if kept is None else int(np.searchsorted(kept, card.line))
         if kept is None or (at < len(kept) and kept[at] == card.line):
             card.row = rows.span(card.report).start + at
+    on_cards = [card.row for card in cards if card.row != NO_GAME and not card.in_crosstable]
     is_league = np.zeros(len(rows.headings), dtype=np.bool_)
-    is_league[rows.games["heading"].to_numpy()[[card.row for card in cards if card.row != NO_GAME]]] = True
+    is_league[rows.games["heading"].to_numpy()[on_cards]] = True
     rows.headings = rows.headings.with_columns(league=is_league & (rows.headings["title"] != "").to_numpy())
 
 

@@ -130,9 +130,8 @@ class _League:
                 meetings.append(fixture := Fixture(top.home, top.away, top.round))
             for row in rows:
                 game = None if row.row == NO_GAME else first_game + row.row
-                if game and (
-                    earlier := {each: day for each, day in fixture.games[row.board].items() if each not in own}
-                ):
+                earlier = {each: day for each, day in fixture.games[row.board].items() if each not in own}
+                if game and earlier and not row.in_crosstable:  # a crosstable may be another event of that name
                     on_board[row.row] = earlier
                 _seat(fixture, row.board, game, row.day, row.result)
             fixture.report = top.report

@@ -55,7 +55,7 @@ class MatchCards:
         # An undated export comes again with each new card, and the date that is given for it is the new card's.
         day = rows.games["day"].to_numpy().copy()
         for board in self.boards:
-            if not (board.is_dated or board.in_crosstable) and board.row in self.on_board:
+            if not board.is_dated and board.row in self.on_board:
                 known = min(self.on_board[board.row].values())
                 day[board.row] = day[board.row] if known == NO_DAY else known
         rows.games = rows.games.with_columns(day=day)

@@ -107,11 +107,19 @@ class Tables(ABC):
         path: PathLike,
         form: str | None = None,
         *,
+        teams: bool = False,
         points: str | None = None,
         list: str | None = None,
         overwrite: bool = False,
     ) -> "Exported":
-        """The public form of `standings`, as html, csv, xlsx or json; by default the path's ending says which."""
+        """The public form of `standings`, as html, csv, xlsx or json; by default the path's ending says which.
+
+        With `teams`, the league table.
+        """
+        if teams:
+            from ratingbook.views.leagues import league_table
+
+            return self._export(league_table(self._loaded().snapshot, event, points).printout(), path, form, overwrite)
         return self._export(
             self.standings(event, points=points, list=list, public=True).printout(), path, form, overwrite
         )

@@ -17,6 +17,7 @@ from ratingbook.model.results import WRITTEN, Result
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.wording import count, quoted, some
 from ratingbook.views.event_lookup import known_events, one_event
+from ratingbook.views.printout import Printout
 from ratingbook.views.text import frame_text
 
 _HOME_POINTS = {Result.WHITE_WINS: 1.0, Result.WHITE_BY_FORFEIT: 1.0, Result.DRAW: 0.5}
@@ -63,9 +64,12 @@ class LeagueTable:
     table: pl.DataFrame
     """rank, team, matches, wins, draws, losses, match_points, game_points."""
 
+    def printout(self) -> Printout:
+        waiting = [f"Not counted yet: {count(self.unfinished, 'unfinished fixture')}."] * bool(self.unfinished)
+        return Printout(self.event, [(self.event, self.table)], waiting, self.table, "League table")
+
     def __str__(self) -> str:
-        waiting = f"\n\nNot counted yet: {count(self.unfinished, 'unfinished fixture')}." * bool(self.unfinished)
-        return f"{self.event}\n\n{frame_text(self.table)}{waiting}"
+        return self.printout().text()
 
 
 def season_of(snapshot: Snapshot, event: str | int) -> pl.DataFrame:
@@ -128,7 +132,7 @@ def _fixtures_and_boards(snapshot: Snapshot, events: pl.DataFrame | None = None)
 
 def _title() -> pl.Expr:
     title = pl.concat_str(pl.col("name", "section").replace("", None), separator=", ", ignore_nulls=True)
-    return pl.coalesce(title.replace("", None), "label")
+    return pl.coalesce(title.replace("", None), "label", pl.lit(""))
 
 
 def _league(snapshot: Snapshot, event: str | int) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
