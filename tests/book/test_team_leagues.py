@@ -9,6 +9,7 @@ import pytest
 
 import ratingbook
 from ratingbook import Book, Refused
+from ratingbook.office import reported_games
 
 HEADER = "Date,Event,Home Team,Away Team,Bd,Home Player,Away Player,Result\n"
 FIRST = """\
@@ -249,6 +250,16 @@ def test_the_table_is_exported(book, run, tmp_path):
     path = tmp_path / "table.csv"
     run("export", "standings", path, "--event", "League", "--teams", "--points", "3-1-0", "--book", book.path)
     assert pl.read_csv(path).row(0) == (1, "Northport", 1, 1, 0, 0, 3, 2.5)
+
+
+def test_a_reported_card_is_approved_board_by_board(tmp_path, saved):
+    book, card = Book.create(tmp_path / "other.ratingbook", "elo"), [saved(FIRST)]
+    listed = [(game.white, game.result, game.black) for game in reported_games.listed(card)]
+    assert listed == [("Bob", "0-1", "Ann"), ("Cyd", "1/2-1/2", "Dee"), ("BYE", "-/+", "Eve")]
+    _, (approval,) = reported_games.enter(book, card, [1])
+    assert book.card(1).table["board"].to_list() == [2, 4]
+    reported_games.enter(book, card, [0, 2], {1: approval.game})
+    assert scores(book) == AFTER_FIRST
 
 
 def test_a_league_keeps_its_rule_for_colours(book):

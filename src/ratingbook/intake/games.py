@@ -50,7 +50,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
     names, printed = [sources.name_of(each.source) for each in reports], [each.printed for each in reports]
     cut_names, first = {name for each in reports for name in each.cut_names}, Place(reports[0].source)
     has_user_names = np.array([each.user_names for each in reports])
-    cards = _match_cards(proposal, reports)
+    cards = match_cards(proposal, reports)
     rows = read_rows(proposal, reports)
     if cards:
         cards.find(rows, delivery.chosen)
@@ -134,7 +134,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         cards.write(rows, game)
 
 
-def _match_cards(proposal: Proposal, reports: list[Report]) -> "MatchCards | None":
+def match_cards(proposal: Proposal, reports: list[Report]) -> "MatchCards | None":
     """Return the reports' match cards, if they have any."""
     if all({"home_team", "white_team"}.isdisjoint(each.cells.columns) for each in reports):
         return None

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ratingbook.engine.prepared import PreparedRecord
 from ratingbook.formats import Input
 from ratingbook.intake import pipeline
+from ratingbook.intake.games import match_cards
 from ratingbook.intake.options import Reading
 from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.rows import read_rows
@@ -70,7 +71,11 @@ def listed(inputs: Sequence[Input], reading: Mapping[str, Any] = {}, most: int |
     proposal.findings.refuse_if_any()
     if not reports:
         return []
+    cards = match_cards(proposal, reports)
     rows = read_rows(proposal, reports)
+    if cards:
+        cards.find(rows, None)
+        cards.seat(rows)
     if any(not each.choices for each in proposal.findings.problems):
         proposal.findings.refuse_if_any()
     if most and len(rows.games) > most:
