@@ -131,8 +131,8 @@ def test_the_limit_goes_by_the_last_list_and_by_the_live_one_for_those_not_on_it
     members.add("Cy", "Di", "1-0", date="2025-01-02")  # Cy is now 1615, and Di 1584.
     members.enrol("Ed", rating=1700)
     assert refusal(members.new_event, "Low", ["Cy", "Di", "Ed"], date=START, under=1600).splitlines() == [
-        "'Di' is rated 1600 on the list of 2024-12-31, and the event is for players under 1600",
-        "'Ed' is rated 1700 on the live list, and the event is for players under 1600",
+        "entrant 2: 'Di' is rated 1600 on the list of 2024-12-31, and the event is for players under 1600",
+        "entrant 3: 'Ed' is rated 1700 on the live list, and the event is for players under 1600",
     ]
     assert "limit: Flo." in members.new_event("Low", ["Cy", "Flo"], date=START, under=1600).notes[-1]
 

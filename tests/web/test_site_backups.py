@@ -35,6 +35,7 @@ def test_a_restore_is_previewed_and_can_be_taken_back(desk):
     assert "nothing was applied" in text(preview) and "last 2 changes" in text(preview) and book.version == 4
     assert "Done" in olive.press(preview, "Restore").text and "Done" in olive.press(preview, "Restore").text
     assert ratings(book) == AT_FIRST and "1516" in olive.get("/").text
+    assert "The last automatic backup was made on" in text(olive.get("/desk"))
     (replaced,) = desk.site.backups.kept(REPLACED)
     olive.press(olive.get(f"/desk/restore/{replaced.path.name}"), "Restore")
     assert book.version == 4 and book.games().is_empty()

@@ -9,6 +9,7 @@ from ratingbook.office import reported_games
 from ratingbook.office.uploads import Upload
 from ratingbook.web.accounts import hashed
 from ratingbook.web.backups import Backup
+from ratingbook.web.sent_forms import SentForms
 
 CLUB = "Ann,1500,40\nBob,1500,40\nCy,1500,40\nDee,1500,40"
 HEADER = "date,event,round,white,black,result\n"
@@ -187,3 +188,39 @@ def test_an_accounts_file_from_before_games_were_listed_keeps_its_reports(tmp_pa
         assert "Declined: Late" in text(olive.get("/desk/report")) and outcomes(olive) == ["Waiting"]
         approve_all(olive)
     assert ratings(book)["Ann"] == 1516
+
+
+@pytest.mark.parametrize(("column", "words"), [("event", "another event"), ("round", "another round")])
+def test_an_outcome_tells_of_another_event_or_round(club, column, words):
+    book, olive, rita = club
+    rita.submit("/desk/report", **TWO_GAMES, event="Open", round="1")
+    approve_all(olive)
+    book.correct(1, **{column: "2"})
+    assert outcomes(rita) == [f"In the book, but with {words}", "Approved"]
+
+
+def test_a_report_sent_again_after_a_restart_is_queued_once(club, desk):
+    _, _, rita = club
+    sent = {"token": rita.token(), **TWO_GAMES}
+    for _ in range(2):
+        assert "Thank you" in rita.post("/desk/report", data=sent).text
+        desk.site.sent_forms = SentForms()
+    assert desk.site.reports.waiting() == [1]
+    rita.submit("/desk/report", **TWO_GAMES)
+    assert desk.site.reports.waiting() == [1, 2]
+
+
+def test_a_preview_does_not_outlast_a_restore_to_the_same_version(club, tmp_path):
+    book, olive, _ = club
+    before = book.backup(tmp_path / "before")
+    book.add("Ann", "Bob", "1-0", date="2025-01-01")
+    preview = olive.submit("/desk/games/1", do="void")
+    with Backup.opened(before) as backup:
+        backup.restore(book.path, False)
+    book.add("Cy", "Dee", "1-0", date="2025-01-01")
+    assert "nothing was applied" in text(olive.confirm(preview)) and len(book.games()) == 1
+
+
+def test_the_desk_names_no_command(club):
+    refusal = text(club[1].submit("/desk/undo/99"))
+    assert "has no change 99." in refusal and "`" not in refusal

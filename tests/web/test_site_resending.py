@@ -43,7 +43,7 @@ def test_other_forms_are_applied_once_and_a_fresh_form_again(club):
     assert uploads[0].url == uploads[1].url != uploads[2].url
     for _ in range(2):
         olive.submit("/desk/report", token=token, date="2025-01-01", **GAME)
-    assert len(site.inbox.waiting()) == 1
+    assert len(site.reports.waiting()) == 1
 
 
 def test_a_late_form_goes_on_after_the_sign_in(club):

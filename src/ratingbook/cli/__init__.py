@@ -12,6 +12,7 @@ import typer
 from typer.models import CommandInfo
 
 from ratingbook.cli import windows
+from ratingbook.cli.hints import with_hint
 from ratingbook.cli.options import as_option
 from ratingbook.model.problems import Misused, Refused, problem_lines
 
@@ -68,7 +69,11 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         application(command)(words, prog_name="ratingbook")
     except Refused as refusal:
-        print(*problem_lines(refusal.problems, partial(as_option, command=command)), sep="\n", file=sys.stderr)
+        print(
+            *problem_lines(map(with_hint, refusal.problems), partial(as_option, command=command)),
+            sep="\n",
+            file=sys.stderr,
+        )
         if len(refusal.problems) > 1:
             print(f"{len(refusal.problems):,} problems in all.", file=sys.stderr)
         sys.exit(2 if isinstance(refusal, Misused) else 1)

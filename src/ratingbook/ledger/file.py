@@ -72,7 +72,7 @@ class BookFile:
         """Refuse, without touching it, anything but a book of a format that we know. Migrate an older one."""
         with self.errors():
             if not self.path.is_file():
-                raise self.refusal("there is no book here; `ratingbook init` starts one")
+                raise Refused(Problem("there is no book here", Place(self.name), "no-book"))
             # `immutable` reads without locks or side files, so another program's database is left as it is.
             with closing(self._connect("immutable=1")) as db:
                 db.execute("PRAGMA writable_schema = ON")  # a checkpoint in progress is not damage

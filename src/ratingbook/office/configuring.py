@@ -49,7 +49,7 @@ def changed(
         if key in ("name", "public_ages", "start"):
             new = new._replace(**{key: Settings._field_defaults[key]})
         elif chosen.pop(key, None) is None and reading.pop(key, None) is None:
-            raise Misused(f"{quoted(key)} is not set; `ratingbook settings` shows what is")
+            raise Misused(f"{quoted(key)} is not set", code="not-set")
     Reading(**reading)
     if control := reading.get("time_control"):
         given_control(control)

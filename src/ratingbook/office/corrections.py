@@ -38,7 +38,7 @@ Row = dict[str, Any]
 def _game(transaction: Transaction, game_id: int) -> Row:
     games = transaction.draft.state["games"]
     if not 0 < game_id <= len(games) or games["gone"][game_id - 1]:
-        raise Refused(f"the book has no game {game_id}; `ratingbook games` shows the ids", code="no-game")
+        raise Refused(f"the book has no game {game_id}", code="no-game")
     return games.row(game_id - 1, named=True)
 
 
@@ -186,7 +186,7 @@ def void(transaction: Transaction, games: Sequence[int], event: str | int | None
     elif adjustment is not None:
         rows = transaction.before.adjustments.filter(pl.col("id").cast(pl.String) == str(adjustment))
         if rows.is_empty():
-            raise Refused(f"the book has no adjustment {adjustment} in force; `ratingbook adjustments` shows the ids")
+            raise Refused(f"the book has no adjustment {adjustment} in force", code="no-adjustment")
         transaction.draft.put("adjustments", state.rows("adjustments", rows["id"]).with_columns(void=True))
         transaction.summary = (
             f"void adjustment {adjustment}, {adjustment_words(rows.row(0, named=True), state, people)}"
@@ -230,7 +230,7 @@ def undo(transaction: Transaction, change: int | None) -> None:
     if change == 1:
         raise Refused("change 1 started the book, and cannot be undone")
     if not 1 < change <= len(log):
-        raise Refused(f"the book has no change {change}; `ratingbook log` shows the ids")
+        raise Refused(f"the book has no change {change}", code="no-change")
     if change in undone:
         raise Refused(f"change {change} was undone by change {undone[change]}; undo that to bring it back")
     undoing.reverse(transaction.draft, change)

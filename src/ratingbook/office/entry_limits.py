@@ -48,7 +48,9 @@ def check_entrants(
         rating, where = ratings[player]
         if rating >= limit:
             message = f"{quoted(people.name(player))} is rated {rating} on {where}, and {limits[limit]}"
-            transaction.findings.problem(message, code="above-the-limit")
+            transaction.findings.problem(
+                message, Place("", players.index(player) + 1, "entrant"), code="above-the-limit"
+            )
     if unrated := [people.name(player) for player in players if player not in ratings]:
         transaction.findings.notes.append(f"Admitted with no rating to hold against the limit: {some(unrated, 10)}.")
 

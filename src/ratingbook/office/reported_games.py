@@ -45,6 +45,8 @@ class Approval(NamedTuple):
     result: int  # as reported
     day: int
     rated: bool
+    round: int | None
+    title: str | None  # of the event; these two are None in an approval by an earlier version
 
 
 class TooManyGames(Refused):
@@ -152,7 +154,8 @@ def _approvals(transaction: Transaction) -> list[Approval]:
         # A report may show no colours, and then the book's are as good as its own.
         if not row["coloured"] and (black, white) == (player_of[game["white"]], player_of[game["black"]]):
             white, black, result = black, white, SIDES_SWAPPED[result]
-        found.append(Approval("", game["id"], white, black, result, game["day"], game["rated"]))
+        title = transaction.draft.state["events"]["title"][game["event"] - 1]
+        found.append(Approval("", game["id"], white, black, result, game["day"], game["rated"], game["round"], title))
     return found
 
 
@@ -182,6 +185,8 @@ def _fate(snapshot: Snapshot, approval: Approval, game: dict[str, Any]) -> tuple
         "another player": set(sides) != set(reported),
         f"the result {WRITTEN[game['result']]}": game["result"] != approval.result,
         "another date": game["day"] != approval.day and approval.result != Result.PENDING,
+        "another event": approval.title not in (None, snapshot.state["events"]["title"][game["event"] - 1]),
+        "another round": approval.round not in (None, game["round"]),
         "a mark that it is not rated": approval.rated and not game["rated"],
     }
     found = " and ".join(words for words, differs in differences.items() if differs)

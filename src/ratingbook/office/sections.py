@@ -1,7 +1,6 @@
 """Starting an all-play-all or a match: the event, and a pairing for each of its games."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +16,7 @@ from ratingbook.model.arrays import Ints
 from ratingbook.model.berger import all_play_all
 from ratingbook.model.names import one_line
 from ratingbook.model.points import read_points
-from ratingbook.model.problems import Misused, Refused, unplaced
+from ratingbook.model.problems import Misused, Place, Refused, unplaced
 from ratingbook.model.results import Result
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.tables import GAME_COLUMNS, HEADING_COLUMNS
@@ -74,6 +73,8 @@ def start_event(transaction: Transaction, event: NewEvent, players: Sequence[str
         "games",
         games.with_columns(event=int(event_id), source=0, as_reported=True, paired=True, corrected=False, void=False),
     )
+    names = transaction.people().names(transaction.people().of_alias[aliases])
+    transaction.pairings = pl.DataFrame({"round": number, "white": names[white - 1], "black": names[black - 1]})
     if len(players) == 2:
         check_match(transaction, transaction.new_ids("games")[0], event.start)
     public_id = transaction.counts["event_id"] = draft.state["events"]["public_id"][-1]
@@ -148,9 +149,11 @@ def _entrants(transaction: Transaction, players: Sequence[str | int]) -> Ints:
         aliases[named] = identify(transaction, names, unplaced)
     transaction.findings.refuse_if_any()
     people = transaction.people()
-    for player, times in Counter(people.of_alias[aliases].tolist()).items():
-        if times > 1:
-            transaction.findings.problem(f"{quoted(people.name(player))} is entered twice", code="entered-twice")
+    entered = people.of_alias[aliases].tolist()
+    for number, player in enumerate(entered, 1):
+        if entered[:number].count(player) == 2:
+            message = f"{quoted(people.name(player))} is entered twice"
+            transaction.findings.problem(message, Place("", number, "entrant"), code="entered-twice")
     if newcomers := [people.name(player) for player in transaction.new_ids("players")]:
         transaction.findings.notes.append(f"{some(newcomers, 10)} {'is' if len(newcomers) == 1 else 'are'} new.")
     return aliases

@@ -40,7 +40,7 @@ class How(TypedDict, total=False):
     dry_run: bool
     reason: str | None
     who: str | None  # for the log; the login name if not given
-    expect: int | None  # raise Stale, and write nothing, unless this is still the book's version
+    expect: int | str | None  # raise Stale, and write nothing, unless this is still the book's version or token
     answers: Mapping[str, str | None]  # to single questions: for a problem's `subject`, a choice's `alone`
     first_ratings: Mapping[str, str | float]  # by name, for players who have none under rules that need one
 
@@ -60,7 +60,7 @@ class Transaction(Proposal):
         )
         self.loaded, self.db, self.reason = loaded, db, how.get("reason") or ""
         self.undoes: int | None = None
-        self.listed = pl.DataFrame()
+        self.listed = self.pairings = pl.DataFrame()
 
     def prepare(self, state: State) -> Snapshot:
         return Snapshot(self.before.file, state)
@@ -85,7 +85,7 @@ def change(
     with book.reading() if dry_run else book.writing() as db:
         store.warm_up(db)
         loaded = store.latest(book, db)
-        if how.get("expect") not in (None, loaded.head.version):
+        if how.get("expect") not in (None, loaded.head.version, loaded.head.token):
             raise book.refusal("the book has changed since that preview, so nothing was written; look again", Stale)
         transaction = Transaction(loaded, db, how, reading or {})
         act(transaction)
@@ -128,6 +128,8 @@ def change(
         dict.fromkeys(_COUNTS if kind in ("import", "add") else (), 0) | transaction.counts,
         transaction.new_ids("games"),
         transaction.listed,
+        transaction.pairings,
+        loaded.head.token,
     )
 
 

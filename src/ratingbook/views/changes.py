@@ -35,6 +35,10 @@ class Change:
     """The ids of the games that were added."""
     listed: pl.DataFrame = field(default_factory=pl.DataFrame)
     """The rows of the list that this change publishes."""
+    pairings: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """The round, White and Black of each game of the event that this change starts."""
+    based_on_token: str = ""
+    """As `expect`, this is safer than `based_on`: a restored book can reach the same version, but not this token."""
 
     @property
     def table(self) -> pl.DataFrame:

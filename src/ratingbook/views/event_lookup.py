@@ -37,7 +37,7 @@ def known_events(snapshot: Snapshot, event: str | int) -> list[int]:
     """Return what `events_called` does, or raise Refused if the book has no such event."""
     if found := events_called(snapshot, event):
         return found
-    raise Refused(f"the book has no event called {quoted(str(event))}; `ratingbook events` lists them", code="no-event")
+    raise Refused(f"the book has no event called {quoted(str(event))}", code="no-event")
 
 
 def one_event(snapshot: Snapshot, event: str | int, with_sections: bool = True) -> list[int]:

@@ -163,7 +163,7 @@ def fixtures(snapshot: Snapshot, event: str | int | None = None, team: str | Non
 def match_card(snapshot: Snapshot, fixture: int) -> MatchCard:
     found, boards = _fixtures_and_boards(snapshot)
     if fixture not in set(found["id"]):
-        raise Refused(f"the book has no fixture {fixture}; `ratingbook fixtures` lists them", code="no-fixture")
+        raise Refused(f"the book has no fixture {fixture}", code="no-fixture")
     boards = boards.filter(fixture=fixture)
     table = boards.select(
         "board",

@@ -85,7 +85,7 @@ def with_change_since_list(snapshot: Snapshot, table: pl.DataFrame, day: int) ->
 def publication_of(snapshot: Snapshot, when: Any) -> Publication:
     issued = snapshot.publications
     if not issued:
-        raise Refused("no list has been published yet; `ratingbook publish` issues one")
+        raise Refused("no list has been published yet", code="nothing-published")
     if when in ("last", "latest"):
         return issued[-1]
     day = option_day(when, "published")

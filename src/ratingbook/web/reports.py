@@ -70,17 +70,23 @@ class Reports:
     def __init__(self, file: SiteFile) -> None:
         self._file = file
 
-    def send(self, sender: str, enclosures: Sequence[Enclosure], games: Sequence[ReportedGame], note: str) -> int:
+    def send(
+        self, sender: str, enclosures: Sequence[Enclosure], games: Sequence[ReportedGame], note: str, form_digest: bytes
+    ) -> int:
+        """Queue a report and return its number. The form's digest is kept, so a copy is known even after a restart."""
         if len(note) > LONGEST_NOTE:
             raise Refused(f"a note has at most {LONGEST_NOTE:,} characters")
         given = {"tokens": self._tokens(), "account": name_key(sender)}
         with self._file.transaction() as database:
+            query = "SELECT id FROM parcel WHERE form_digest = ?"
+            if earlier := database.execute(query, [form_digest]).fetchone():
+                return int(earlier[0])
             theirs = database.execute(f"SELECT count(*) FROM parcel WHERE account = :account AND {_IS_WAITING}", given)
             if theirs.fetchone()[0] >= MOST_WAITING:
                 raise Refused(f"{MOST_WAITING} of your reports are waiting already; ask an officer to look at them")
             added = database.execute(
-                "INSERT INTO parcel (sender, account, sent, status, note) VALUES (?, ?, ?, ?, ?)",
-                [sender, name_key(sender), time.time(), WAITING, note],
+                "INSERT INTO parcel (sender, account, sent, status, note, form_digest) VALUES (?, ?, ?, ?, ?, ?)",
+                [sender, name_key(sender), time.time(), WAITING, note, form_digest],
             )
             number = added.lastrowid or 0
             database.executemany("INSERT INTO enclosure VALUES (?, ?, ?, ?)", [(number, *each) for each in enclosures])
@@ -118,7 +124,7 @@ class Reports:
         with self._file.transaction() as database:
             for position, approval in approvals.items():
                 database.execute(
-                    f"INSERT INTO approval SELECT id, ?, ?, ?, ?, ?, ?, ? FROM reported_game {where}",
+                    f"INSERT INTO approval SELECT id, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM reported_game {where}",
                     [*approval, number, position],
                 )
                 database.execute(

@@ -22,7 +22,7 @@ class Site:
     def __init__(self, book: Path, address: Address, new_officer: bool = False) -> None:
         self.book, self.address = book, address
         self.reports, self.backups = Reports(SiteFile(book)), BackupFolder(book)
-        self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book), self.reports.waiting)
+        self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book))
         self.attempts, self.versions = Attempts(), ServedVersions(book)
         self.sent_forms = SentForms()
         wanted = new_officer or not book.exists() or not self.accounts.has_officer()

@@ -44,8 +44,21 @@ _STEPS = (
     ) STRICT;
     CREATE INDEX approval_of_game ON approval (reported_game)
     """,
+    """
+    ALTER TABLE approval ADD COLUMN round INTEGER;
+    ALTER TABLE approval ADD COLUMN title TEXT;
+    ALTER TABLE parcel ADD COLUMN form_digest BLOB;
+    ALTER TABLE account ADD COLUMN player INTEGER;
+    ALTER TABLE account ADD COLUMN player_token TEXT;
+    CREATE TABLE claim (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, account TEXT REFERENCES account ON DELETE SET NULL, sender TEXT NOT NULL,
+        game INTEGER NOT NULL, game_token TEXT NOT NULL, player INTEGER NOT NULL, opponent INTEGER NOT NULL,
+        half_points INTEGER NOT NULL, day INTEGER NOT NULL, declined INTEGER NOT NULL DEFAULT 0,
+        reply TEXT NOT NULL DEFAULT '', UNIQUE (account, game, game_token)
+    ) STRICT
+    """,
 )
-BACKED_UP = ("account", "parcel", "enclosure", "reported_game", "approval")
+BACKED_UP = ("account", "parcel", "enclosure", "reported_game", "approval", "claim")
 """The tables of a full backup, each after those that it refers to. Sessions and one-time links are left out."""
 
 
@@ -85,6 +98,7 @@ class SiteFile:
         """Replace the accounts and reports with another file's. The account with this key stays, still signed in."""
         with other.transaction(writing=False) as source, self.transaction() as target:
             target.execute("DELETE FROM parcel")
+            target.execute("DELETE FROM claim")
             target.execute("DELETE FROM account WHERE key != ?", [except_account])
             for table in BACKED_UP:
                 columns = [name for _, name, *_ in target.execute(f"PRAGMA table_info({table})")]

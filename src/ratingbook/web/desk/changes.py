@@ -32,12 +32,13 @@ def decide(
     options: Mapping[str, Any] = {},
     done: Callable[[Change], None] | None = None,
     template: str = "preview",
+    then: str = "/desk",
     **shown: Any,
 ) -> Answer:
     """Take a change one step on, and return the page for that step.
 
     `act` is called with the keywords that all changes share, the `options`, and the answers that set its `keywords`.
-    `form_page` is shown with the problems that no answer can settle.
+    `form_page` is shown with the problems that no answer can settle. `then` is the address to go to afterwards.
     """
     keywords = (*keywords, "first_ratings")
     form, asker = call.form if call.posted else WebForm(), Asker(keywords, ADDRESSES)
@@ -59,7 +60,7 @@ def decide(
         "is_preview": True,
     }
     try:
-        if (expect := form.number("expect")) is not None:
+        if expect := form["expect"]:
             shown["altered"] = form["previewed"] != previewed
             if not shown["altered"]:
                 try:
@@ -69,7 +70,7 @@ def decide(
                 else:
                     if done:
                         done(change)
-                    return redirect("/desk", done=change.id or "")
+                    return redirect(then, done=change.id or "")
         change = act(dry_run=True, **given)
     except Refused as refusal:
         problems, questions = asker.questions(refusal.problems)
@@ -97,9 +98,17 @@ def decide_edit(
     act: Callable[..., Change],
     form_page: Callable[[], Page],
     keywords: Collection[str] = (),
+    then: str = "/desk",
 ) -> Answer:
     """As `decide`, for a form that opens with the present values of these `fields`.
 
     `act` is first given the text of each field that the officer changed, by name.
     """
-    return decide(call, editing(call.form, fields, call.book.version, act), form_page, (*keywords, "conflicts"))
+    edit = editing(call.form, fields, call.book.version, act)
+    return decide(call, edit, form_page, (*keywords, "conflicts"), then=then)
+
+
+def just_done(call: Call) -> str:
+    """Return the summary of the change from which `decide` has sent the officer to this page, if any."""
+    number = None if call.posted else call.form.number("done")
+    return next(iter(call.book.log().filter(id=number)["summary"]), "") if number else ""

@@ -19,7 +19,7 @@ from ratingbook.web.desk.import_questions import as_rosters, with_printed_rating
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.desk.typed_names import split_name
 from ratingbook.web.forms import WebForm, pasted
-from ratingbook.web.inbox import APPROVED, DECLINED, DRAFT, Enclosure
+from ratingbook.web.inbox import Enclosure
 from ratingbook.web.questions import OF_FILES, answers_in, with_answers
 from ratingbook.web.reading import reading_options
 from ratingbook.web.render import Page
@@ -102,16 +102,16 @@ def import_form(call: Call, **values: Any) -> Page:
 def upload(call: Call) -> Answer:
     if not (enclosures := enclosures_of(call.form)):
         return import_form(call, problems=["choose a file, or paste some results"])
-    return redirect(f"/desk/import/{call.site.inbox.put(call.who, DRAFT, enclosures)}")
+    return redirect(f"/desk/import/{call.site.inbox.put(call.who, enclosures)}")
 
 
 @shows("/desk/import/{number:int}")
 @takes("/desk/import/{number:int}", largest=_LARGEST_ANSWERS)
 def review(call: Call, number: int) -> Answer:
     form, inbox = call.form if call.posted else WebForm(), call.site.inbox
-    parcel, enclosures = inbox.open(number)
+    enclosures = inbox.open(number)
     if form["decline"]:
-        inbox.settle(number, DECLINED)
+        inbox.drop(number)
         return redirect("/desk/import")
 
     options: dict[str, Any] = reading_options(form) | form.given(["replace", "encoding"])
@@ -134,8 +134,8 @@ def review(call: Call, number: int) -> Answer:
             raise Refused(as_rosters(call.book, games, refusal.problems, how)) from None
 
     keywords = (*OF_FILES, "replace", "roster")
-    shown = {"parcel": parcel, "files": [each.name for each in enclosures], "form": form}
-    page = decide(call, act, None, keywords, options, lambda _: inbox.settle(number, APPROVED), "review", **shown)
+    shown: dict[str, Any] = {"has_options": True, "files": [each.name for each in enclosures], "form": form}
+    page = decide(call, act, None, keywords, options, lambda _: inbox.drop(number), "review", **shown)
     if isinstance(page, Page):
         reading = with_answers({**call.book.settings.reading, **options}, answers_in(form), keywords)
         reading["columns"] = previews.with_columns(reading.get("columns", {}), columns)

@@ -86,7 +86,8 @@ def approve(call: Call, report: Report, chosen: list[int] | None) -> Answer:
         options,
         lambda _: approving.record(call.form["reply"]),
         "approve",
-        parcel=report,
+        report=report,
+        has_options=True,
     )
     if not isinstance(answer, Page):
         return redirect(call.path, approved=len(approving.approvals))

@@ -47,7 +47,8 @@ def send_report(call: Call) -> Answer:
             # Questions are for the officer, who can see the book.
             if own := [each for each in refusal.problems if not each.choices]:
                 raise Refused(own) from None
-        call.site.reports.send(call.who, enclosures, games_if_clear(enclosures, MOST_GAMES), call.form["note"])
+        games = games_if_clear(enclosures, MOST_GAMES)
+        call.site.reports.send(call.who, enclosures, games, call.form["note"], call.form.digest(call.who))
     except Refused as refusal:
         return report_form(call, problems=refusal.problems)
     return redirect("/desk/report", sent="yes")

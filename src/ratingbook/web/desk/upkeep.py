@@ -3,10 +3,8 @@
 from datetime import date, timedelta
 from functools import partial
 
-import polars as pl
-
 from ratingbook.web.accounts import OFFICER
-from ratingbook.web.desk.changes import decide
+from ratingbook.web.desk.changes import decide, just_done
 from ratingbook.web.desk.games import event_labels
 from ratingbook.web.desk.paging import paged
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
@@ -17,14 +15,13 @@ from ratingbook.web.render import Page
 def overview(call: Call) -> Answer:
     if not call.account or call.account.role != OFFICER:
         return redirect("/desk/report")
-    log = call.book.log().reverse()
-    done = log.filter(pl.col("id") == (call.form.number("done") or 0)).rows(named=True)
     return desk_page(
         "overview",
         "The desk",
-        done=done[0] if done else None,
-        rows=log.head(6).rows(named=True),
-        waiting=len(call.site.inbox.waiting()),
+        done=just_done(call),
+        rows=call.book.log().reverse().head(6).rows(named=True),
+        waiting=len(call.site.reports.waiting()),
+        backups=call.site.backups,
         empty=not len(call.book.snapshot().player_ids),
     )
 
