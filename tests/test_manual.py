@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[1]
         "docs/standings.md",
         "docs/team-league.md",
         "docs/postal-league.md",
+        "docs/schools-league.md",
     ],
 )
 def test_examples(page, run, tmp_path, monkeypatch):

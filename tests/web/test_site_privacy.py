@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from sites import Visitor, make_book, officer, rows, serving, text
 
-from ratingbook.views.public.initials import initials
+from ratingbook.model.name_order import initials
 from ratingbook.views.public.public_book import PublicBook
 
 ROSTER = "player,rating,games,born,id,club,grade"

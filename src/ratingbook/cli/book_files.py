@@ -74,6 +74,14 @@ def settings(
     public_ages: Annotated[
         bool | None, option("--public-ages/--private-ages", None, "Whether the site has age lists.")
     ] = None,
+    issue_ids: Annotated[int | None, option("--issue-ids", "FIRST", "Give ids to players who have none.")] = None,
+    school_year: Annotated[Text, option("--school-year", "MM-DD", "The day on which grades move up.")] = None,
+    public_fields: Annotated[
+        list[str] | None, option("--public-field", "NAME", "Let the public see one of the club's own fields.")
+    ] = None,
+    private_fields: Annotated[
+        list[str] | None, option("--private-field", "NAME", "Make a field private again.")
+    ] = None,
     unset: Annotated[
         list[str] | None, option("--unset", "NAME", "Put a setting or option back to its default.")
     ] = None,
@@ -89,16 +97,20 @@ def settings(
     Example: ratingbook settings --set k=20 --day-first
     """
     opened = open_book(book)
-    if (rules, name, start, public_ages) == (None, None, None, None) and not (settings or unset or reading):
-        show(opened.settings.table(), form)
-        return
     chosen: dict[str, Any] = {
         "rules": rules,
         "name": name,
         "start": start,
         "public_ages": public_ages,
+        "issue_ids": issue_ids,
+        "school_year": school_year,
+        "public_fields": public_fields or (),
+        "private_fields": private_fields or (),
         "unset": unset or (),
     }
+    if all(value in (None, ()) for value in chosen.values()) and not (settings or reading):
+        show(opened.settings.table(), form)
+        return
     with working("Working out the change"):
         change = opened.configure(
             settings=pairs(settings, "--set"), dry_run=dry_run, reason=reason, who=who, **chosen, **reading
@@ -186,6 +198,9 @@ def export_list(
     without_matches: options.WithoutMatches = False,
     *,
     filters: dict[str, Any],
+    top: views.Top = None,
+    per: views.Per = None,
+    fields: views.Show = None,
     overwrite: Overwrite = False,
     book: BookPath = None,
 ) -> None:
@@ -194,8 +209,30 @@ def export_list(
     Example: ratingbook export list june.xlsx --published 2025-06-30
     """
     which = {"as_of": as_of, "published": published, "without_matches": without_matches, **filters}
+    which |= {"top": top, "per": per, "show": fields or ()}
     with working("Writing"):
         written = open_book(book).export_list(path, form, overwrite=overwrite, **which)
+    print(f"Wrote {path}.")
+    tell(written.notes)
+
+
+@export.command("directors")
+@views.takes_filters
+def export_directors(
+    path: Target,
+    form: Annotated[Text, option("--format", "csv|xlsx", "By default the path's ending says.")] = None,
+    *,
+    filters: dict[str, Any],
+    full_names: Annotated[bool, option("--full-names", None, "Name initials-only players too.")] = False,
+    overwrite: Overwrite = False,
+    book: BookPath = None,
+) -> None:
+    """Write the members' ids, names, ratings, grades and teams, for directors to load into SwissSys or WinTD.
+
+    Example: ratingbook export directors players.csv
+    """
+    with working("Writing"):
+        written = open_book(book).export_directors(path, form, full_names=full_names, overwrite=overwrite, **filters)
     print(f"Wrote {path}.")
     tell(written.notes)
 

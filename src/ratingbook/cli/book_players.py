@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ratingbook.cli.book_options import Player, Text, changes_book, columns_set, gathers, takes_answers
-from ratingbook.cli.options import option
+from ratingbook.cli.options import option, pairs
 from ratingbook.model.problems import Misused
 
 if TYPE_CHECKING:
@@ -26,6 +26,11 @@ _takes_a_roster_row = gathers(
     title=Annotated[Text, option("--title", "TEXT", "A title held.")],
     club=Annotated[Text, option("--club", "TEXT", "The club, team or school.")],
     grade=Annotated[Text, option("--grade", "TEXT", "The school grade.")],
+    left=Annotated[Text, option("--left", "DATE", "The day of leaving, from which the player is on no list.")],
+    own_fields=Annotated[
+        list[str] | None, option("--field", "NAME=VALUE", "One of the club's own fields, such as state=OR.")
+    ],
+    from_date=Annotated[Text, option("--from", "DATE", "When the club, grade and fields hold from; by default today.")],
     columns=Annotated[
         list[str] | None,
         option("--set", "COLUMN=VALUE", "Any other column of the roster: peak, floor, as_of, adult, k."),
@@ -33,15 +38,15 @@ _takes_a_roster_row = gathers(
 )
 _NOT_COLUMNS = {
     "name", "id", "player", "self", "dry_run", "reason", "who", "expect", "answers", "same", "accept_new",
-    "initials_only",
+    "initials_only", "fields", "from_date", "back",
 }  # fmt: skip
 
 
-def _fields(columns: list[str] | None, **named: Text) -> dict[str, Any]:
+def _fields(columns: list[str] | None, own_fields: list[str] | None, **named: Text) -> dict[str, Any]:
     others = columns_set(columns)
     if wrong := set(others) & _NOT_COLUMNS:
         raise Misused(f"--set takes columns such as peak or floor, not {min(wrong)!r}")
-    return named | others
+    return {**named, **others, "fields": pairs(own_fields, "--field")}
 
 
 @commands.command()
@@ -80,13 +85,16 @@ def edit(
     initials_only: Annotated[
         bool | None, option("--initials-only/--full-name", None, "How public pages show the player.")
     ] = None,
+    back: Annotated[Text, option("--back", "DATE", "The day of coming back, after leaving.")] = None,
     **answers: Any,
 ) -> "Change":
     """Change a player's details; an empty value clears one.
 
     Example: ratingbook edit "Ann Lee" --club Southside --born 2012-04-03
     """
-    return book.edit(player, name=name, id=id, initials_only=initials_only, **_fields(**typed), **answers, **how)
+    return book.edit(
+        player, name=name, id=id, initials_only=initials_only, back=back, **_fields(**typed), **answers, **how
+    )
 
 
 @commands.command()

@@ -1,5 +1,7 @@
 """The commands that show what is in a book."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Annotated, Any
 
 import typer
@@ -13,16 +15,38 @@ from ratingbook.cli.output import show, tell, working
 commands = typer.Typer()
 
 Published = Annotated[Text, option("--published", "DATE|last", "The list issued with this date.")]
-takes_filters = gathers(
+Texts = list[str] | None
+Ages = list[int] | None
+Top = Annotated[int | None, option("--top", "N", "Only those ranked N or better.")]
+Per = Annotated[Text, option("--per", "NAME", "A list for each grade, club, age, class or value of a field.")]
+Show = Annotated[Texts, option("--show", "FIELD|all", "Add a column for one of the club's own fields.")]
+_gathers_filters = gathers(
     "filters",
-    list=Annotated[Text, option("--list", "NAME", "One of the rulebook's lists.")],
-    rating_class=Annotated[Text, option("--class", "NAME", "One rating class.")],
-    club=Annotated[Text, option("--club", "TEXT", "One club, team or school.")],
-    grade=Annotated[Text, option("--grade", "TEXT", "One school grade.")],
-    under=Annotated[int | None, typer.Option(metavar="AGE", min=0, max=150, help="Players younger than this.")],
-    over=Annotated[int | None, typer.Option(metavar="AGE", min=0, max=150, help="Players of this age or more.")],
-    active_since=Annotated[Text, option("--active-since", "DATE", "Players with a rated game on or after this day.")],
+    list=Annotated[Texts, option("--list", "NAME", "One of the rulebook's lists.")],
+    rating_class=Annotated[Texts, option("--class", "NAME", "A rating class.")],
+    club=Annotated[Texts, option("--club", "TEXT", "A club, team or school.")],
+    grade=Annotated[Texts, option("--grade", "TEXT", "A school grade, or a range such as K-3.")],
+    under=Annotated[Ages, typer.Option(metavar="AGE", min=0, max=150, help="Players younger than this.")],
+    over=Annotated[Ages, typer.Option(metavar="AGE", min=0, max=150, help="Players of this age or more.")],
+    active_since=Annotated[Texts, option("--active-since", "DATE", "Players with a rated game on or after this day.")],
+    where=Annotated[Texts, option("--where", "NAME=VALUE", "Players with this value in one of the club's own fields.")],
 )
+
+
+def takes_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the filters, each of which may be repeated, as the keywords that Book takes."""
+
+    @wraps(command)
+    def with_where(*first: Any, filters: dict[str, Any], **given: Any) -> None:
+        where: dict[str, list[str]] = {}
+        for text in filters["where"] or ():
+            ((name, value),) = options.pairs([text], "--where").items()
+            where.setdefault(name, []).append(value)
+        command(*first, filters=filters | {"where": where or None}, **given)
+
+    return _gathers_filters(with_where)
+
+
 Event = Annotated[Text, option("--event", "EVENT", "One event, by name or as '#12'.")]
 
 FromDate = Annotated[Text, option("--from", "DATE", "Only games on or after this day.")]
@@ -37,15 +61,20 @@ def rating_list(
     without_matches: options.WithoutMatches = False,
     *,
     filters: dict[str, Any],
+    top: Top = None,
+    per: Per = None,
+    fields: Show = None,
     form: OutputFormat = Format.TABLE,
     book: BookPath = None,
 ) -> None:
-    """Show the rating list: live, as of a date, or as published.
+    """Show the rating list: live, as of a date, or as published. A repeated filter means either value.
 
     Example: ratingbook list --club Northside --under 14
     """
     with working("Rating"):
-        ratings = open_book(book).ratings(as_of, published=published, without_matches=without_matches, **filters)
+        ratings = open_book(book).ratings(
+            as_of, published=published, without_matches=without_matches, top=top, per=per, show=fields or (), **filters
+        )
     show(ratings.table, form, ratings.__str__)
     tell(ratings.notes)
 

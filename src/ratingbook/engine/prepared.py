@@ -11,7 +11,7 @@ from ratingbook.engine.starts import in_force, on_own_lists
 from ratingbook.model.arrays import PIECE, Ints, in_order
 from ratingbook.model.people import People, kept_ids
 from ratingbook.model.problems import Place, Refused
-from ratingbook.model.record import EVENTS, GAMES, NOBODY, STARTS, Adjustment, PublishedList, Record, conform
+from ratingbook.model.record import EVENTS, GAMES, NOBODY, PLAYERS, STARTS, Adjustment, PublishedList, Record, conform
 from ratingbook.model.spans import NO_ROW, spans, with_days
 from ratingbook.model.state import State
 from ratingbook.model.wording import quoted
@@ -144,7 +144,8 @@ class PreparedRecord:
         columns = {"white": of_alias, "black": of_alias, "event": self.event_numbers}
         games = games.with_columns(_renumbered(name, each) for name, each in columns.items())
         aliases = register.aliases.with_columns(player=numbers[register.aliases["player"].to_numpy() + 1])
-        everyone = len(self.player_ids) == len(register.players)
+        players = self.people.players.select(PLAYERS.names())
+        everyone = len(self.player_ids) == len(players)
         events = self.events.with_columns(
             pl.col("half_k", "online").fill_null(False),
             pl.col("validated").fill_null(True),
@@ -153,7 +154,7 @@ class PreparedRecord:
             cleared=True,
         )
         return Record(
-            register.players if everyone else register.players[self.player_ids - 1],
+            players if everyone else players[self.player_ids - 1],
             aliases if everyone else aliases.filter(pl.col("player") != NOBODY),
             self._starts(),
             conform(events, EVENTS),

@@ -53,7 +53,7 @@ def table_below(
 
 def gathered(rows: Iterator[NumberedRow], header: Header) -> TableBody:
     """Return the rows' cells, as a frame if there are many. They are plain text in either case."""
-    width, skips_first = len(header.cells), 0 not in header.positions.values()
+    width, skips_first = len(header.cells), 0 not in header.ours.values()
     misfits: dict[int, bool] = {}
     lines: list[int] = []
     batches: list[pl.DataFrame] = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ratingbook.formats import guesses
 from ratingbook.formats.game_columns import OTHER, is_a_log
-from ratingbook.formats.layouts import GAMES, Layout, position
+from ratingbook.formats.layouts import FIELD, GAMES, Layout, position
 from ratingbook.formats.questions import whose_log
 from ratingbook.model.problems import Blank, Choice, Place, Problem, Refused
 from ratingbook.model.vocabulary import word_key
@@ -24,6 +24,11 @@ class Header(NamedTuple):
     cells: Sequence[str]
     positions: dict[str, int]
     lacks: list[str]
+
+    @property
+    def ours(self) -> dict[str, int]:
+        """The positions without those of the club's own fields."""
+        return {name: at for name, at in self.positions.items() if not name.startswith(FIELD)}
 
     def theirs(self, at: int) -> str | int:
         """Return a column as a mapping names it: by its header if that is enough, and else by its position."""
@@ -177,8 +182,8 @@ def _check_ratings(header: Header, layout: Layout, place: Place, below: Sequence
     """Ask about a roster in which no header says `rating`, but a column may hold them."""
     if layout.options.columns.get("rating") == "":
         return
-    taken = {at for name, at in header.positions.items() if name != "grade"}
-    likely = layout.likely_ratings(header.cells, header.positions)
+    taken = {at for name, at in header.ours.items() if name != "grade"}
+    likely = layout.likely_ratings(header.cells, header.ours)
     if likely := likely or [at for at in guesses.rating_columns(below) if at not in taken]:
         choices = [Choice(f"Read {header.shown(at)}", {"columns": {"rating": header.theirs(at)}}) for at in likely[:5]]
         choices.append(Choice("There are no ratings", {"columns": {"rating": ""}}))
@@ -187,7 +192,7 @@ def _check_ratings(header: Header, layout: Layout, place: Place, below: Sequence
 
 
 def unused_columns(file_name: str, header: Header) -> list[str]:
-    used = {at for name, at in header.positions.items() if not name.startswith(OTHER)}
+    used = {at for name, at in header.positions.items() if not name.startswith(OTHER) or name.startswith(FIELD)}
     unused = [quoted(cell.strip()) for at, cell in enumerate(header.cells) if at not in used and cell.strip()]
     return [f"{file_name}: columns not used: {some(unused, 10)}."] if unused else []
 

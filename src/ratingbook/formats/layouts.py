@@ -8,9 +8,14 @@ from typing import NamedTuple
 from ratingbook.formats import card_columns, game_columns
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.questions import PLAYER_IN
+from ratingbook.model.fields import field_name
 from ratingbook.model.problems import Misused
 from ratingbook.model.vocabulary import word_key, words
 from ratingbook.model.wording import quoted
+
+FIELD = f"{game_columns.OTHER}field "
+_MOST_COLUMNS = 100
+_OF_A_LIST = ("rank", "exact", "change", "page")  # our own lists come back as rosters
 
 
 class Layout(NamedTuple):
@@ -19,6 +24,8 @@ class Layout(NamedTuple):
     headers: Mapping[str, str]
     """Each column, with its other headers, best first, parted by spaces."""
     options: FileOptions = FileOptions()
+    keeps_fields: bool = False
+    """Whether the columns that are not ours are read too, each under FIELD and its name."""
 
     def with_columns(self, columns: Iterable[str]) -> "Layout":
         return self._replace(headers={**dict.fromkeys(columns, ""), **self.headers})
@@ -69,7 +76,15 @@ class Layout(NamedTuple):
             is_surname = word_key(header[found["player"]]) in words("name")
             if is_surname and word_key(header[found["first_name"]]) in ("vorname", "prenom", "voornaam"):
                 found["last_name"] = found.pop("player")  # in these languages `Name` beside it is the surname
-        return found
+        return found | self._own_fields(header, found) if self.keeps_fields and not self.lacks(found) else found
+
+    def _own_fields(self, header: Sequence[str], found: Mapping[str, int]) -> dict[str, int]:
+        fields: dict[str, int] = {}
+        for at, cell in enumerate(header[:_MOST_COLUMNS]):
+            name = field_name(cell[:1000])
+            if name and at not in found.values() and name not in (*self.headers, *_OF_A_LIST):
+                fields.setdefault(FIELD + name, at)
+        return fields
 
     def likely_ratings(self, header: Sequence[str], found: Mapping[str, int]) -> list[int]:
         """Columns such as `USCF Rating` or `Rating 2025`, which no list of spellings could cover."""
@@ -229,6 +244,7 @@ ROSTER = Layout(
         "title": "",
         "club": _or("club"),
         "grade": "schoolgrade yeargroup gr",
+        "left": "dateleft leftdate lefton leavingdate",
         "initials_only": "",
     },
 )

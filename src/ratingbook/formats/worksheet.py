@@ -61,6 +61,9 @@ class Worksheet(NamedTuple):
         if self.counts_from_1904:
             dated = {at for name, at in header.positions.items() if name in _DATE_COLUMNS or name.endswith("_date")}
             cells = cells.with_columns(_from_1900(cells.to_series(at)) for at in dated)
+        # A formula with no value stops nothing if it is only one of the club's own fields.
+        own = set(header.positions.values()) - set(header.ours.values())
+        cells = cells.with_columns(cells.to_series(at).replace(NO_VALUE, "") for at in own)
         findings = Findings()
         for at in read:
             self._find_uncalculated(numbers.filter(cells.to_series(at) == NO_VALUE), at, findings)

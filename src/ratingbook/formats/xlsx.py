@@ -85,7 +85,7 @@ def tables(file: InputFile, layout: Layout) -> list[Table]:
     if not book:
         file.refuse("the workbook has no sheets")
     found_in = {name: sheet.header(layout) for name, sheet in book.items()}
-    columns = {name: len(header.positions) for name, header in found_in.items()}
+    columns = {name: len(header.ours) for name, header in found_in.items()}
     wanted = [name for name in book if layout.options.answers.get(questions.SHEET + name) != _LEAVE] or list(book)
     chosen = [name for name in wanted if not found_in[name].lacks] or [max(wanted, key=columns.__getitem__)]
     if layout.kind == "roster":  # a sheet of adjustments has a player column too

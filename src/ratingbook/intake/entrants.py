@@ -11,6 +11,7 @@ import polars as pl
 
 from ratingbook.engine.replay import Scope, Watch
 from ratingbook.engine.starts import ANY_BODY, first_days, usable
+from ratingbook.intake.dated_values import enter_printed_values
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.roster import enter_details
 from ratingbook.intake.rows import Rows
@@ -42,6 +43,7 @@ def enter_entrants(proposal: Proposal, printed: Sequence[Sequence[Printed]], row
     )
     _write(proposal, entrants)
     _enter_births(proposal, seated)
+    enter_printed_values(proposal, seated)
     ours = usable(proposal.now(), entrants.with_row_index("id"))
     held = _outrank_by_earlier_games(proposal)
     proposal.worth_keeping |= proposal.counts["printed"] > 0 and not _only_repeats_format_1(proposal, game)
@@ -49,14 +51,16 @@ def enter_entrants(proposal: Proposal, printed: Sequence[Sequence[Printed]], row
 
 
 def _seated(proposal: Proposal, sections: Sections, rows: Rows, game: Ints) -> pl.DataFrame:
-    """Return each `entrant` who is a player, by position, with the `event`, `player`, `played` and `born`."""
+    """Return each `entrant` who is a player, by position, with the `event`, its last `day`, `player` and details."""
     state, everyone = proposal.draft.state, [each for _, section in sections for each in section.entrants]
     at = np.concatenate([np.arange(start + each.rows.start, start + each.rows.stop) for start, each in sections])
     numbers = np.arange(len(sections), dtype=np.int32)
-    games = rows.games.select("white", "black", event=state["games"]["event"].gather(game - 1))[at]
+    games = rows.games.select("white", "black", "day", event=state["games"]["event"].gather(game - 1))[at]
     games = games.with_columns(section=np.repeat(numbers, [len(each.rows) for _, each in sections]))
     sizes = games.group_by("section", "event").len()
     events = sizes.sort("len", "event", descending=[True, False]).unique("section", keep="first").drop("len")
+    last_day = pl.col("day").filter(pl.col("day") != dates.NO_DAY).max().fill_null(dates.today())
+    events = events.join(games.group_by("section").agg(last_day), on="section")
     seats = pl.concat(games.select("section", alias=side) for side in ("white", "black"))
     seats = seats.unique().filter(pl.col("alias") > 0).sort("alias")
     bearers = seats.hstack(state.rows("aliases", seats["alias"]).select("name", "reported_ids"))
@@ -67,6 +71,8 @@ def _seated(proposal: Proposal, sections: Sections, rows: Rows, game: Ints) -> p
             "name": names.tidied(pl.Series([each.name for each in everyone], dtype=pl.String)),
             "played": pl.Series([each.played for each in everyone], dtype=pl.Int32),
             "born": pl.Series([each.born for each in everyone], dtype=pl.String),
+            "club": names.tidied(pl.Series([each.club for each in everyone], dtype=pl.String)),
+            "grade": pl.Series([each.grade for each in everyone], dtype=pl.String),
         }
     ).with_row_index("entrant")
     found = entrants.join(bearers, on=["section", "name"], maintain_order="left_right")
@@ -79,7 +85,7 @@ def _seated(proposal: Proposal, sections: Sections, rows: Rows, game: Ints) -> p
         )
         found = found.filter(fits.scatter(shared, ids == found["reported_ids"].gather(shared)))
     return found.join(events, on="section", maintain_order="left").select(
-        "entrant", "event", "player", "played", "born"
+        "entrant", "event", "day", "player", "played", "born", "club", "grade"
     )
 
 

@@ -14,11 +14,13 @@ from ratingbook.intake import resemblance
 from ratingbook.intake.cut_names import completions
 from ratingbook.intake.garbled_names import find_garbled_names
 from ratingbook.intake.name_questions import DETAILS_FOLLOW, NameQuestion, ask_about_names, subjects
-from ratingbook.intake.namesakes import Namesakes, comparable_ids
+from ratingbook.intake.namesakes import INITIALS, Namesakes, comparable_ids
 from ratingbook.intake.proposal import Proposal
+from ratingbook.intake.schools import without_other_children
 from ratingbook.model import names
 from ratingbook.model.arrays import Flags, Ints, group
 from ratingbook.model.dictionaries import text_codes
+from ratingbook.model.name_order import ROW_NUMBER
 from ratingbook.model.problems import Locate, Refused
 from ratingbook.model.register import Register
 from ratingbook.model.wording import quoted
@@ -33,7 +35,7 @@ def identify(
 
     `reported` has name, key, literal, id, birth_year, grade, and the number of the `report` that first has it.
     It may flag each `user_name` of a playing site, which is compared letter for letter, and give the
-    `last_report` of a name that has no id.
+    `last_report` of a name that has no id. In a book for schools it has the `club`, and a `day` in the school year.
     `cut_names` are those that a crosstable may have cut off.
     """
     find_garbled_names(proposal, reported["name"], locate)
@@ -62,6 +64,7 @@ def identify(
         namesakes = Namesakes(proposal, known, distinct, unclear, is_new)
         namesakes.settle(player, meant, like_row)
         questions, without_ids = namesakes.questions, namesakes.without_ids
+        proposal.confirmed_players |= namesakes.confirmed
     new = np.flatnonzero(player == np.arange(size + 1, size + 1 + len(distinct)))
     ids = np.r_[np.arange(size + 1), np.zeros(len(distinct))].astype(np.int32)
     ids[player[new]] = _enter_players(proposal, distinct[new] if len(new) < len(distinct) else distinct)
@@ -78,7 +81,8 @@ def identify(
         unasked = new[~is_new[new] & ~np.isin(new, [each.row for each in questions])]
         if "user_name" in distinct.columns:
             unasked = unasked[~distinct["user_name"].to_numpy()[unasked]]
-        questions += resemblance.questions(proposal.people(), distinct, player, new, unasked)
+        close = resemblance.questions(proposal.people(), distinct, player, new, unasked)
+        questions += without_other_children(proposal.people().fields, close, distinct)
     proposal.worth_keeping |= bool(meant)  # so that the answers are remembered
     ask_about_names(proposal, questions, distinct, new, lambda rows: locate(first_rows[list(rows)].tolist()))
     return aliases
@@ -89,6 +93,16 @@ def _known_names(proposal: Proposal) -> pl.DataFrame:
     people = proposal.people()
     rows = people.state.live("aliases")
     rows = rows.with_columns(player=people.of_alias[rows["id"].to_numpy()], id="ids")
+    # A row number tells namesakes apart in one crosstable. Without it, the name may be either's.
+    if (is_numbered := rows["name"].str.contains(ROW_NUMBER)).any():
+        bare = rows.filter(is_numbered).with_columns(pl.col("name").str.replace(ROW_NUMBER, ""))
+        rows = rows.filter(~is_numbered) if people.fields.for_schools else rows  # where it comes again by chance
+        rows = pl.concat([rows, bare.with_columns(names.name_keys(bare["name"]))])
+    # Initials that came with an id, as from the directors' file, would fit other people too. So only the id is kept.
+    if (by_id := rows.select((pl.col("reported_ids") != "") & INITIALS).to_series()).any():
+        own = people.names(rows["player"].to_numpy())
+        rows = rows.with_columns(own.zip_with(by_id, rows["name"]).alias("name"))
+        rows = rows.with_columns(each.zip_with(by_id, rows[each.name]) for each in names.name_keys(rows["name"]))
     if proposal.reading.exact_names:
         rows = rows.with_columns(names.name_keys(rows["name"], exact=True))
     if rows["id"].str.contains("|", literal=True).any():
@@ -116,7 +130,9 @@ def _with_exact_user_names(reported: pl.DataFrame, known: pl.DataFrame) -> tuple
 def _details(reported: pl.DataFrame) -> list[Ints]:
     """Return codes for what is reported beside the names, where anything is."""
     codes = [text_codes(reported["id_key"])] if (reported["id"] != "").any() else []
-    figures = (reported[name] for name in ("birth_year", "grade"))
+    if "club" in reported.columns:
+        codes.append(text_codes(reported["club"].fill_null("")))
+    figures = (reported[name] for name in ("birth_year", "grade", "day") if name in reported.columns)
     return [*codes, *(each.fill_null(-9).to_numpy() for each in figures if each.count())]
 
 
@@ -178,6 +194,8 @@ def _answers(
 def _settle_plain(distinct: pl.DataFrame, known: pl.DataFrame, player: Ints) -> Flags:
     """Fill in the rows that are plainly one known player. Return those that are neither that nor plainly new."""
     has_details = (distinct["id"] != "") | distinct["birth_year"].is_not_null() | distinct["grade"].is_not_null()
+    if "club" in distinct.columns:
+        has_details |= distinct["club"].is_not_null()
     unclear = _is_repeated(distinct["key"]) if has_details.any() else np.zeros(len(distinct), dtype=np.bool_)
     rows = distinct.select("key", id="id_key").with_row_index("row")
     if len(known):

@@ -9,8 +9,9 @@ import polars as pl
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model import dates, names
 from ratingbook.model.arrays import Ints
+from ratingbook.model.leaving import last_games
 from ratingbook.model.problems import MOST_LISTED, Choice, Doubt, Locate, Problem
-from ratingbook.model.record import IS_PLAYED, whole
+from ratingbook.model.record import whole
 
 CONTRADICTED = "contradicted-player"
 DETAILS_FOLLOW = " / "
@@ -35,13 +36,16 @@ def subjects(reported: pl.DataFrame) -> pl.Series:
         ("id " + pl.col("id").str.strip_prefix("local:").replace("", None)),
         "born " + pl.col("birth_year").cast(pl.String),
         "grade " + pl.col("grade").cast(pl.String),
+        *(["at " + pl.col("club")] if "club" in reported.columns else []),
         separator=", ",
         ignore_nulls=True,
     )
     is_shared = pl.col("key").is_duplicated() & (details != "")
-    return reported.select(
-        pl.when(is_shared).then(pl.col("name") + DETAILS_FOLLOW + details).otherwise("name")
-    ).to_series()
+    subject = pl.when(is_shared).then(pl.col("name") + DETAILS_FOLLOW + details).otherwise("name")
+    if "day" in reported.columns:  # the same grade in two school years is two children
+        year = pl.col("day").cast(pl.Date).dt.year().cast(pl.String)
+        subject = pl.when(subject.is_duplicated()).then(subject + ", " + year).otherwise(subject)
+    return reported.select(subject).to_series()
 
 
 def ask_about_names(
@@ -81,10 +85,8 @@ def _handle(proposal: Proposal, player: int, asked_about: str) -> str | None:
 
 def _described(proposal: Proposal, players: list[int]) -> dict[int, str]:
     """Return each player's name with the id, club, grade, birth year, rating and last game that tell them apart."""
-    people, games = proposal.people(), proposal.before.standing.filter(IS_PLAYED)
-    last_game = np.full(len(people.kept), dates.LONG_AGO, dtype=np.int32)
-    for side in ("white", "black"):
-        np.maximum.at(last_game, people.of_alias[games[side].to_numpy()], games["day"].to_numpy())
+    people = proposal.people()
+    last_game = last_games(people, proposal.before.standing)
     rated = proposal.ratings().filter(pl.col("player_id").is_in(players)).drop_nulls("exact")
     ratings = dict(rated.select("player_id", "exact").reverse().iter_rows())
     found = {}

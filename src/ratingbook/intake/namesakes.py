@@ -11,15 +11,17 @@ import polars as pl
 from ratingbook.intake import lookalikes
 from ratingbook.intake.name_questions import CONTRADICTED, NameQuestion
 from ratingbook.intake.proposal import Proposal
-from ratingbook.intake.reported_names import read_grade
+from ratingbook.intake.schools import Schooling, known_schooling, reported_schooling
 from ratingbook.model import names
 from ratingbook.model.arrays import Flags, Ints
 from ratingbook.model.dates import date_of
+from ratingbook.model.name_order import MOST_INITIALS, ROW_NUMBER, initials
 from ratingbook.model.wording import quoted
 from ratingbook.rulebooks.rulebook import Rulebook
 
 # A club's own numbers are short, so only a long one in a plain id column is taken for the federation's.
 _FEDERATION_NUMBER = {"uschess": "[0-9]{8}", "fide": "[0-9]{6,10}"}
+INITIALS = pl.col("key").str.contains(r"^\p{L}(?: \p{L})*$")
 
 
 def comparable_ids(ids: pl.Series, rulebook: Rulebook) -> pl.Series:
@@ -40,6 +42,7 @@ class _Name(NamedTuple):
     birth_year: int | None
     grade: int | None
     report: int
+    schooling: Schooling = Schooling()
 
 
 @dataclass
@@ -48,16 +51,16 @@ class _Person:
     spellings: dict[str, str] = field(default_factory=dict)  # by key
     schemes: set[str] = field(default_factory=set)
     birth_years: set[int] = field(default_factory=set)
-    grades: set[int] = field(default_factory=set)
+    schooling: Schooling = field(default_factory=Schooling)
 
-    def add(self, birth_year: int | None, grade: int | None) -> None:
+    def add(self, birth_year: int | None, schooling: Schooling) -> None:
         self.birth_years |= {birth_year} if birth_year is not None else set()
-        self.grades |= {grade} if grade is not None else set()
+        self.schooling = self.schooling.joined(schooling)
 
-    def contradicts(self, name: _Name) -> bool:
+    def contradicts(self, name: _Name, least_gap: int) -> bool:
         other_year = name.birth_year is not None and self.birth_years and name.birth_year not in self.birth_years
-        other_grade = name.grade is not None and min((abs(name.grade - each) for each in self.grades), default=0) >= 2
-        return bool(other_year or other_grade)
+        known = self.schooling
+        return bool(other_year) or known.grade_gap(name.schooling) >= least_gap or known.other_school(name.schooling)
 
 
 class Namesakes:
@@ -72,7 +75,12 @@ class Namesakes:
         self.questions: list[NameQuestion] = []
         self.without_ids: list[int] = []
         """The rows whose id is somebody else's."""
-        self._reading, self._is_new = proposal.reading, is_new
+        self.confirmed: set[int] = set()
+        """The players whom a name with another school or grade means, on the officer's word."""
+        self._reading, self._is_new, self._fields = proposal.reading, is_new, proposal.people().fields
+        # Where the directors use the office's ids, one who has none is mostly a newcomer.
+        share = pl.col("id").ne("").mean().over("report")
+        self._among_ids = set(distinct.filter(share > 0.5)["report"]) if self._fields.school_year else set()
         self._first_new = len(proposal.draft.state["players"]) + 1
         rows = (
             distinct.drop("row", strict=False)
@@ -85,7 +93,10 @@ class Namesakes:
             )
         )
         columns = ("row", "name", "key", "id", "id_key", "birth_year", "grade", "report")
-        self._names = list(map(_Name._make, rows.select(columns).iter_rows()))
+        schooling = reported_schooling(self._fields, rows)
+        self._names = [
+            _Name._make((*row, own)) for row, own in zip(rows.select(columns).iter_rows(), schooling, strict=True)
+        ]
         self._people: dict[int, _Person] = {}
         self._owner: dict[str, int] = {}
         self._bearers: defaultdict[str, dict[int, None]] = defaultdict(dict)
@@ -101,11 +112,14 @@ class Namesakes:
         for player, name, key, ids, reported, year, grade in known.select(
             "player", "name", "key", "id", "reported", "birth_year", "grade"
         ).iter_rows():
-            self._remember(player, _Name(0, name, key, ids, ids, year, grade, -1))
+            # These grades have no dates, so they say nothing in a book whose grades move up.
+            undated = Schooling(frozenset([grade] if grade is not None and not self._fields.school_year else []))
+            self._remember(player, _Name(0, name, key, ids, ids, year, grade, -1, undated))
             self._answered[key, reported, *(() if reported else (year, grade))].add(player)
-        players = proposal.people().players[np.array(list(self._people), dtype=np.int64) - 1]
-        for player, born, grade in players.select("id", "born", "grade").iter_rows():
-            self._people[player].add(None if born is None else date_of(born).year, read_grade(grade))
+        players, schooling = list(self._people), known_schooling(self._fields, list(self._people))
+        births = proposal.people().players["born"].gather(np.array(players, dtype=np.int64) - 1)
+        for player, born in zip(players, births, strict=True):
+            self._people[player].add(None if born is None else date_of(born).year, schooling[player])
 
     def settle(self, player: Ints, meant: Mapping[int, int], like_row: Mapping[int, int]) -> None:
         """Fill in `player`. By row, the officer has said which known player is `meant`, or which other row."""
@@ -118,6 +132,9 @@ class Namesakes:
             if name.row in self.without_ids:
                 name = name._replace(ids="")
             player[name.row] = found = found or meant.get(name.row) or self._by_name(name) or self._first_new + name.row
+            is_answered = name.row in meant or (self._reading.accept_same and not name.ids)
+            if is_answered and found in self._people and self._contradicts(found, name):
+                self.confirmed.add(found)
             self._remember(found, name)
         for row in waiting * 2:  # twice, as one answer may lead to another
             player[row] = player[like_row[row]]
@@ -150,7 +167,7 @@ class Namesakes:
         """Return the one player of this name whom the report does not contradict. None is somebody new."""
         schemes, bearers = set(self._schemes(name)), list(self._bearers[name.key])
         other_id = [each for each in bearers if schemes & self._people[each].schemes]
-        fitting = [each for each in bearers if each not in other_id and not self._people[each].contradicts(name)]
+        fitting = [each for each in bearers if each not in other_id and not self._contradicts(each, name)]
         if len(fitting) > 1 and (name.birth_year, name.grade) != (None, None):
             fitting = self._told_apart_before(name, fitting)
         # Where one report gives a known name two new ids, nothing says which is the known player's.
@@ -168,7 +185,8 @@ class Namesakes:
             how = f"with id {_shown(name)} is known with no id" if is_contested else "fits several players"
             self.questions.append(NameQuestion(name.row, "several-players", f"{who} {how}", fitting))
         elif contradicted:
-            said = {"born in": name.birth_year, "in grade": "K" if name.grade == 0 else name.grade}
+            said: dict[str, object] = {"born in": name.birth_year, "in grade": "K" if name.grade == 0 else name.grade}
+            said["at"] = name.schooling.shown
             how = " and ".join(f"{words} {value}" for words, value in said.items() if value is not None)
             message = f"{who} is {how} here, which does not fit the known player of that name"
             self.questions.append(NameQuestion(name.row, CONTRADICTED, message, contradicted))
@@ -177,14 +195,20 @@ class Namesakes:
             self.questions.append(NameQuestion(name.row, "another-id", message, earlier))
         return None
 
+    def _contradicts(self, player: int, name: _Name) -> bool:
+        lacks_id = not name.ids and name.report in self._among_ids
+        return self._people[player].contradicts(name, least_gap=1 if lacks_id else 2)
+
     def _told_apart_before(self, name: _Name, fitting: list[int]) -> list[int]:
         """Return the one player who has been reported with just these details, unless another has such details too."""
+        if self._fields.school_year and name.birth_year is None:
+            return fitting  # that grade may have been another year's
         before = self._answered[name.key, "", name.birth_year, name.grade] & set(fitting)
         agreeing = {
             each
             for each in fitting
             if (name.birth_year is not None and self._people[each].birth_years)
-            or (name.grade is not None and self._people[each].grades)
+            or (name.grade is not None and self._people[each].schooling.grades)
         }
         return list(before) if len(before) == 1 and agreeing == before else fitting
 
@@ -200,15 +224,24 @@ class Namesakes:
             self._owner.setdefault(each, player)
         person.schemes.update(self._schemes(name))
         person.spellings.setdefault(name.key, name.name)
-        person.add(name.birth_year, name.grade)
+        person.add(name.birth_year, name.schooling)
         self._bearers[name.key][player] = None
 
     def _resembles(self, player: int, name: _Name) -> bool:
         spellings = self._people[player].spellings
         if name.key in spellings:
             return True
-        new, *old = lookalikes.folded(pl.Series([name.name, *spellings.values()]))
-        return any(lookalikes.alike(new, other) for other in old)
+        new, *old = lookalikes.folded(pl.Series([name.name, *spellings.values()]).str.replace(ROW_NUMBER, ""))
+        return any(lookalikes.alike(new, other) for other in old) or self._has_initials(player, name)
+
+    def _has_initials(self, player: int, name: _Name) -> bool:
+        """Whether the name is the player's initials, in any order and with or without spaces."""
+        letters = sorted(filter(str.isalpha, name.key))
+        if len(letters) > MOST_INITIALS:
+            return False
+        spellings = pl.Series(list(self._people[player].spellings.values()))
+        theirs = pl.select(initials(pl.lit(spellings)).str.to_lowercase()).to_series()
+        return any(letters == sorted(filter(str.isalpha, each)) for each in theirs)
 
 
 def _shown(name: _Name) -> str:

@@ -11,7 +11,7 @@ from ratingbook.formats import Input, bundles, folders, layouts
 from ratingbook.intake.batches import Joiner
 from ratingbook.intake.games import Delivery, enter_games
 from ratingbook.intake.options import Reading
-from ratingbook.intake.proposal import Proposal
+from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.roster import enter_rosters
 from ratingbook.intake.versions import file_name
 from ratingbook.model.problems import Findings, Locate, Misused, Place, Refused
@@ -76,6 +76,7 @@ def propose(
     findings, names = proposal.findings, [report.source for report in reports]
     proposal.worth_keeping = bool(delivery.left_out)
     layout, options = layouts.ROSTER.with_columns(proposal.rulebook.roster_columns), proposal.reading.of_files
+    layout = layout._replace(keeps_fields=proposal.purpose == Purpose.KEEP)
     layouts.check_names(options.columns, layout)
     if tables := load(rosters, lambda given: formats.read_tables(given, layout, options), findings):
         enter_rosters(proposal, tables)

@@ -41,6 +41,10 @@ class Proposal:
         self.summary = ""
         self.counts: Counter[str] = Counter()
         self.differences: list[Difference] = []
+        self.changed_details: list[pl.DataFrame] = []
+        """The clubs and grades that reports give otherwise than the record."""
+        self.confirmed_players: set[int] = set()
+        """Those whom the officer has said that a name means, though it came with another school or grade."""
         self.origins: dict[str, tuple[range, Locate]] = {}
         """By table: the ids that are new, and where in the reports each came from."""
         self.chosen_rows = pl.DataFrame()
@@ -64,7 +68,7 @@ class Proposal:
 
     def people(self) -> People:
         state = self.draft.state
-        if any(state[table] is not self._people.state[table] for table in ("players", "aliases")):
+        if any(state[table] is not self._people.state[table] for table in ("players", "aliases", "fields", "settings")):
             self._people = People(state)
         return self._people
 

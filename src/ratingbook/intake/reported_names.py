@@ -1,6 +1,5 @@
 """The names and ids in the reports, each distinct one examined once."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,19 +12,13 @@ from ratingbook.model.names import tidied
 from ratingbook.model.record import NOBODY
 
 _NO_NAME = r"^(?:#[A-Z/0]+[!?]?|[Nn]/[Aa])$"  # a spreadsheet's error, such as #REF!
+DETAILS = ("birth_year", "grade", "day", "club")
+"""The last two are given only in a book for schools. `day` is the first of the school year."""
 NEVER = np.iinfo(np.int64).max
 
 
-def read_grade(text: str | None) -> int | None:
-    """Return a school grade as a number, with kindergarten as 0. None for anything else."""
-    found = re.fullmatch(
-        r"(?:grade|gr|year|yr|y)?\W*(p(?:re)?\W?k|kg?|[0-9]{1,2})(?:st|nd|rd|th|\.0)?", (text or "").strip().lower()
-    )
-    return None if not found else -1 if found[1][0] == "p" else 0 if found[1][0] == "k" else int(found[1])
-
-
 class ReportedNames:
-    """Made after all reports are read. A code stands for a name together with any ids, birth year and grade."""
+    """Made after all reports are read. A code stands for a name together with the ids and details beside it."""
 
     def __init__(self, tables: Sequence[pl.DataFrame], exact: bool) -> None:
         self.text = tidied(dictionary(*(rows[side] for rows in tables for side in ("white", "black"))))
@@ -39,7 +32,7 @@ class ReportedNames:
         self._size = len(self.text)
 
     def with_ids(self, codes: Ints, id_codes: Ints, ids: pl.Series) -> Ints:
-        """Return each row's code. Each of `ids` may be followed by a birth year and a grade, parted by tabs."""
+        """Return each row's code. Each of `ids` may be followed by the DETAILS, parted by tabs."""
         if not (ids != "").any():
             return codes
         # An id nearly always comes with one name, so only the other rows are looked at one by one.
@@ -58,7 +51,7 @@ class ReportedNames:
         return found
 
     def in_use(self, white: Ints, black: Ints) -> pl.DataFrame:
-        """Return the code, name, keys, id, birth_year, grade and first `row` of each name in a game, in order."""
+        """Return the code, name, keys, id, DETAILS and first `row` of each name in a game, in order."""
         first = np.full(self._size + 1, NEVER)  # the last is for NOBODY
         for start in range(0, len(white), PIECE):
             seats = 2 * np.arange(start, min(start + PIECE, len(white)))
@@ -70,9 +63,15 @@ class ReportedNames:
         name_codes, ids = pairs.str.splitn(" ", 2).struct.unnest()
         name_of = np.r_[np.arange(len(self.text)), name_codes.cast(pl.Int64).to_numpy()]
         ids = pl.repeat("", len(self.text), eager=True).append(ids).gather(codes)
-        year = grade = pl.lit(None, pl.Int32)
+        details = dict.fromkeys(DETAILS[:2], pl.lit(None, pl.Int32))
         if len(pairs) and ids.str.contains("\t", literal=True).any():
-            ids, *figures = ids.str.splitn("\t", 3).struct.unnest()
-            year, grade = (pl.lit(each.cast(pl.Int32, strict=False)) for each in figures)
+            ids, *figures, club = ids.str.splitn("\t", len(DETAILS) + 1).struct.unnest()
+            details = {
+                name: pl.lit(each.cast(pl.Int32, strict=False)) for name, each in zip(DETAILS, figures, strict=False)
+            }
+            if figures[-1].count():
+                details["club"] = pl.lit(club)
+            else:
+                del details["day"]
         named: pl.DataFrame = self.keys.with_columns(name=self.text)[name_of[codes]]
-        return named.with_columns(id=ids, birth_year=year, grade=grade, code=codes, row=first[codes] // 2)
+        return named.with_columns(id=ids, **details, code=codes, row=first[codes] // 2)

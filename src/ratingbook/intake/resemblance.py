@@ -11,6 +11,7 @@ from ratingbook.intake.name_questions import NameQuestion
 from ratingbook.model import names
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dictionaries import text_codes
+from ratingbook.model.name_order import ROW_NUMBER
 from ratingbook.model.people import People
 from ratingbook.model.problems import Advice, Blank, Choice
 from ratingbook.model.register import Register
@@ -52,6 +53,16 @@ def _spaced_differently(register: Register) -> list[tuple[int, int]]:
     return _pairs_of_players(register, pairs)
 
 
+def _numbered_namesakes(register: Register) -> list[tuple[int, int]]:
+    """Return the pairs of players whose names are the same but for a crosstable's row number."""
+    aliases = register.aliases
+    is_numbered = aliases["name"].str.contains(ROW_NUMBER)
+    if not is_numbered.any():
+        return []
+    bare = names.name_keys(aliases["name"].str.replace(ROW_NUMBER, "")).select("key").with_row_index("row")
+    return _pairs_of_players(register, bare.filter(is_numbered).join(bare, on="key").select("row", "row_right").rows())
+
+
 def questions(people: People, reported: pl.DataFrame, player: Ints, new: Ints, unasked: Ints) -> list[NameQuestion]:
     """Return a question for each of the `unasked` rows whose name is close to another player's.
 
@@ -68,6 +79,7 @@ def questions(people: People, reported: pl.DataFrame, player: Ints, new: Ints, u
     pairs = _spaced_differently(register)
     if report.min() < report.max():
         close = [*close_players(register, short_forms=True), *longer_names(register, report, player - 1)]
+        close += _numbered_namesakes(register)
         is_exact = reported["key"].str.starts_with(names.EXACT).all()
         pairs += [(old, newcomer) for old, newcomer in close if report[old] < report[newcomer] and not is_exact]
     near: defaultdict[int, list[int]] = defaultdict(list)

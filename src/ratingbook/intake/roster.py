@@ -8,18 +8,21 @@ import numpy as np
 import polars as pl
 
 from ratingbook.engine.starts import FIRST_LIST
+from ratingbook.formats.layouts import FIELD
 from ratingbook.intake.cells import Cells, Column
+from ratingbook.intake.dated_values import enter_roster_values
 from ratingbook.intake.identity import identify
 from ratingbook.intake.proposal import Proposal
-from ratingbook.intake.reported_names import read_grade
 from ratingbook.intake.roster_ratings import enter_starts
 from ratingbook.model import names
-from ratingbook.model.arrays import Floats
-from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number
+from ratingbook.model.arrays import Floats, Ints
+from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number, today
+from ratingbook.model.fields import CLUB, GRADE, LEFT, YES
+from ratingbook.model.grades import read_grades
 from ratingbook.model.problems import Place, through
 from ratingbook.model.record import STARTS, conform
 from ratingbook.model.report import Table
-from ratingbook.model.wording import count, quoted
+from ratingbook.model.wording import count, quoted, some
 from ratingbook.rulebooks.rulebook import Rulebook
 
 MOST_GAMES = 10_000_000
@@ -56,7 +59,7 @@ def _pass_over_other_lists(cells: Cells, rulebook: Rulebook) -> None:
 
 def roster_cells(proposal: Proposal, table: Table) -> Cells:
     own_dates = (name for name, kind in proposal.rulebook.roster_columns.items() if kind.is_date)
-    return Cells(table, proposal.reading, proposal.findings, ("as_of", "born", "joined", *own_dates))
+    return Cells(table, proposal.reading, proposal.findings, ("as_of", "born", "joined", LEFT, *own_dates))
 
 
 def enter_rosters(proposal: Proposal, tables: Sequence[Table]) -> None:
@@ -73,16 +76,7 @@ def reported_names(cells: Cells, details: pl.DataFrame | None = None) -> pl.Data
     name, (id_codes, ids) = cells.text("player"), cells.ids()
     year = grade = pl.lit(None, pl.Int32)
     if details is not None:
-        year, grades = pl.lit(details["born"].cast(pl.Date).dt.year()), details["grade"].drop_nulls().unique()
-        grade = (
-            pl.lit(
-                details["grade"].replace_strict(
-                    grades, list(map(read_grade, grades)), default=None, return_dtype=pl.Int32
-                )
-            )
-            if len(grades)
-            else grade
-        )
+        year, grade = pl.lit(details["born"].cast(pl.Date).dt.year()), pl.lit(read_grades(details[GRADE]))
     keys = names.name_keys(name, cells.reading.exact_names)
     return keys.with_columns(name=name, id=ids.gather(id_codes), birth_year=year, grade=grade, report=0)
 
@@ -107,10 +101,19 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
     if not len(rows):
         return starts
     reported, names_before = reported_names(cells, details)[rows], len(proposal.draft.state["aliases"])
+    if proposal.people().fields.for_schools:
+        reported = reported.with_columns(details[CLUB].gather(rows), day=own_starts["as_of"].fill_null(today()))
     aliases = identify(proposal, reported, locate, of_roster=True)
     proposal.worth_keeping |= _has_new_ids(proposal.draft.state.live("aliases"), names_before)
     player = proposal.people().of_alias[aliases]
-    enter_details(proposal, details[rows].with_columns(id=player))
+    enter_details(proposal, details.drop(CLUB, GRADE)[rows].with_columns(id=player))
+    own_fields = [cells.text(name).replace("", None) for name in cells.table.rows.columns if name.startswith(FIELD)]
+    if kept := [quoted(each.name.removeprefix(FIELD)) for each in own_fields if each.count()]:
+        cells.findings.notes.append(f"{cells.table.source}: columns kept as the club's own fields: {some(kept, 100)}.")
+    for values in (details[CLUB], details[GRADE], *own_fields):
+        given = pl.DataFrame({"player": player, "value": values.gather(rows), "day": own_starts["as_of"]})
+        enter_roster_values(proposal, values.name.removeprefix(FIELD), given)
+    _enter_leavers(proposal, cells, rows, player, own_starts["as_of"])
 
     both = pl.concat([starts, own_starts.with_columns(player=player)])
     first = both.select(pl.struct("player", "list").is_first_distinct()).to_series()
@@ -125,6 +128,24 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
         code="listed-twice",
     )
     return both.filter(first)
+
+
+def _enter_leavers(proposal: Proposal, cells: Cells, rows: Ints, player: Ints, as_of: pl.Series) -> None:
+    """The column holds a date, or a yes that stands for the roster's own date. A blank or a no is no news."""
+    if cells.has(LEFT):
+        days, is_yes = read_left(cells)
+        value = pl.when(is_yes.gather(rows) | days.gather(rows).is_not_null()).then(pl.lit(YES))
+        given = pl.DataFrame({"player": player, "day": days.gather(rows).fill_null(as_of)})
+        enter_roster_values(proposal, LEFT, given.with_columns(value=value))
+
+
+def read_left(cells: Cells) -> tuple[pl.Series, pl.Series]:
+    """Return each row's day of leaving, and whether it says only yes."""
+    column = cells.column(LEFT)
+    words = column.values.str.strip_chars().str.to_lowercase()
+    is_yes, is_no = words.is_in(["yes", "y", "true", "x"]), words.is_in(["no", "n", "false"])
+    cells.replace(LEFT, Column(column.codes, column.values.set(is_yes | is_no, "")))
+    return _days(cells, LEFT), is_yes.gather(column.codes)
 
 
 def _has_new_ids(aliases: pl.DataFrame, known: int) -> bool:

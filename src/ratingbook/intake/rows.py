@@ -16,10 +16,11 @@ from ratingbook.intake.batches import Batch, batches
 from ratingbook.intake.cells import Cells, Column, FileRows
 from ratingbook.intake.headings import dated_by_event, read_headings
 from ratingbook.intake.proposal import Proposal, Purpose
-from ratingbook.intake.reported_names import ReportedNames, read_grade
+from ratingbook.intake.reported_names import ReportedNames
 from ratingbook.model import dates, names, time_controls
 from ratingbook.model.arrays import Flags, Ints, group, stable_order
-from ratingbook.model.dates import NO_DAY
+from ratingbook.model.dates import LONG_AGO, NO_DAY, today
+from ratingbook.model.grades import read_grades
 from ratingbook.model.names import tidied
 from ratingbook.model.problems import Advice, Blank, Choice, Findings, Locate, Misused, Place, Refused, unplaced
 from ratingbook.model.record import NOBODY
@@ -206,7 +207,7 @@ class _Reader:
 
     def __init__(self, names: ReportedNames, proposal: Proposal, reports: Sequence[Report]) -> None:
         self.reading, self.rulebook, self._reports = proposal.reading, proposal.rulebook, reports
-        self.names = names
+        self.names, self._fields = names, proposal.people().fields
         self.headings: list[pl.DataFrame] = []
         self._headings_read = 0
         self.controls: dict[str, int] = {"": 0}
@@ -268,8 +269,8 @@ class _Reader:
         if self.rulebook.needs_end_dates and not self.reading.date_is_end:
             self._ask_about_start_dates(cells, counts & (day != NO_DAY))
         return {
-            "white": self.names.with_ids(white, *self._ids_and_ages(cells, "white")),
-            "black": self.names.with_ids(black, *self._ids_and_ages(cells, "black")),
+            "white": self.names.with_ids(white, *self._ids_and_details(cells, "white", day)),
+            "black": self.names.with_ids(black, *self._ids_and_details(cells, "black", day)),
             "result": result,
             "day": day,
             "precision": precision,
@@ -355,18 +356,31 @@ class _Reader:
             )
         return codes
 
-    def _ids_and_ages(self, cells: Cells, side: str) -> tuple[Ints, pl.Series]:
-        """Return one side's ids as codes and texts, each followed by any birth year and grade that is printed."""
+    def _ids_and_details(self, cells: Cells, side: str, day: Ints) -> tuple[Ints, pl.Series]:
+        """Return one side's ids as codes and texts, each followed by the details that are printed."""
         codes, ids = cells.ids(f"{side}_")
-        if not (cells.has(f"{side}_born") or cells.has(f"{side}_grade")):
+        has_clubs = self._fields.for_schools and cells.has(f"{side}_club")
+        if not (cells.has(f"{side}_born") or cells.has(f"{side}_grade") or has_clubs):
             return codes, ids
-        born, grade = cells.column(f"{side}_born"), cells.column(f"{side}_grade")
-        years = pl.Series(list(map(self._birth_year, born.values)), dtype=pl.Int32)
-        grades = pl.Series(list(map(read_grade, grade.values)), dtype=pl.Int32)
-        if not (years.count() or grades.count()):
+        born, grade, club = (cells.column(f"{side}_{name}") for name in ("born", "grade", "club"))
+        years, grades = pl.Series(list(map(self._birth_year, born.values)), dtype=pl.Int32), read_grades(grade.values)
+        if not (years.count() or grades.count() or has_clubs):
             return codes, ids
         together, first = group(codes, born.codes, grade.codes)
-        parts = [ids.gather(codes[first]), years.gather(born.codes[first]), grades.gather(grade.codes[first])]
+        at_school = []
+        if self._fields.for_schools:
+            given = self.reading.date
+            began = np.full(cells.size, today() if given is None else dates.option_day(given, "date"), dtype=np.int32)
+            if year := self._fields.school_year:
+                began = year.first_days(year.of(np.where((day > LONG_AGO) & (day < NO_DAY), day, began)))
+            together, first = group(together, began, club.codes)
+            at_school = [pl.Series(began[first]), tidied(club.values).gather(club.codes[first])]
+        parts = [
+            ids.gather(codes[first]),
+            years.gather(born.codes[first]),
+            grades.gather(grade.codes[first]),
+            *at_school,
+        ]
         texts = pl.concat_str([each.cast(pl.String).fill_null("") for each in parts], separator="\t")
         return together, pl.select(texts.str.strip_chars_end("\t")).to_series()
 

@@ -1,7 +1,7 @@
 """What a book keeps besides results: its rulebook, how its files are read, and what its site shows."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -20,6 +20,12 @@ class Settings(NamedTuple):
     name: str = ""
     """The club's."""
     public_ages: bool = False
+    issue_ids: int | None = None
+    """The lowest id that the office gives to players who have none."""
+    school_year: str | None = None
+    """The month and day on which grades move up, as in 08-15."""
+    public_fields: Sequence[str] = ()
+    """Those of the club's own fields that the public may see."""
 
     def rulebook(self) -> Rulebook:
         return open_rulebook(self.rules, self.start, self.rule_settings)
@@ -29,12 +35,17 @@ class Settings(NamedTuple):
         defaults = {f"set.{each.name}": each.default for each in self.rulebook().known_settings}
         shown = {"rules": "", "name": "", "start": "none", "public_ages": False} | defaults | self.flat()
         words = {True: "yes", False: "no"}
-        values = [words[v] if isinstance(v, bool) else f"{v:g}" if isinstance(v, float) else v for v in shown.values()]
+        shown |= {"public_fields": ", ".join(self.public_fields)} if self.public_fields else {}
+        values = [
+            words[v] if isinstance(v, bool) else f"{v:g}" if isinstance(v, float) else str(v) for v in shown.values()
+        ]
         return pl.DataFrame({"setting": [name.rpartition(".")[2] for name in shown], "value": values})
 
     def flat(self) -> dict[str, Any]:
         """One entry for each thing that is set: `rules`, `set.k`, `read.day_first`."""
-        plain = {"rules": self.rules, "start": self.start, "name": self.name, "public_ages": self.public_ages}
+        plain: dict[str, Any] = {"rules": self.rules, "start": self.start, "name": self.name}
+        plain |= {"public_ages": self.public_ages, "issue_ids": self.issue_ids, "school_year": self.school_year}
+        plain |= {"public_fields": list(self.public_fields) or None}
         plain |= {f"set.{name}": value for name, value in self.rule_settings.items()}
         plain |= {f"read.{name}": value for name, value in self.reading.items()}
         return {

@@ -32,6 +32,8 @@ def reverse(draft: Draft, change: int) -> None:
         if table in ("players", "aliases", "events"):
             _reverse_details(draft, table, before, left.filter(pl.col("id") <= len(before[table])), resting)
             continue
+        if table == "fields":  # a newcomer's values go only with the player, who may be in later games
+            left = left.filter(pl.col("player") <= len(before["players"]))
         if "event" in left.columns:
             left = _reverse_moves(draft, table, before, left)
         _reverse_rows(draft, table, before, left, resting)

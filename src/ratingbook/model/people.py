@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 
 from ratingbook.model.arrays import Ints
+from ratingbook.model.dates import today
+from ratingbook.model.fields import Fields
 from ratingbook.model.names import one_line
 from ratingbook.model.problems import Refused
-from ratingbook.model.record import ALIASES, PLAYERS
+from ratingbook.model.record import ALIASES
 from ratingbook.model.register import Register
 from ratingbook.model.state import State
 from ratingbook.model.wording import quoted, some
@@ -35,10 +37,16 @@ class People:
         """By player id: the id under which that person is now known."""
         self.of_alias: Ints = kept[np.r_[0, state["aliases"]["player"].to_numpy()].astype(np.int32)]
         """By alias id: the person. Nobody is 0."""
+        self.fields = Fields(state, kept)
 
     @cached_property
     def players(self) -> pl.DataFrame:
-        """By id. Details that a kept player lacks come from those merged in."""
+        """By id, with today's clubs and grades."""
+        return self.fields.with_club_and_grade(self._players, np.arange(1, len(self.kept)), today())
+
+    @cached_property
+    def _players(self) -> pl.DataFrame:
+        """Details that a kept player lacks come from those merged in."""
         players = self.state["players"]
         merged = players.filter(pl.col("merged_into").is_not_null())
         if merged.is_empty():
@@ -57,7 +65,7 @@ class People:
         aliases = live.with_columns(player=self.of_alias[live["id"].to_numpy()] - 1, id="ids").select(ALIASES.names())
         if aliases["id"].str.contains("|", literal=True).any():
             aliases = aliases.with_columns(pl.col("id").str.split("|")).explode("id")
-        return Register(self.players.select(PLAYERS.names()), aliases)
+        return Register(self._players.select("name"), aliases)
 
     def name(self, player: int) -> str:
         return str(self.state["players"]["name"][int(player) - 1]) if player else "BYE"

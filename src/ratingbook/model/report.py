@@ -85,6 +85,7 @@ class Entrant(NamedTuple):
     ratings: tuple[Rating, ...]
     played: int
     grade: str = ""  # the school grade, as printed
+    club: str = ""  # or school, or team
 
 
 class Printed(NamedTuple):
@@ -105,7 +106,7 @@ class Report(Table):
     `may_be_start`: the date may be the day on which play began, as in PGN.
     `coloured`: false where the file shows no colours, so that White is only the player with the lower number.
     `label`: the file's name, for a crosstable's section that has no title. It differs for each such section.
-    `white_born`, `white_grade`, and the same for Black: the date of birth and school grade that a crosstable prints.
+    `white_born`, `white_grade`, `white_club`, and the same for Black: the details that a crosstable prints.
     `seconds`: the time of day in seconds after midnight, where `date` came as a column of datetimes.
     """
 

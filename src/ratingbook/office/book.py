@@ -27,10 +27,11 @@ from ratingbook.office.book_tables import PathLike, Tables
 from ratingbook.office.transaction import login_name
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import queries, rating_lists
-from ratingbook.views.book_list import Filters, RatingList, check_filters
+from ratingbook.views.book_list import RatingList, known_label
 from ratingbook.views.days import Days
 from ratingbook.views.event_lookup import one_event
 from ratingbook.views.explanation import Explanation
+from ratingbook.views.filters import Filters, Selection, Texts, check_filters, each_of
 from ratingbook.views.player import PlayerProfile
 
 if TYPE_CHECKING:
@@ -126,15 +127,23 @@ class Book(Changes, Sections, Tables, Leagues):
         *,
         published: Day | None = None,
         without_matches: bool = False,
+        top: int | None = None,
+        per: str | None = None,
+        show: Texts = (),
         **filters: Unpack[Filters],
     ) -> RatingList:
-        """The live list, that of a date as the book now has it, or the one `published` on a date (or "last")."""
+        """The live list, that of a date as the book now has it, or the one `published` on a date (or "last").
+
+        `top` keeps those of that rank or better. `per` ranks within each grade, club, age, class or value of a field.
+        `show` adds columns for the club's own fields, by name or "all".
+        """
         check_filters(filters)
+        selection = Selection(filters, top, per, show)
         if published is None:
-            return rating_lists.current(self._loaded(), _scope(as_of, without_matches), filters)
+            return rating_lists.current(self._loaded(), _scope(as_of, without_matches), selection)
         if as_of is not None or without_matches:
             raise Misused("a published list is shown as it was issued, with its own date and its matches")
-        return rating_lists.issued(self.snapshot(), published, filters)
+        return rating_lists.issued(self.snapshot(), published, selection)
 
     def published_dates(self) -> "list[date]":
         return [date_of(each.day) for each in self.snapshot().publications]
@@ -232,12 +241,14 @@ class Book(Changes, Sections, Tables, Leagues):
         """
         from ratingbook.office import export
 
-        ratings, now, path = self.ratings(**which), self.snapshot(), self._not_the_book(path)
+        now, path = self.snapshot(), self._not_the_book(path)
         if export.list_form(path, form) == "html":
             from ratingbook.views.public.list_printout import list_printout
 
             scope = _scope(which.get("as_of"), which.get("without_matches", False))
-            return self._export(list_printout(now, ratings, scope), path, form, overwrite)
+            top, per = which.pop("top", None), which.pop("per", None)
+            return self._export(list_printout(now, self.ratings(**which), scope, top, per), path, form, overwrite)
+        ratings = self.ratings(**which)
         table = export.with_ids_for_form(ratings.table, path, form, now.record, now.rulebook.body)
         done = export.export_list(table, path, form, day=ratings.as_of, overwrite=overwrite)
         if now.initials_only.any():
@@ -245,6 +256,34 @@ class Book(Changes, Sections, Tables, Leagues):
                 "The file has full names that the site shows by initials; for the public, use the site's CSV."
             )
         return done
+
+    def directors_table(self, *, full_names: bool = False, **filters: Unpack[Filters]) -> pl.DataFrame:
+        """The members' ID, Name (`Last, First`), Rating, Games, Grade and Team, for a pairing program.
+
+        Initials-only players are given by id and initials, unless `full_names` is asked for.
+        """
+        from ratingbook.views.directors import directors_table
+
+        now, lists = self.snapshot(), each_of(filters.pop("list", None))
+        if len(lists) > 1:
+            raise Misused("the directors' file has one rating for each player; choose one list")
+        on = known_label("list", lists[0], now.rulebook.lists) if lists else now.rulebook.lists[0]
+        return directors_table(now, self.ratings(**filters), on, full_names)
+
+    def export_directors(
+        self,
+        path: PathLike,
+        form: str | None = None,
+        *,
+        full_names: bool = False,
+        overwrite: bool = False,
+        **filters: Unpack[Filters],
+    ) -> "Exported":
+        """Write `directors_table` as csv or xlsx; by default the path's ending says which."""
+        from ratingbook.office import export
+
+        table = self.directors_table(full_names=full_names, **filters)
+        return export.export_directors(table, self._not_the_book(path), form, overwrite)
 
     def export_event(
         self,

@@ -7,6 +7,7 @@ from ratingbook.intake.options import Day, ReadingOptions
 from ratingbook.ledger.file import BookFile
 from ratingbook.model.dates import option_day, today
 from ratingbook.office import adjusting, configuring, corrections, event_changes, importing, members, publishing
+from ratingbook.office.member_fields import Dated
 from ratingbook.office.rating import Inputs, as_list
 from ratingbook.office.transaction import How, Transaction, change
 from ratingbook.views.changes import Change
@@ -136,11 +137,20 @@ class Changes:
             lambda each: adjusting.adjust(each, player, kind, value, day, list, event, amount),
         )
 
-    def enrol(self, name: str, *, id: str | None = None, initials_only: bool = False, **options: Any) -> Change:
-        """Enter a new player. Other keywords are columns of the roster, or `accept_new`."""
-        how, reading, fields = _with_fields(options)
+    def enrol(
+        self,
+        name: str,
+        *,
+        id: str | None = None,
+        initials_only: bool = False,
+        fields: Mapping[str, str] | None = None,
+        from_date: Day | None = None,
+        **options: Any,
+    ) -> Change:
+        """Enter a new player. Other keywords are as in `edit`, or `accept_new`."""
+        (how, reading, columns), dated = _with_fields(options), Dated(fields, from_date)
         return change(
-            self._file, "enrol", how, lambda each: members.enrol(each, name, id, initials_only, fields), reading
+            self._file, "enrol", how, lambda each: members.enrol(each, name, id, initials_only, columns, dated), reading
         )
 
     def edit(
@@ -150,12 +160,23 @@ class Changes:
         name: str | None = None,
         id: str | None = None,
         initials_only: bool | None = None,
+        fields: Mapping[str, str] | None = None,
+        from_date: Day | None = None,
+        back: Day | None = None,
         **options: Any,
     ) -> Change:
-        """Change columns of the roster; "" clears one. `rating` is the rating with which the player started."""
-        how, reading, fields = _with_fields(options)
+        """Change columns of the roster; "" clears one. `rating` is the rating with which the player started.
+
+        `fields` are the club's own. They, `club` and `grade` hold from `from_date` on, or from today.
+        `left` is the day of leaving, and `back` the day of coming back.
+        """
+        (how, reading, columns), dated = _with_fields(options), Dated(fields, from_date, back)
         return change(
-            self._file, "edit", how, lambda each: members.edit(each, player, name, id, initials_only, fields), reading
+            self._file,
+            "edit",
+            how,
+            lambda each: members.edit(each, player, name, id, initials_only, columns, dated),
+            reading,
         )
 
     def undo(self, change_id: int | None = None, **how: Unpack[How]) -> Change:
@@ -174,17 +195,24 @@ class Changes:
         public_ages: bool | None = None,
         start: float | None = None,
         settings: Mapping[str, object] | None = None,
+        issue_ids: int | None = None,
+        school_year: str | None = None,
+        public_fields: str | Sequence[str] = (),
+        private_fields: str | Sequence[str] = (),
         unset: Iterable[str] = (),
         **options: Unpack[ImportOptions],
     ) -> Change:
         """Change the book's settings. Reading options are kept for later imports; `unset` restores defaults.
 
         Other `rules` rate the same record by another rulebook, whose own settings start from their defaults.
+        `issue_ids` is the first id to give to players who have none, and `school_year`, as in "08-15", the day on which
+        grades move up. `public_fields` lets the public see fields of the club's own, and `private_fields` ends that.
         """
         how, reading = _parted(options)
 
         def act(transaction: Transaction) -> None:
-            was = transaction.before.settings
+            was, fields = transaction.before.settings, transaction.people().fields
+            was = configuring.with_register(was, fields, issue_ids, school_year, public_fields, private_fields)
             configuring.configure(
                 transaction, configuring.changed(was, rules, name, public_ages, start, settings, reading, unset)
             )

@@ -13,14 +13,14 @@ from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook
 from ratingbook.model.dates import today
+from ratingbook.model.fields import CLUB, GRADE
 from ratingbook.model.points import Points, points_of_event, read_points
 from ratingbook.office.book_changes import Event
 from ratingbook.office.transaction import How, Transaction, change
-from ratingbook.views import rating_lists
-from ratingbook.views.book_list import Filters, check_filters
 from ratingbook.views.changes import Change
 from ratingbook.views.days import Days
 from ratingbook.views.event_lookup import event_words, known_events, one_event
+from ratingbook.views.filters import Filters, check_filters, each_of, filtered, is_filtered
 
 if TYPE_CHECKING:
     from ratingbook.office.export import Exported
@@ -89,17 +89,17 @@ class Tables(ABC):
         loaded, days = self._loaded(), Days.between(from_date, to_date)
         snapshot, scoring = loaded.snapshot, Points() if points is None else read_points(points)
         events = _events(snapshot, event)
-        terms = SeasonTerms(days, events, filters.get("list"), scoring, min_games, sort or "points", top)
+        terms = SeasonTerms(days, events, each_of(filters.get("list")), scoring, min_games, sort or "points", top)
 
         def among(table: pl.DataFrame) -> pl.DataFrame:
             numbers = table["number"].to_numpy()
-            details = snapshot.record.players.select("club", "grade")[numbers]
-            table = table.with_columns(*details, player_id=snapshot.player_ids[numbers])
-            day = today() if to_date is None else days.last
-            return rating_lists.filtered(snapshot, snapshot.rulebook, table, filters, day)
+            players, day = snapshot.player_ids[numbers], today() if to_date is None else days.last
+            table = table.with_columns(
+                *(snapshot.people.fields.on(name, players, day) for name in (CLUB, GRADE)), player_id=players
+            )
+            return filtered(snapshot, snapshot.rulebook, table, filters, day, day)
 
-        is_filtered = any(value is not None for value in filters.values())
-        return season_table(_rated(loaded, public), terms, among if is_filtered else None)
+        return season_table(_rated(loaded, public), terms, among if is_filtered(filters) else None)
 
     def export_standings(
         self,

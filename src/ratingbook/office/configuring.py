@@ -1,5 +1,6 @@
 """Changing a book's settings."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,13 +9,17 @@ import polars as pl
 from ratingbook.intake.options import Reading
 from ratingbook.intake.rows import given_control
 from ratingbook.ledger.settings import Settings, write_settings
+from ratingbook.model.fields import Fields, field_name
+from ratingbook.model.grades import SchoolYear
 from ratingbook.model.names import one_line
 from ratingbook.model.problems import Misused
 from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import count, quoted, some
+from ratingbook.office.member_fields import date_old_grades
 from ratingbook.office.transaction import Transaction
 from ratingbook.views.changes import old_and_new
+from ratingbook.views.filters import Texts, each_of
 
 _OF_ONE_IMPORT = ("date", "event", "same", "accept_same", "update", "roster_ratings")
 
@@ -46,7 +51,7 @@ def changed(
         start=was.start if start is None else float(start),
     )
     for key in map(_key, unset):
-        if key in ("name", "public_ages", "start"):
+        if key in ("name", "public_ages", "start", "issue_ids", "school_year", "public_fields"):
             new = new._replace(**{key: Settings._field_defaults[key]})
         elif chosen.pop(key, None) is None and reading.pop(key, None) is None:
             raise Misused(f"{quoted(key)} is not set", code="not-set")
@@ -56,6 +61,27 @@ def changed(
     new = new._replace(rule_settings=chosen, reading=reading)
     new.rulebook()
     return new
+
+
+def with_register(
+    was: Settings,
+    fields: Fields,
+    issue_ids: int | None,
+    school_year: str | None,
+    public_fields: Texts,
+    private_fields: Texts,
+) -> Settings:
+    """Return the settings with those for ids, grades and the club's own fields changed."""
+    if issue_ids is not None and not (re.fullmatch("[0-9]{1,9}", str(issue_ids)) and int(issue_ids)):
+        raise Misused("the first id is a whole number from 1 to 999999999", code="bad-number")
+    public = {*was.public_fields, *map(fields.own_name, each_of(public_fields))}
+    for name in each_of(private_fields):
+        public.discard(field_name(name) if field_name(name) in public else fields.own_name(name))
+    return was._replace(
+        issue_ids=was.issue_ids if issue_ids is None else int(issue_ids),
+        school_year=was.school_year if school_year is None else str(SchoolYear.read(school_year)),
+        public_fields=sorted(public),
+    )
 
 
 def _key(written: str) -> str:
@@ -69,6 +95,8 @@ def configure(transaction: Transaction, new: Settings) -> None:
     was, now = (_values(each, with_defaults=old.rules == new.rules) for each in (old, new))
     told = old_and_new(was, now) or "the same values"
     transaction.summary = "the settings are so already" if old.flat() == new.flat() else f"settings: {told}"
+    if new.school_year and not old.school_year:
+        date_old_grades(transaction)
     if old.rules != new.rules:
         _check_under_new_rules(transaction)
 
@@ -80,6 +108,9 @@ def _values(settings: Settings, with_defaults: bool) -> dict[str, object]:
         "name": settings.name,
         "starting rating": settings.start,
         "public age lists": settings.public_ages,
+        "ids issued from": settings.issue_ids,
+        "school year from": settings.school_year,
+        "public fields": ", ".join(settings.public_fields),
     }
     for each in settings.rulebook().known_settings:
         if with_defaults or each.name in settings.rule_settings:

@@ -19,9 +19,11 @@ from ratingbook.ledger.schema import CHANGES, LISTINGS, SPELT
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import store_of
 from ratingbook.model import dates
+from ratingbook.model.leaving import days_of_leaving
 from ratingbook.model.problems import Place, Problem, Refused
 from ratingbook.model.tables import TABLES
 from ratingbook.views import checkup, queries
+from ratingbook.views.filters import field_column
 from ratingbook.views.games import games_table
 
 _LEDGER = f"ledger-{schema.FORMAT}"
@@ -93,6 +95,13 @@ def _for_people(snapshot: Snapshot) -> dict[str, pl.DataFrame]:
         *(name for name, kind in snapshot.rulebook.roster_columns.items() if kind.is_date),
     ]
     players = record.players.with_columns(pl.col("initials_only").replace(False, None), id=own, player=numbers)
+    fields, ids_in_book = snapshot.people.fields, snapshot.player_ids
+    players = fields.with_club_and_grade(players, ids_in_book, dates.today())
+    if (left := days_of_leaving(snapshot.people, snapshot.standing, ids_in_book, dates.NO_DAY - 1)).count():
+        players = players.with_columns(left.cast(pl.Date))
+    players = players.with_columns(
+        fields.on(name, ids_in_book, dates.today()).alias(field_column(name, players)) for name in fields.own_names
+    )
     detailed = pl.any_horizontal(pl.exclude("name", "player").is_not_null())
     roster = players.filter(detailed | pl.col("player").is_in(record.starts["player"].implode()))
     roster = roster.join(record.starts, on="player", how="left", maintain_order="left").drop("player")

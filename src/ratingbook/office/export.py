@@ -34,6 +34,7 @@ from ratingbook.views.printout import Printout
 EVENT_FORMS = {"trf": (".trf", ".txt", ".trfx"), "dbf": ("", ".zip"), "csv": (".csv",), "xlsx": (".xlsx",)}
 TABLE_FORMS = {"csv": (".csv",), "xlsx": (".xlsx",), "json": (".json",), "html": (".html", ".htm")}
 LIST_FORMS = {**TABLE_FORMS, "pairing": (".txt",)}
+DIRECTORS_FORMS = {"csv": (".csv",), "xlsx": (".xlsx",)}
 
 
 class Exported(NamedTuple):
@@ -92,6 +93,22 @@ def export_list(
 def export_printout(printout: Printout, path: str | os.PathLike[str], form: str | None, overwrite: bool) -> Exported:
     """Write a view in one of TABLE_FORMS; by default the path's ending says which."""
     return _save(ExportFiles({"": printout.file(_form(path, form, TABLE_FORMS))}, []), Path(path), overwrite)
+
+
+def export_directors(table: pl.DataFrame, path: str | os.PathLike[str], form: str | None, overwrite: bool) -> Exported:
+    return _save(directors_files(table, _form(path, form, DIRECTORS_FORMS)), Path(path), overwrite)
+
+
+def directors_files(table: pl.DataFrame, form: str) -> ExportFiles:
+    """Return the directors' table in one of DIRECTORS_FORMS. CSV is in Windows-1252, like the file for pairing."""
+    notes = []
+    if no_id := table["ID"].null_count():
+        notes.append(f"{count(no_id, 'player')} went in with no id; the book can issue ids.")
+    if _form("", form, DIRECTORS_FORMS) == "xlsx":
+        return ExportFiles({"": table_bytes(table, form, "Players")}, notes)
+    plain = table.with_columns(pl.col(pl.String).map_elements(western, pl.String))
+    submissions.note_changed_names(table["Name"].filter(table["Name"] != plain["Name"]).to_list(), notes)
+    return ExportFiles({"": table_bytes(plain, form, "Players").decode("utf-8-sig").encode("cp1252")}, notes)
 
 
 def list_form(path: str | os.PathLike[str], form: str | None) -> str:

@@ -14,6 +14,7 @@ from ratingbook import formats
 from ratingbook.formats import Input
 from ratingbook.formats.file_options import FileOptions
 from ratingbook.intake import pipeline, resemblance
+from ratingbook.intake.dated_values import note_changed_players
 from ratingbook.intake.games import Delivery
 from ratingbook.intake.remembered import Remembered
 from ratingbook.model.game_words import described
@@ -84,7 +85,8 @@ def import_files(
     transaction.findings.notes += remembered.notes[:_MOST_NOTED]
     done, counts = what_was_done(transaction), transaction.counts
     if transaction.is_idle():
-        transaction.summary = f"{some(names, 3)} {'has nothing new' if counts['held'] else 'is already in the book'}"
+        is_held = counts["held"] or transaction.changed_details
+        transaction.summary = f"{some(names, 3)} {'has nothing new' if is_held else 'is already in the book'}"
     else:
         transaction.summary = f"import {some(names, 3)}: {done or 'its rows are known games'}"
     _add_notes(transaction)
@@ -199,7 +201,8 @@ def _pairing_left_open(transaction: Transaction, game: dict[str, Any]) -> list[s
 def what_was_done(transaction: Transaction) -> str:
     draft, counts = transaction.draft, transaction.counts
     counts["players"] = 0 if transaction.is_idle() else len(transaction.new_ids("players"))
-    counts["details"] = int((draft.written("players")["id"] <= len(draft.base["players"])).sum())
+    changed = pl.concat([draft.written("players")["id"], draft.written("fields")["player"]]).unique()
+    counts["details"] = int((changed <= len(draft.base["players"])).sum())
     counts["events"] = 0 if counts["added"] else int((draft.written("events")["id"] <= len(draft.base["events"])).sum())
     new = draft.state["games"].slice(len(draft.base["games"]))
     byes = min(counts["added"], int(((new["white"] == 0) | (new["black"] == 0)).sum()))
@@ -221,12 +224,13 @@ def _add_notes(transaction: Transaction) -> None:
     if counts["overruled"]:
         note = f"{count(counts['overruled'], 'row')} voided or corrected in the book, and left so."
         notes.append(Advice(note, Choice("Enter an event afresh", {"replace": Blank("EVENT")})))
+    note_changed_players(transaction, notes)
     if transaction.is_idle():
         return
     if counts["known"]:
         notes.append(f"{count(counts['known'], 'row')} already in the book.")
     if len(newcomers := transaction.draft.state["players"]["name"].slice(first_new)):
-        if first_new:
+        if first_new and not transaction.before.settings.issue_ids:  # which lists them with their ids
             shown = [*newcomers.head(10), *range(10, len(newcomers))]
             notes.append(f"{some(shown, 10)} {'is' if len(shown) == 1 else 'are'} new.")
         notes += resemblance.resemblance_notes(transaction.people().register, first_new, in_book=True)

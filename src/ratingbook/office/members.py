@@ -12,7 +12,9 @@ from ratingbook.intake import resemblance, roster
 from ratingbook.intake.identity import enter_aliases, typed_name
 from ratingbook.intake.roster_ratings import as_stored
 from ratingbook.model import names
-from ratingbook.model.dates import today, written
+from ratingbook.model.dates import NO_DAY, today, written
+from ratingbook.model.fields import BUILT_IN, CLUB, GRADE, LEFT
+from ratingbook.model.leaving import days_of_leaving
 from ratingbook.model.names import one_line
 from ratingbook.model.people import DETAILS
 from ratingbook.model.problems import Blank, Choice, Doubt, Misused, Problem, Refused, unplaced
@@ -20,6 +22,7 @@ from ratingbook.model.record import NOBODY, STARTS
 from ratingbook.model.report import Table
 from ratingbook.model.tables import TABLES
 from ratingbook.model.wording import quoted
+from ratingbook.office.member_fields import Dated, set_back, set_left, set_own_fields, set_value
 from ratingbook.office.transaction import Transaction
 from ratingbook.views.changes import old_and_new, value_words
 
@@ -35,7 +38,12 @@ def new_player(transaction: Transaction, name: str, ids: str = "") -> int:
 
 
 def enrol(
-    transaction: Transaction, name: str, player_id: str | None, initials_only: bool, fields: Mapping[str, Any]
+    transaction: Transaction,
+    name: str,
+    player_id: str | None,
+    initials_only: bool,
+    fields: Mapping[str, Any],
+    dated: Dated,
 ) -> None:
     reading, before = transaction.reading, transaction.before
     is_new = reading.accept_new or reading.answers.get(name, "") is None
@@ -68,7 +76,7 @@ def enrol(
                     doubt=Doubt(name, ()),
                 )
             )
-    _set_fields(transaction, player, fields, with_start=True)
+    _set_fields(transaction, player, fields, with_start=True, dated=dated)
     if initials_only:
         _write_details(transaction, player, {"initials_only": True})
     transaction.summary = f"enrol {transaction.people().name(player)} (#{player})"
@@ -82,10 +90,13 @@ def edit(
     player_id: str | None,
     initials_only: bool | None,
     fields: Mapping[str, Any],
+    dated: Dated,
 ) -> None:
     people = transaction.people()
     player = people.find(who)
-    if all(value is None for value in (name, player_id, initials_only, *fields.values())):
+    if all(
+        value is None for value in (name, player_id, initials_only, *fields.values(), dated.fields or None, dated.back)
+    ):
         raise Misused("give a detail to change, such as the name, id or club")
     own: dict[str, Any] = {}
     if name is not None:
@@ -101,11 +112,12 @@ def edit(
     _write_details(transaction, player, own)
     if player_id is not None:
         _set_id(transaction, player, player_id)
-    _set_fields(transaction, player, fields, with_start=bool(set(fields) - set(DETAILS)))
+    _set_fields(transaction, player, fields, with_start=bool(set(fields) - {*DETAILS, LEFT}), dated=dated)
     if "title" in fields:
         _supersede_titles(transaction, player)
     same = f"{people.name(player)} has those details already"
-    told = old_and_new(_values(transaction.before, player), _values(transaction.now(), player))
+    told = old_and_new(*(_values(each, player, dated) for each in (transaction.before, transaction.now())))
+    told += f", from {written(dated.day)}" if told and dated.from_date else ""
     transaction.summary = same if transaction.is_idle() else f"edit {people.name(player)}: {told or 'the same values'}"
 
 
@@ -117,16 +129,20 @@ def give_first_ratings(transaction: Transaction, ratings: Mapping[str, str | flo
         if len(lacking) > 1:
             raise Refused(f"several players called {quoted(name)} have no first rating; give each one's own")
         for player in lacking:
-            _set_fields(transaction, player, {"rating": rating}, with_start=True)
+            _set_fields(transaction, player, {"rating": rating}, with_start=True, dated=Dated())
             transaction.summary += f"; {transaction.people().name(player)} starts at {value_words(rating)}"
 
 
-def _values(record: PreparedRecord, player: int) -> dict[str, object]:
+def _values(record: PreparedRecord, player: int, dated: Dated) -> dict[str, object]:
     """Return all that can be edited about a player, each under the words that the log uses for it."""
     people = record.people
     row = people.players.row(player - 1, named=True)
     values = {name: row[name] for name in ("name", *DETAILS, "initials_only")}
     values |= {name: written(row[name]) for name in ("born", "joined") if row[name] is not None}
+    who = np.array([player])
+    values |= {name: people.fields.on(name, who, dated.day)[0] for name in (CLUB, GRADE, *people.fields.own_names)}
+    left = days_of_leaving(people, record.standing, who, NO_DAY - 1)[0]
+    values[LEFT] = None if left is None else written(left)
     values["id"] = ", ".join(map(names.written_id, people.register.ids(player - 1)))
     for start in record.starts().filter(person=player).iter_rows(named=True):
         start["as_of"] = None if start["as_of"] is None else written(start["as_of"])
@@ -180,17 +196,29 @@ def _supersede_titles(transaction: Transaction, player: int) -> None:
         transaction.draft.add("adjustments", last.with_columns(title=pl.lit(title), reason=pl.lit(reason), source=0))
 
 
-def _set_fields(transaction: Transaction, player: int, fields: Mapping[str, Any], with_start: bool) -> None:
+def _set_fields(
+    transaction: Transaction, player: int, fields: Mapping[str, Any], with_start: bool, dated: Dated
+) -> None:
     """Write the typed columns, read as a roster's would be. The start's other columns stay as they are."""
     rulebook = transaction.rulebook
-    allowed = (*DETAILS, *_FIGURES, "list", *rulebook.roster_columns)
+    allowed = (*DETAILS, LEFT, *_FIGURES, "list", *rulebook.roster_columns)
     if unknown := [name for name in fields if name not in allowed]:
         raise Misused(f"a player has no detail {quoted(unknown[0])}; there are {', '.join(allowed)}")
     row = pl.DataFrame({"player": [""], **{name: [one_line(text)] for name, text in fields.items()}})
     cells = roster.roster_cells(transaction, Table("", row, unplaced))
     details, start = roster.read_details(cells).row(0, named=True), roster.read_starts(cells, rulebook)
+    left, says_yes = (each[0] for each in roster.read_left(cells))
     transaction.findings.refuse_if_any()
-    _write_details(transaction, player, {name: details[name] for name in DETAILS if name in fields})
+    _write_details(
+        transaction, player, {name: details[name] for name in DETAILS if name in fields and name not in BUILT_IN}
+    )
+    for name in (name for name in (CLUB, GRADE) if name in fields):
+        set_value(transaction, player, name, details[name] or "", dated.day)
+    set_own_fields(transaction, player, dated)
+    if LEFT in fields:
+        set_left(transaction, player, dated.day if says_yes else left)
+    if dated.back is not None:
+        set_back(transaction, player, dated.back)
     if not with_start:
         return
     held = transaction.now().starts().filter(pl.col("person") == player, pl.col("list") == start["list"][0])

@@ -9,6 +9,7 @@ from ratingbook.model.problems import Refused
 from ratingbook.model.wording import count
 from ratingbook.office.transaction import Transaction
 from ratingbook.views import book_list
+from ratingbook.views.members import Members
 from ratingbook.views.private_cells import private_cells, private_changes
 from ratingbook.views.rating_lists import rated, with_change_since_list
 
@@ -23,6 +24,7 @@ def publish(transaction: Transaction, day: int) -> None:
         raise Refused(f"{written(day)} is too far ahead for a list; look at the year")
     replay = snapshot.replay(Scope(day))
     table, facts = rated(snapshot, replay)
+    table = Members.on(snapshot, day).listed(table, table["player_id"].to_numpy())
     listed = book_list.ranked(table.filter(snapshot.rulebook.listed()))
     if listed.is_empty():
         raise Refused(f"nobody meets the conditions for a list of {written(day)}")

@@ -14,10 +14,11 @@ from ratingbook.engine.prepared import PreparedRecord
 from ratingbook.engine.replay import Replay, Scope
 from ratingbook.formats import Input
 from ratingbook.intake import pipeline
+from ratingbook.intake.dated_values import note_changed_players
 from ratingbook.intake.options import Day, Reading, ReadingOptions
 from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.resemblance import resemblance_notes
-from ratingbook.model.dates import option_day
+from ratingbook.model.dates import option_day, today
 from ratingbook.model.problems import Advice, Choice, Misused
 from ratingbook.model.record import Record
 from ratingbook.model.register import Register
@@ -27,6 +28,7 @@ from ratingbook.model.wording import count, some
 from ratingbook.rulebooks import open_rulebook
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.games import games_table, read_summary
+from ratingbook.views.members import Members
 from ratingbook.views.ratings import Ratings
 
 Inputs: TypeAlias = "Input | Sequence[Input]"
@@ -68,15 +70,20 @@ def rate(
     size = _bytes_in(as_list(games))
     if compiled is not False and size > _MOST_BYTES_A_ROW * rulebook.compile_from:
         runners.warm_up()
-    record, notes, first_new = record_of(
+    proposal, record, notes = _proposed(
         as_list(games), rulebook, answers, as_list(roster), as_list(adjustments), as_list(published)
     )
+    members = Members.on(proposal.now(), today() if scope.as_of is None else scope.as_of)
+    player_ids, first_new = proposal.now().player_ids, proposal.counts["enrolled"]
+    del proposal  # so that its memory is free for the replay
     similar: Callable[[], list[str]] = partial(resemblance_notes, Register(record.players, record.aliases), first_new)
     if size > _LARGE_FILES:  # worth doing beside the replay, not after it
         aside = ThreadPoolExecutor(1)
         similar = aside.submit(similar).result
         aside.shutdown(wait=False)
-    return Ratings(Replay(record, rulebook, scope), lambda: [*notes, *similar()])
+    replay = Replay(record, rulebook, scope)
+    table = members.listed(replay.table, player_ids[replay.table["number"].to_numpy()])
+    return Ratings(replay, lambda: [*notes, *similar()], table)
 
 
 def record_of(
@@ -91,6 +98,18 @@ def record_of(
 
     Return the record, the notes, and the number of its players who are from a roster.
     """
+    proposal, record, notes = _proposed(games, rulebook, reading, rosters, adjustments, published)
+    return record, notes, proposal.counts["enrolled"]
+
+
+def _proposed(
+    games: "Sequence[Input] | Report",
+    rulebook: Rulebook | None,
+    reading: Reading,
+    rosters: "Sequence[Input]",
+    adjustments: "Sequence[Input]",
+    published: "Sequence[Input]",
+) -> tuple[Proposal, Record, list[str]]:
     empty = PreparedRecord(empty_state(), rulebook or open_rulebook(_PLAINEST))
     proposal = Proposal(empty, reading, Purpose.RATE if rulebook else Purpose.READ)
     reports = [games] if isinstance(games, Report) else pipeline.load_reports(games, reading, proposal.findings)
@@ -103,7 +122,8 @@ def record_of(
         from ratingbook.intake.published import read_published
 
         record.published = read_published(published, proposal.now(), reading, notes)
-    return record, notes, proposal.counts["enrolled"]
+    note_changed_players(proposal, notes)
+    return proposal, record, notes
 
 
 def _notes_on_repeats(proposal: Proposal) -> Iterator[str]:

@@ -16,6 +16,7 @@ from ratingbook.intake.pipeline import placed_record
 from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger.file import BookFile, LogEntry
+from ratingbook.ledger.settings import read_settings
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.dates import LONG_AGO, today
@@ -24,6 +25,8 @@ from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import Result
 from ratingbook.model.state import State
 from ratingbook.model.wording import quoted
+from ratingbook.office.issued_ids import issue_ids
+from ratingbook.views.changed_players import CHANGED_DETAILS, newcomers
 from ratingbook.views.changes import DIFFERENCES, Change, moves_between
 from ratingbook.views.rating_lists import live_ratings, rated
 
@@ -96,6 +99,8 @@ def change(
         idle = transaction.is_idle()
         table = earlier = transaction.ratings()
         if not idle:
+            if first_id := read_settings(transaction.draft.state).issue_ids:
+                issue_ids(transaction, first_id)
             _keep_prizes_with_their_games(transaction)
         transaction.findings.refuse_if_any()
         after = transaction.now()
@@ -130,6 +135,9 @@ def change(
         transaction.listed,
         transaction.pairings,
         loaded.head.token,
+        newcomers=newcomers(after.people, range(0) if idle else transaction.new_ids("players")),
+        changed_details=pl.concat([CHANGED_DETAILS.to_frame(), *transaction.changed_details]),
+        issues_ids=bool(after.settings.issue_ids),
     )
 
 

@@ -1,31 +1,18 @@
-"""A book's rating list, live or published, and the filters on it."""
+"""A book's rating list, live or published."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ratingbook.model.names import one_line
 from ratingbook.model.problems import Misused
 from ratingbook.views.ratings import Ratings, list_text
 
 if TYPE_CHECKING:
     from ratingbook.views.explanation import Explanation
-
-
-class Filters(TypedDict, total=False):
-    """Ages are on the list's date. A player whose birth date is not known is on no age list."""
-
-    list: str | None
-    rating_class: str | None
-    club: str | None
-    grade: str | None
-    under: int | None
-    over: int | None  # this age or more
-    active_since: str | date | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +29,8 @@ class RatingList:
     footnotes: Sequence[str]
     several_lists: bool
     worked_out: Callable[[], Ratings] = field(repr=False)
+    per: str | None = None
+    """The column within each of whose values the ranks are counted."""
 
     @cached_property
     def table(self) -> pl.DataFrame:
@@ -65,7 +54,13 @@ class RatingList:
     def __str__(self) -> str:
         if self.rows.is_empty():
             return "Nobody is on this list."
-        return list_text(self.table, self.title, self.several_lists, self.dated, self.footnotes)
+        if self.per is None:
+            return list_text(self.table, self.title, self.several_lists, self.dated, self.footnotes)
+        parts = [
+            list_text(rows, f"{self.title}, {self.per.replace('_', ' ')} {value}", self.several_lists, self.dated, ())
+            for (_, value), rows in self.table.partition_by("list", self.per, as_dict=True).items()
+        ]
+        return "\n\n".join([*parts, "\n".join(self.footnotes)]).rstrip()
 
     def __repr__(self) -> str:
         return f"Ratings under {self.rules}, as of {self.as_of}\n{self.table!r}"
@@ -86,28 +81,12 @@ def ranked(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(rank=pl.col("rating").rank("min", descending=True).over("list").cast(pl.Int32))
 
 
-def check_filters(filters: Filters) -> None:
-    if unknown := set(filters) - set(Filters.__annotations__):
-        raise Misused(f"there is no filter {', '.join(sorted(unknown))}")
-
-
 def known_label(kind: str, label: str, known: Sequence[str]) -> str:
     """Return a list's or a class's name as the rules spell it, or raise Misused."""
     for each in known:
         if each.lower() == label.strip().lower():
             return each
     raise Misused(f"these rules have no {kind} {label!r}; they have {', '.join(known) or 'none'}")
-
-
-def by_label(table: pl.DataFrame, filters: Filters, lists: Sequence[str], classes: Sequence[str]) -> pl.DataFrame:
-    wanted = {"list": filters.get("list"), "class": filters.get("rating_class")}
-    for column, known in (("list", lists), ("class", classes)):
-        if label := wanted[column]:
-            known_label(column, label, known)
-    for column, label in (wanted | {"club": filters.get("club"), "grade": filters.get("grade")}).items():
-        if label:
-            table = table.filter(pl.col(column).str.to_lowercase() == one_line(label).lower())
-    return table
 
 
 def ages(born: pl.Series, on: date) -> pl.Series:

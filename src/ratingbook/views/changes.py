@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ratingbook.model.wording import count, number
+from ratingbook.views.changed_players import CHANGED_DETAILS, NEWCOMERS
 from ratingbook.views.text import frame_text
 
 DIFFERENCES = pl.Schema(
     {"game": pl.Int32(), "where": pl.String(), "was": pl.String(), "now": pl.String(), "outcome": pl.String()}
 )
 _MOST_SHOWN = 40
+_MOST_NEWCOMERS = 1000  # the director needs every one
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ class Change:
     """The round, White and Black of each game of the event that this change starts."""
     based_on_token: str = ""
     """As `expect`, this is safer than `based_on`: a restored book can reach the same version, but not this token."""
+    newcomers: pl.DataFrame = field(default_factory=NEWCOMERS.to_frame)
+    """The players whom this change enters, each with `id`, `club` and `grade`."""
+    changed_details: pl.DataFrame = field(default_factory=CHANGED_DETAILS.to_frame)
+    """Clubs and grades that an import gives otherwise than the book. `outcome` says whether each was applied."""
+    issues_ids: bool = False
+    """Whether the book issues ids, in which case the text lists the newcomers."""
 
     @property
     def table(self) -> pl.DataFrame:
@@ -51,6 +59,10 @@ class Change:
             parts = [f"{'Dry run, nothing written' if self.id is None else f'Change {self.id}'}: {self.summary}."]
         if len(self.differences):
             parts.append(_cut_short(self.differences, "row"))
+        if len(self.newcomers) and self.issues_ids:
+            parts.append("Newcomers\n" + _cut_short(self.newcomers.drop("player_id"), "player", most=_MOST_NEWCOMERS))
+        if len(self.changed_details):
+            parts.append(_cut_short(self.changed_details.drop("player_id"), "detail"))
         if len(self.listed) and self.id is None:
             parts.append(_cut_short(self.listed.select("list", "rank", "player", "rating", "games"), "rating"))
         return "\n\n".join(parts)
@@ -77,9 +89,9 @@ class Change:
         return self.moves["list"][0] not in ("main", "regular", "standard")
 
 
-def _cut_short(table: pl.DataFrame, noun: str, advice: str = "") -> str:
-    rest = len(table) - _MOST_SHOWN
-    return frame_text(table.head(_MOST_SHOWN)) + (f"\nand {count(rest, 'more ' + noun)}{advice}" if rest > 0 else "")
+def _cut_short(table: pl.DataFrame, noun: str, advice: str = "", most: int = _MOST_SHOWN) -> str:
+    rest = len(table) - most
+    return frame_text(table.head(most)) + (f"\nand {count(rest, 'more ' + noun)}{advice}" if rest > 0 else "")
 
 
 def value_words(value: object) -> str:

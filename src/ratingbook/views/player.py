@@ -27,7 +27,9 @@ class Member:
     ids: Sequence[str]
     other_names: Sequence[str]
     details: dict[str, Any]
-    """born, adult, joined, title, club, grade and initials_only. The first two are not for a public page."""
+    """born, adult, joined, title, club, grade, left and initials_only. The first two are not for a public page."""
+    fields: dict[str, str]
+    """The club's own fields that the player has today, private ones too."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class PlayerProfile(Member):
         facts = [f"id {each}" for each in self.ids] + [f"also reported as {name}" for name in self.other_names]
         facts += [
             name.replace("_", " ") + ("" if value is True else f" {value}")
-            for name, value in self.details.items()
+            for name, value in (*self.details.items(), *self.fields.items())
             if value
         ]
         parts = [f"{self.name} (#{self.id})" + "".join(f"; {fact}" for fact in facts)]

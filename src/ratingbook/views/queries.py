@@ -10,7 +10,9 @@ from ratingbook.engine.replay import Scope, Watch
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook
 from ratingbook.model import names
-from ratingbook.model.dates import NO_DAY, date_of
+from ratingbook.model.dates import NO_DAY, date_of, today
+from ratingbook.model.fields import CLUB, GRADE, LEFT
+from ratingbook.model.leaving import days_of_leaving
 from ratingbook.model.people import DETAILS
 from ratingbook.model.problems import Refused
 from ratingbook.model.results import Result
@@ -110,12 +112,17 @@ def member(snapshot: Snapshot, who: str | int) -> Member:
     row = people.players.row(person - 1, named=True)
     details = {name: row[name] for name in (*DETAILS, "initials_only")}
     details |= {name: date_of(row[name]) for name in ("born", "joined") if row[name] is not None}
+    who_id, day = np.array([person]), today()
+    details |= {name: people.fields.on(name, who_id, day)[0] for name in (CLUB, GRADE)}
+    left = days_of_leaving(people, snapshot.standing, who_id, NO_DAY - 1)[0]
+    details[LEFT] = None if left is None else date_of(left)
     return Member(
         row["name"],
         person,
         [names.written_id(each) for each in people.register.ids(person - 1)],
         [name for name in people.aliases_of(person)["name"].unique(maintain_order=True) if name != row["name"]],
         details,
+        {name: value for name in people.fields.own_names if (value := people.fields.on(name, who_id, day)[0])},
     )
 
 

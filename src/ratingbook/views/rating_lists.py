@@ -2,10 +2,8 @@
 
 from contextlib import suppress
 from functools import cache
-from math import inf
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from ratingbook.engine.replay import Replay, Scope
@@ -18,13 +16,15 @@ from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.dates import NO_DAY, date_of, option_day, today, written
 from ratingbook.model.problems import Refused
 from ratingbook.model.record import Record
-from ratingbook.model.results import Result
 from ratingbook.model.state import State
 from ratingbook.model.wording import some
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import book_list
-from ratingbook.views.book_list import Filters, RatingList
+from ratingbook.views.book_list import RatingList
+from ratingbook.views.filters import Selection, each_of, filtered, is_filtered, with_fields
+from ratingbook.views.members import Members
 from ratingbook.views.ratings import Ratings, departure_notes, rules_title
+from ratingbook.views.top_lists import top_rows
 
 
 def live_ratings(loaded: LoadedBook) -> Kept:
@@ -62,7 +62,7 @@ def valid_until(record: Record) -> int:
     return min((day for day in dated if day > today()), default=NO_DAY)
 
 
-def current(loaded: LoadedBook, scope: Scope, filters: Filters) -> RatingList:
+def current(loaded: LoadedBook, scope: Scope, selection: Selection) -> RatingList:
     snapshot = loaded.snapshot
     if scope == Scope():
         kept = live_ratings(loaded)
@@ -70,7 +70,13 @@ def current(loaded: LoadedBook, scope: Scope, filters: Filters) -> RatingList:
     else:
         table, facts = rated(snapshot, snapshot.replay(scope))
     table, since = with_change_since_list(snapshot, table, NO_DAY if scope.as_of is None else scope.as_of)
-    return _list(snapshot, table, {**facts, "since": since}, scope, filters, None)
+    table = Members.on(snapshot, members_day(scope)).listed(table, table["player_id"].to_numpy())
+    return _list(snapshot, table, {**facts, "since": since}, scope, selection, None)
+
+
+def members_day(scope: Scope) -> int:
+    """Return the day whose members, grades and fields a list shows. The live list's are today's."""
+    return today() if scope.as_of is None else scope.as_of
 
 
 def with_change_since_list(snapshot: Snapshot, table: pl.DataFrame, day: int) -> tuple[pl.DataFrame, int | None]:
@@ -97,12 +103,12 @@ def publication_of(snapshot: Snapshot, when: Any) -> Publication:
     )
 
 
-def issued(snapshot: Snapshot, when: Any, filters: Filters) -> RatingList:
+def issued(snapshot: Snapshot, when: Any, selection: Selection) -> RatingList:
     """Return the list that was published on a date, or the "last" one, as it was issued."""
     publication = publication_of(snapshot, when)
     table = published.as_issued(snapshot.file, publication)
     table = table.with_columns(player_id=snapshot.people.kept[table["player_id"].to_numpy()])
-    return _list(snapshot, table, publication.about, Scope(publication.day), filters, publication)
+    return _list(snapshot, table, publication.about, Scope(publication.day), selection, publication)
 
 
 def _list(
@@ -110,13 +116,18 @@ def _list(
     table: pl.DataFrame,
     facts: dict[str, Any],
     scope: Scope,
-    filters: Filters,
+    selection: Selection,
     publication: Publication | None,
 ) -> RatingList:
     rulebook = rulebook_of(snapshot, publication) if publication else snapshot.rulebook
     day, is_published = facts["as_of"], publication is not None
-    if any(value is not None for value in filters.values()):
-        table = book_list.ranked(filtered(snapshot, rulebook, table, filters, day))
+    if is_filtered(selection.filters):
+        table = book_list.ranked(filtered(snapshot, rulebook, table, selection.filters, day, members_day(scope)))
+    per = None
+    if selection.per or each_of(selection.show):
+        table, per = with_fields(snapshot, table, selection, day, members_day(scope))
+    if per or selection.top is not None:
+        table = top_rows(table, selection.top, per)
 
     @cache
     def worked_out() -> Ratings:
@@ -127,30 +138,8 @@ def _list(
     title = ": ".join(filter(None, ["" if is_published else snapshot.settings.name, facts["title"]]))
     return RatingList(
         table, rulebook.name, date_of(day), is_published, since, title, facts["notes"], facts["footnotes"],
-        len(rulebook.lists) > 1, worked_out,
+        len(rulebook.lists) > 1, worked_out, per,
     )  # fmt: skip
-
-
-def filtered(snapshot: Snapshot, rulebook: Rulebook, table: pl.DataFrame, filters: Filters, day: int) -> pl.DataFrame:
-    """Return the rows that pass the filters on this day. The table has `player_id`, list, class, club and grade."""
-    table = book_list.by_label(table, filters, rulebook.lists, [name for name, _ in rulebook.classes])
-    return _by_age_and_activity(snapshot, table, filters, day)
-
-
-def _by_age_and_activity(snapshot: Snapshot, table: pl.DataFrame, filters: Filters, as_of: int) -> pl.DataFrame:
-    under, over, active_since = filters.get("under"), filters.get("over"), filters.get("active_since")
-    if under is not None or over is not None:
-        born = snapshot.people.players["born"].gather(table["player_id"] - 1)
-        age = book_list.ages(born, date_of(as_of)).cast(pl.Float64)
-        table = table.filter((age >= float(over or 0)) & (age < (inf if under is None else float(under))))
-    if active_since is not None:
-        games, active = snapshot.standing, np.zeros(len(snapshot.people.kept), dtype=np.bool_)
-        days = games["day"].is_between(option_day(active_since, "active_since"), as_of)
-        played = games["result"] <= Result.WHITE_WINS.value
-        for side in games.select("white", "black").filter(days & played & games["rated"]):
-            active[snapshot.people.of_alias[side.to_numpy()]] = True
-        table = table.filter(active[table["player_id"].to_numpy()])
-    return table
 
 
 def rulebook_of(snapshot: Snapshot, publication: Publication) -> Rulebook:

@@ -21,9 +21,12 @@ if TYPE_CHECKING:
 class Ratings:
     """What `rate` returns."""
 
-    def __init__(self, replay: Replay, reading_notes: Callable[[], list[str]] = list) -> None:
+    def __init__(
+        self, replay: Replay, reading_notes: Callable[[], list[str]] = list, table: pl.DataFrame | None = None
+    ) -> None:
+        """`table` takes the place of the replay's own."""
         self._replay, self._reading_notes = replay, reading_notes
-        self.table: pl.DataFrame = replay.table.drop("number")
+        self.table: pl.DataFrame = (replay.table if table is None else table).drop("number")
         """One row a player and list, by list and then rating."""
         self.rules: str = replay.rulebook.name
         self.as_of: date = date_of(replay.as_of)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +32,7 @@ class SeasonTerms(NamedTuple):
 
     days: Days = Days()
     events: Sequence[int] | None = None  # by number in the record
-    list_name: str | None = None
+    lists: Sequence[str] = ()  # only the games that these take; the ratings are the first one's
     points: Points = Points()
     min_games: int | None = None
     sort: str = "points"
@@ -77,8 +77,9 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
     """Return the table of those who played a game. Byes and forfeits play no part in it."""
     record, sort = rated.record, _checked_sort(terms)
     rows = _played(rated, terms)
-    list_name = rated.list_for(rows, terms.list_name)
-    sides = Sides(record, rated.taken_by(list_name, rows) if terms.list_name else rows, rated.history(list_name))
+    list_name = rated.list_for(rows, next(iter(terms.lists), None))
+    taken = [rated.taken_by(rated.list_for(rows, name), rows) for name in terms.lists if name]
+    sides = Sides(record, reduce(np.union1d, taken) if taken else rows, rated.history(list_name))
     table = tally(sides, terms.points, rated.rulebook)
     eve, last_day = max(terms.days.first - 1, LONG_AGO), terms.days.last
     start, end = (whole_ratings(sides.history.held_on(table["number"].to_numpy(), day)) for day in (eve, last_day))

@@ -27,6 +27,7 @@ _LABELS = {
     "tie_break": "tb1 wtg1 des1 dep1 dép1 доп1",
 }
 _IN_STANDINGS = ("played", "games", "won", "wins", "lost", "losses", "club", "verein", "partien", "partidas")
+_CLUB = ("school", "schoolname", "club", "verein", "team", "teamname", "teamcode")  # the likeliest first
 _WIDEST_NAMED_GRID = 300
 _MEANING = {label: meaning for meaning, labels in _LABELS.items() for label in labels.split()}
 _ROUND = re.compile(r"(?:r|rd|rnd|round|runde|ronda|ronde|тур)?[. #]{0,2}([0-9]{1,4})(?:\.0)?\.? ?[^\W\d]{0,6}\.?")
@@ -123,6 +124,8 @@ def header_of(row: TextRow, below: Sequence[TextRow]) -> CrosstableHeader | None
         for at, label in enumerate(row.cells):
             if key(label) in ("gr", "grd"):
                 columns.setdefault("grade", at)
+        if clubs := [at for label in _CLUB for at, cell in enumerate(row.cells) if key(cell) == label]:
+            columns["club"] = clubs[0]
         return CrosstableHeader(columns, results)
     return _named_grid(row, below, columns)
 

@@ -15,7 +15,7 @@ _WIDEST = 2000
 _PLAYER = re.compile(r" *[0-9]{1,5}\.? +\S")
 _LABEL = re.compile(r"(?i)(?:rd|rnd|round) ?[0-9]+|player name|(?:white|black) player|(?:uscf|fide|loc) id|[^\s|]+")
 _US_CELL = re.compile(r"[WLDXFA][0-9]{1,4}|[BHUXF](?:-*0?)|-[A-Z]-|-{2,}")
-_WINTD_NAME = re.compile(r"(.*?) ?(?:\([0-9]+(?:,[^()]*)?\)?)?[ .]*")
+_WINTD_NAME = re.compile(r"(.*?) ?(?:\([0-9]+(?:,([^()]*?))?\)?)?[ .]*")
 _WINTD_WIDTH = 29  # of the name with its bracket
 
 
@@ -48,11 +48,11 @@ def read_text(file_name: str, text: str) -> list[Section]:
 
 
 def _tidy_wintd_names(section: Section) -> None:
-    """Drop the pairing number, the team and the dots. A name with no dots after it may have been cut."""
+    """Take the pairing number, the team and the dots off. A name with no dots after it may have been cut."""
     for entry in section.entries:
         if parts := _WINTD_NAME.fullmatch(entry.name[:200]):
             entry.cut = len(entry.name) >= _WINTD_WIDTH and not entry.name.endswith(".")
-            entry.name = parts[1]
+            entry.name, entry.club = parts[1], entry.club or (parts[2] or "").strip() * (")" in entry.name)
 
 
 def _is_header(line: str) -> bool:

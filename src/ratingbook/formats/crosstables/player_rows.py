@@ -14,6 +14,7 @@ from ratingbook.model.wording import quoted
 _LETTER_AND_OPPONENT = re.compile(r"(?m)^([A-Z]) ?[1-9][0-9]*$")
 _SCHOOL_GRADE = re.compile(r"(?i)(?:pre-?|[pjt])?kg?|[0-9]{1,2}(?:st|nd|rd|th)?")
 _HIGHEST_GRADE = 13
+_LONGEST_CLUB = 200
 _ENOUGH_TO_TELL = 500  # distinct cells, to tell what kind of table it is
 _IDS = ("fide_id", "uschess_id", "id")
 _RATING_BODIES = {"rating": "", "fide_rating": "fide", "national_rating": ""}
@@ -74,9 +75,9 @@ def _entries(header: CrosstableHeader, rows: Sequence[TextRow], players: Sequenc
 
     totals = column("total" if "total" in header.columns else "tie_break")
     entries = [
-        Entry(position, player.name, row.place, total=read_total(total), grade=grade)
-        for position, (row, player, total, grade) in enumerate(
-            zip(rows, players, totals, column("grade"), strict=True), 1
+        Entry(position, player.name, row.place, total=read_total(total), grade=grade, club=_club(club))
+        for position, (row, player, total, grade, club) in enumerate(
+            zip(rows, players, totals, column("grade"), column("club"), strict=True), 1
         )
     ]
     ratings = [(column(name), body) for name, body in _RATING_BODIES.items() if name in header.columns]
@@ -89,6 +90,10 @@ def _entries(header: CrosstableHeader, rows: Sequence[TextRow], players: Sequenc
         for entry, *ids in zip(entries, *map(column, _IDS), strict=True):
             entry.id = _id(*(each.removesuffix(".0") for each in ids))
     return entries
+
+
+def _club(text: str) -> str:
+    return text[:_LONGEST_CLUB] if any(map(str.isalpha, text)) and text.upper() not in ("N/A", "NONE") else ""
 
 
 def _id(fide: str, member: str, own: str) -> str:

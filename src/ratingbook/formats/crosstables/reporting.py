@@ -155,7 +155,7 @@ def _entrants(section: Section) -> Iterator[Entrant]:
         for _, cell in entry.cells:
             if cell.kind is kind and cell.opponent:
                 played += 1
-        yield Entrant(entry.name, entry.id, entry.born, _shared(*entry.ratings), played, entry.grade)
+        yield Entrant(entry.name, entry.id, entry.born, _shared(*entry.ratings), played, entry.grade, entry.club)
 
 
 @lru_cache(maxsize=4096)
@@ -170,6 +170,7 @@ def _block(section: Section, games: Sequence[ShownGame]) -> Block:
     blacks = [each or _NO_OPPONENT for each in opponents]
     has_births = any(entry.born for entry in section.entries)
     has_grades = any(entry.grade for entry in section.entries)
+    has_clubs = any(entry.club for entry in section.entries)
     columns: dict[str, Sequence[str] | str] = {
         "white": [each.name for each in whites],
         "black": [each.name for each in blacks],
@@ -179,6 +180,8 @@ def _block(section: Section, games: Sequence[ShownGame]) -> Block:
         "black_born": [each.born for each in blacks] if has_births else "",
         "white_grade": [each.grade for each in whites] if has_grades else "",
         "black_grade": [each.grade for each in blacks] if has_grades else "",
+        "white_club": [each.club for each in whites] if has_clubs else "",
+        "black_club": [each.club for each in blacks] if has_clubs else "",
         "result": [WRITTEN[each] for each in results],
         "round": list(map(_written_round, rounds, parts)),
         "date": [section.round_dates.get(each, "") for each in rounds] if section.round_dates else "",

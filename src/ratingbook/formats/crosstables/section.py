@@ -64,6 +64,7 @@ class Entry:
     id: str = ""  # with its scheme
     born: str = ""
     grade: str = ""  # at school
+    club: str = ""  # or school, or team
     ratings: list[Rating] = field(default_factory=list)
     cut: bool = False  # the name fills its column
     title: str = ""

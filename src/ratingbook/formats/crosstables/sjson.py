@@ -32,7 +32,7 @@ def sections(file: InputFile) -> list[Section]:
 def _entry(section: Section, player: Fields, place: Place) -> Entry:
     number = whole_number(text(player, "Pair number")) or len(section.entries) + 1
     entry = Entry(number, text(player, "Name"), place, ratings=[read_rating(text(player, "Rating"))])
-    member = text(player, "ID")
+    entry.club, member = text(player, "Team")[:200], text(player, "ID")
     entry.id = uschess.member_id(member) or (member if member.isdigit() and member.strip("0") else "")
     results = player.get("Results")
     results = results if isinstance(results, list) else []

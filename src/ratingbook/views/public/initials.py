@@ -1,18 +1,13 @@
-"""Names as initials, wherever they stand: in a list, or in the name of an event."""
+"""Initials in place of protected players' names, where those stand in the name of an event."""
 
 import polars as pl
 
+from ratingbook.model.name_order import WORD
 from ratingbook.model.names import first_name_first, folded_words
 from ratingbook.model.record import Record
 
-_WORD = r"\p{L}[\p{L}\p{M}]*(?:['’][\p{L}\p{M}]+)*"
 _SIDES = ("white", "black")
 _TELLING_BYTES = 5  # a shorter name stands inside other words by chance
-
-
-def initials(name: pl.Expr) -> pl.Expr:
-    words = first_name_first(name).str.extract_all(_WORD).list.head(4)
-    return words.list.eval(pl.element().str.head(1).str.to_uppercase() + ".").list.join(" ").replace("", "?")
 
 
 def events_without(record: Record, spellings: pl.DataFrame) -> pl.DataFrame:
@@ -26,7 +21,7 @@ def events_without(record: Record, spellings: pl.DataFrame) -> pl.DataFrame:
     for column in ("name", "section"):
         # A federation has too many events to look at each in Python.
         suspects = events.select(_folded(pl.col(column)).str.contains_any(names.clues).arg_true()).to_series()
-        pieces = pl.col(column).gather(suspects).str.extract_all(rf"{_WORD}|\P{{L}}+")
+        pieces = pl.col(column).gather(suspects).str.extract_all(rf"{WORD}|\P{{L}}+")
         titles = events.select(pieces=pieces, words=pieces.list.eval(_folded(pl.element())))
         masked = [
             names.masked(title, words, entrants.get(event, []))
@@ -47,7 +42,7 @@ class _ProtectedNames:
         self._own: dict[int | None, set[str]] = {}
         self._after: dict[str, set[str]] = {}  # by first name
         self._run_together: set[str] = set()
-        split = first_name_first(pl.col("name")).str.extract_all(_WORD).list.eval(_folded(pl.element()))
+        split = first_name_first(pl.col("name")).str.extract_all(WORD).list.eval(_folded(pl.element()))
         for player, written in spellings.select("player", split).rows():
             words = [word for word in written if len(word.encode()) > 1]
             if not words:

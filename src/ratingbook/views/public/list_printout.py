@@ -11,19 +11,26 @@ from ratingbook.views.private_cells import private_cells, private_changes
 from ratingbook.views.public.privacy import MarkedList, public_form
 from ratingbook.views.public.public_list import PublicList
 from ratingbook.views.public.public_record import with_initials
-from ratingbook.views.rating_lists import publication_of
+from ratingbook.views.public.top_lists import public_top
+from ratingbook.views.rating_lists import members_day, publication_of
 
 _SHOWN = ("rank", "player", "rating", "change", "games", "status", "class", "title", "norm_title", "honours", "club")
 
 
-def list_printout(snapshot: Snapshot, ratings: RatingList, scope: Scope) -> Printout:
+def list_printout(
+    snapshot: Snapshot, ratings: RatingList, scope: Scope, top: int | None = None, per: str | None = None
+) -> Printout:
     """Return the public form of the list's rows. `scope` is the one by which it was rated, unless it is published."""
     rows = _published(snapshot, ratings) if ratings.published else _rated(snapshot, ratings, scope)
-    table = rows.select("list", *(name for name in _SHOWN if name in rows.columns))
-    parts = [
-        (f"{ratings.title}{f', {name} list' * ratings.several_lists}, {ratings.dated}", each.drop("list"))
-        for (name,), each in table.partition_by("list", as_dict=True).items()
-    ]
+    if per or top is not None:
+        rows = public_top(
+            snapshot, rows, day_number(ratings.as_of) if ratings.published else members_day(scope), top, per
+        )
+    table = rows.select("list", *(name for name in (*_SHOWN, *["group"] * bool(per)) if name in rows.columns))
+    parts = []
+    for (name, *group), each in table.partition_by("list", *["group"] * bool(per), as_dict=True).items():
+        about = [ratings.title, *[f"{name} list"] * ratings.several_lists, *(f"{per} {value}" for value in group)]
+        parts.append((", ".join([*about, ratings.dated]), each.drop("list", "group", strict=False)))
     return Printout(ratings.title, parts, [] if parts else ["Nobody is on this list."], table, "Ratings")
 
 

@@ -49,7 +49,7 @@ def public_steps(book: PublicBook, steps: Sequence[Step], latest: int | None = N
 
 def ratings_by_list(book: PublicBook, player: int) -> dict[str, dict[str, Any]]:
     """Return the player's row of today's table for each list that they are on."""
-    rows = (book.table.row(row, named=True) for row in book.table_rows[player].tolist())
+    rows = (book.everyone.row(row, named=True) for row in book.table_rows[player].tolist())
     return {row["list"]: row for row in rows}
 
 

@@ -9,12 +9,16 @@ from ratingbook.engine.replay import Replay, Watch
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.arrays import Index, Ints, run_starts
 from ratingbook.model.dates import NO_DAY, date_of, day_number
+from ratingbook.model.name_order import in_one_order
 from ratingbook.model.problems import Refused
 from ratingbook.model.record import NOBODY
 from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, SLOT
+from ratingbook.views.book_list import ranked
 from ratingbook.views.explainer import Explainer
+from ratingbook.views.members import Members
 from ratingbook.views.public.privacy import PUBLIC_COLUMNS, public_form
 from ratingbook.views.public.public_list import PublicList
+from ratingbook.views.public.top_lists import public_fields, public_groups, public_top
 from ratingbook.views.ratings import departure_notes
 from ratingbook.views.search import searchable
 from ratingbook.views.since.page_summary import public_comparison
@@ -37,6 +41,8 @@ class PublicBook:
         self.explainer = Explainer(self.replay, lambda working: public_form(working, rounded))
         self.as_of = date_of(self.replay.as_of)
         self.names = record.names
+        self.groups = public_groups(snapshot)
+        """What a top list may go by."""
         self.player_ids: list[int] = snapshot.player_ids.tolist()
         self.event_ids: list[int] = snapshot.event_ids.tolist()
         self.hidden = set(snapshot.initials_only.arg_true())
@@ -57,10 +63,12 @@ class PublicBook:
         self.notes = departure_notes(self.replay)
         self.last_published = max(self.published, default=None)
         self.since_list = public_comparison(snapshot, self.replay)
-        self.table = self._live()
+        self.everyone = self._live()
+        """Today's table with those who have left, who have no rank but keep their pages."""
+        self.table = self.everyone.filter(~pl.col("has_left"))
         self.lists = {name: rows for (name,), rows in self.table.partition_by("list", as_dict=True).items()}
-        self.table_rows = Index(self.table["number"].to_numpy())
-        """By player's number, their rows of `table`."""
+        self.table_rows = Index(self.everyone["number"].to_numpy())
+        """By player's number, their rows of `everyone`."""
         self._choices: dict[date | None, dict[str, list[str]]] = {}
         self.choices(None)
 
@@ -85,6 +93,16 @@ class PublicBook:
         if day not in self._issued:
             self._issued[day] = self._shown(self.published[day].rows())
         return self._issued[day]
+
+    def fields(self, table: pl.DataFrame, day: date | None = None) -> pl.DataFrame:
+        """Return the public fields for the rows of today's list, or of the one published on a day."""
+        return public_fields(self._snapshot, table, day_number(day or date.today()))
+
+    def top(
+        self, table: pl.DataFrame, top: int | None, per: str | None = None, day: date | None = None
+    ) -> pl.DataFrame:
+        """Return the top of those rows, or of each `group` in them. Raise Misused unless `per` is among `groups`."""
+        return public_top(self._snapshot, table, day_number(day or date.today()), top, per)
 
     def choices(self, day: date | None) -> dict[str, list[str]]:
         """Return the classes, clubs and grades by which today's list, or the one published on a day, is filtered."""
@@ -144,7 +162,16 @@ class PublicBook:
 
     def _live(self) -> pl.DataFrame:
         """Return today's table. `listed` is the rating on the last published list, and `change` counts from it."""
-        table = self._shown(self.replay.table)
+        table, snapshot = self.replay.table, self._snapshot
+        players = snapshot.player_ids[table["number"].to_numpy()]
+        members, hidden = Members.on(snapshot, day_number(date.today())), snapshot.initials_only.gather(table["number"])
+        table = table.with_columns(
+            in_one_order(table["player"], hidden.to_numpy() | members.named_exactly[players]),
+            has_left=members.has_left[players],
+        )
+        if table["has_left"].any():
+            table = table.with_columns(ranked(table.with_columns(pl.when(~pl.col("has_left")).then("rating")))["rank"])
+        table = self._shown(table)
         if self.last_published is None:
             return table.with_columns(listed=None)
         last = self.published[self.last_published].ratings()

@@ -5,9 +5,11 @@ from dataclasses import replace
 import polars as pl
 
 from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.model.dates import today
+from ratingbook.model.name_order import initials
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import HALF_POINT_BYE
-from ratingbook.views.public.initials import events_without, initials
+from ratingbook.views.public.initials import events_without
 
 
 def with_initials(table: pl.DataFrame, hidden: pl.Series, public_ages: bool) -> pl.DataFrame:
@@ -30,7 +32,9 @@ def public_record(snapshot: Snapshot) -> Record:
     Birth dates stay, as some rules need them. Nothing that reads this record may show one.
     """
     record, hidden = snapshot.record, snapshot.initials_only
-    players = with_initials(record.players.rename({"name": "player"}), hidden, snapshot.settings.public_ages)
+    # The record may have been made before a new school year began.
+    players = snapshot.people.fields.with_club_and_grade(record.players, snapshot.player_ids, today())
+    players = with_initials(players.rename({"name": "player"}), hidden, snapshot.settings.public_ages)
     spellings = _protected_spellings(snapshot)
     return replace(
         record,
