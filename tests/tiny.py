@@ -4,6 +4,7 @@ import io
 import re
 
 import pytest
+import xlsxwriter
 
 import ratingbook
 from ratingbook.cli.options import as_option
@@ -19,6 +20,17 @@ def file(text, name="games.csv"):
     stream = io.BytesIO("".join(line.strip() + "\n" for line in text.strip().splitlines()).encode())
     stream.name = name
     return stream
+
+
+def workbook(**sheets):
+    """An open xlsx file with these sheets of rows, which begin in column B."""
+    saved = io.BytesIO()
+    with xlsxwriter.Workbook(saved, {"default_date_format": "mmm-yy"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 1, row)
+    return io.BytesIO(saved.getvalue())
 
 
 def rate(rules, block, games=GAMES, roster=ROSTER, adjustments=None, **options):

@@ -1,5 +1,7 @@
 """Tables as clubs publish them: web pages, Markdown, and text copied from a browser."""
 
+import io
+
 import pytest
 from sheets import games, saved
 from tiny import column, refusal
@@ -188,6 +190,7 @@ ROUNDS = ("1. Runde", f"{PAIRINGS}\nBob|0-1|Ann", "2. Runde", f"{PAIRINGS}\nAnn|
         (*ROUNDS, "How it ended", PROGRESS),
         (GRID, "Fortschrittstabelle: Stand nach der 2. Runde", PROGRESS),
         (PROGRESS, STANDINGS),
+        ("Nr.|Teilnehmer|1|2|Punkte\n1.|Ann|2s/1|3w/½|1.5\n2.|Bob|1w/0|-|0\n3.|Cy||1s/½|0.5",),
         (PROGRESS, "Date|White|Black|Result\n2025-05-10|Bob|Ann|0-1"),
         ("2. Runde", f"{PAIRINGS}\nAnn||Cy", *ROUNDS, *ROUNDS),
     ],
@@ -388,3 +391,10 @@ def test_a_name_that_pairings_cut_is_joined_to_the_rosters():
 def test_pasted_pairings_with_flags():
     rows = "Bo.|No.|||White|Result|||Black|No.\n1|1|\nIM|Ann|1 - 0|\nBob|2\n2|3|\nCy|0 - 1|\nFM|Di|4"
     assert games(as_paste("Round 1", rows)) == ["1 Ann 1-0 Bob", "1 Cy 0-1 Di"]
+
+
+def test_a_title_in_brackets_and_the_name_of_a_view_are_dropped():
+    text = as_html("Spring", "Board Pairings", "Round 1", "Br|Weiß|Erg.|Schwarz\n1|Ann Lee (WFM)|1 - 0|Bob Day")
+    table = ratingbook.read(io.BytesIO(text.encode())).table
+    assert table.select("event", "white").rows() == [("Spring", "Ann Lee")]
+    assert "section" not in table.columns or not table["section"][0]

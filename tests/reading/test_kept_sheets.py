@@ -1,11 +1,10 @@
 """Sheets as clubs keep them by hand: by the winner, in other languages, and with slips."""
 
-import io
 from datetime import date
 
 import polars as pl
 import pytest
-from tiny import column, file, refusal
+from tiny import column, file, refusal, workbook
 
 import ratingbook
 from ratingbook.formats import delimited, input_file
@@ -260,6 +259,48 @@ def test_a_playing_sites_clocks_in_a_table_with_no_addresses_are_asked_about():
     assert clocks("60+0", "15+2") == clocks("G/60+0", "G/15+2")
     assert clocks("60+5", "60+0")[0] == "G/60+5"
     assert clocks("60") == ["G/60"]
+    assert "could be in seconds" in refusal(clocks, "180+0", "60+5", "0+4", "1380+0")
+    assert "could be in seconds" in refusal(clocks, "60", "600")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model_a,model_b,winner / Ann,Bob,model_a / Cy,Di,model_b / Ed,Flo,tie (bothbad)",
+        "p1_strategy,p2_strategy,winner / Ann,Bob,1 / Cy,Di,2 / Ed,Flo,draw",
+        "black_engine,white_engine,result / Bob,Ann,1-0 / Di,Cy,0-1 / Flo,Ed,1/2-1/2",
+        "Turno;Bianco;Nero;Risultato / 1;Ann;Bob;1-0 / 1;Cy;Di;vince nero / 1;Ed;Flo;patta",
+        "Spieler 1;Spieler 2;Farbe 1;Sieger / ---;---;---;--- / Ann;Bob;weiß;1 / Di;Cy;schwarz;1 / Ed;Flo;weiß;remis",
+        "player,opponent,opponent_elo,opponent_country,result / Ann,Bob,1,X,win / Cy,Di,2,Y,loss / Ed,Flo,3,Z,draw",
+        "Model_A_Name,Model_B_Name,Winner / Ann,Bob,Ann / Cy,Di,Di / Ed,Flo,tie",
+        "mine,opponent,mine_colour,result / Ann,Bob,white,win / Di,Cy,black,win / Flo,Ed,black,draw",
+    ],
+)
+def test_headers_of_arenas_and_of_other_languages(text):
+    assert games(text) == THREE
+
+
+def test_an_italian_roster_has_its_names_in_two_columns():
+    roster = file("Nome;Cognome;Elo\nAnn;Lee;1800")
+    rated = ratingbook.rate(file("white,black,result\nBob,Cy,1-0"), "elo", roster=roster)
+    assert dict(rated.table.select("player", "rating").rows())["Ann Lee"] == 1800
+
+
+def test_a_bye_of_any_kind_is_no_player_but_bye_is_a_surname():
+    text = "white,black,result / Ann,pairing allocated bye,1-0 / Bob,Requested half-point bye,½-½ / Cy,Di Bye,1-0"
+    assert [game.split(" ", 2)[2] for game in games(text)] == ["BYE", "BYE", "Di Bye"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"winner": "Ann", "loser": "Bob", "deleted": false}, {"winner": "Cy", "loser": "Di", "deleted": true}]',
+        "white,black,result,deleted_at\nAnn,Bob,1-0,NULL\nCy,Di,1-0,2025-03-01 19:00",
+    ],
+)
+def test_a_deleted_game_is_not_rated(text):
+    rated = ratingbook.rate(file(text), "elo").table
+    assert set(rated.filter(pl.col("games") > 0)["player"]) == {"Ann", "Bob"}
 
 
 def test_headings_and_remarks_are_passed_over():
@@ -299,18 +340,6 @@ def test_a_roster_whose_ratings_have_another_header_is_asked_about(header):
     assert f"--column rating={header}" in refusal(rated)
     assert rated(columns={"rating": header}) == {"Ann": 2002, "Bob": 1498}  # 32 / (1 + 10 ** 1.25) is 1.7
     assert rated(columns={"rating": ""}) == {"Ann": 1516, "Bob": 1484}
-
-
-def workbook(**sheets):
-    import xlsxwriter
-
-    saved = io.BytesIO()
-    with xlsxwriter.Workbook(saved, {"default_date_format": "d-mmm"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for at, row in enumerate(rows):
-                sheet.write_row(at, 0, row)
-    return io.BytesIO(saved.getvalue())
 
 
 def test_a_sheet_with_a_misspelt_header_is_asked_about_and_half_a_point_may_be_a_date():

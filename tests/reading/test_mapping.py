@@ -11,8 +11,8 @@ from tiny import file, refusal
 import ratingbook
 from ratingbook.formats import delimited, input_file
 
-ARENA = "when,model_a,model_b,verdict\n2025-03-01,Ann,Bob,model_a\n2025-03-02,Cy,Ann,tie"
-COLUMNS = {"white": "model_a", "black": "model_b", "winner": "verdict", "date": "when"}
+ARENA = "when,seat_a,seat_b,verdict\n2025-03-01,Ann,Bob,seat_a\n2025-03-02,Cy,Ann,tie"
+COLUMNS = {"white": "seat_a", "black": "seat_b", "winner": "verdict", "date": "when"}
 BARE = "2025-03-01;Ann;Bob;1\n2025-03-02;Cy;Ann;0,5"
 RIGHT = ["2025-03-01 Ann 1-0 Bob", "2025-03-02 Cy 1/2-1/2 Ann"]
 
@@ -54,7 +54,7 @@ def test_positions_need_no_header(above, in_bulk, monkeypatch):
 def test_the_mapping_that_a_refusal_suggests_works(text, run, tmp_path):
     (path := tmp_path / "games").write_text(text)
     problem, choice = refusal(ratingbook.read, path).split("\n")
-    assert "'model_a'" in problem or "its first row is '2025-03-01', 'Ann', 'Bob'" in problem
+    assert "'seat_a'" in problem or "its first row is '2025-03-01', 'Ann', 'Bob'" in problem
     code, out, _ = run("read", path, "--format", "csv", *shlex.split(choice[choice.index("--column") :]))
     assert (code, shown(pl.read_csv(out.encode()))) == (0, RIGHT)
 
@@ -85,13 +85,13 @@ def test_a_book_remembers_how_each_source_is_read(tmp_path):
     roster = "Name,Current\nAnn,1800\n"
     options = {"columns": {**COLUMNS, "rating": "Current"}, "encoding": "cp1250"}
     book.import_results(saved(ARENA, "arena.csv"), roster=saved(roster, "members.csv"), **options)
-    more = ARENA + "\n2025-03-03,Győző,Bob,model_b"
+    more = ARENA + "\n2025-03-03,Győző,Bob,seat_b"
     change = ratingbook.Book.open(tmp_path / "club.ratingbook").import_results(
         saved(more, "arena.csv"), roster=saved(roster + "Di,1234", "members.csv")
     )
     assert shown(book.games().sort("id")) == [*RIGHT, "2025-03-03 Győző 0-1 Bob"]
     assert dict(book.ratings().table.select("player", "rating").rows())["Di"] == 1234
-    assert any(note.startswith("arena.csv is read as before: white from column 'model_a'") for note in change.notes)
+    assert any(note.startswith("arena.csv is read as before: white from column 'seat_a'") for note in change.notes)
     assert "no white, black or result column" in refusal(book.import_results, saved(ARENA, "other.csv"))
     last = saved(more + "\n2025-03-04,Ann,Di,tie", "other.csv")
     assert book.import_results(last, source="arena.csv").counts["added"] == 1

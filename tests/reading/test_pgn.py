@@ -185,3 +185,15 @@ def test_files_that_were_misread(shared, name, games):
 
 def test_a_game_of_tags_alone_ends_where_its_first_tag_comes_again():
     assert read(game("") + game("", White="Cy", Result="0-1"), "white", "result") == [("Ann", "1-0"), ("Cy", "0-1")]
+
+
+def test_a_games_first_tag_may_come_again_above_its_players():
+    assert read('[Event "Study"]\n[Site "?"]\n' + game(), "white", "result") == [("Ann", "1-0")]
+
+
+def test_a_book_remembers_what_games_without_moves_are(tmp_path):
+    book = ratingbook.Book.create(tmp_path / "club.ratingbook", "elo")
+    text = game() + game("1-0", White="Cy", Black="Di")
+    book.import_results(file(text, "club.pgn"), no_moves="forfeit")
+    book.import_results(file(text + game("1-0", White="Ed", Black="Flo"), "club.pgn"))
+    assert book.games().sort("id")["result"].to_list() == ["1-0", "+/-", "+/-"]

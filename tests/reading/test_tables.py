@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from tiny import column, file, refusal
+from tiny import column, file, refusal, workbook
 
 import ratingbook
 from ratingbook.formats import decoding, delimited, input_file
@@ -72,16 +72,6 @@ def test_frames_and_parquet(tmp_path):
         tmp_path / "games [1].parquet",
     ):
         assert listed(games, pl.read_csv(ROSTER.encode()).to_pandas()) == RIGHT
-
-
-def workbook(**sheets):
-    saved = io.BytesIO()
-    with xlsxwriter.Workbook(saved, {"default_date_format": "mmm-yy"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for at, row in enumerate(rows):
-                sheet.write_row(at, 1, row)
-    return io.BytesIO(saved.getvalue())
 
 
 def test_a_workbook_with_a_sheet_a_month_and_a_result_turned_into_a_date():

@@ -227,3 +227,11 @@ def test_the_empty_rows_that_fill_a_sheet_of_ods_cost_nothing():
 def test_a_long_text_in_many_cells(saved):
     rows = [HEADER, *[["n" * 30_000] * 5] * 300]
     assert "200 times its size" in refusal(ratingbook.read, saved({"Games": rows}))
+
+
+def test_workbooks_as_spreadsheet_programs_save_them(shared):
+    folder = shared / "faults/files"
+    assert ratingbook.rate(folder / "merged-rated.xlsx", "elo").table["games"].sum() == 2 * 1
+    assert len(ratingbook.read(folder / "hidden-sheet.xlsx").table) == 3
+    roster = folder / "roster-error-cell.xls"
+    assert "'#" in refusal(ratingbook.rate, file("white,black,result\nAnn,Bob,1-0"), "elo", roster=roster)

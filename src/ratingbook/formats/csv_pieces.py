@@ -6,7 +6,7 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from typing import IO
 
@@ -26,6 +26,7 @@ PIECE = 8 * 2**20
 _BYTES_A_PLAYER = 250  # about five games
 _HEADER_WITHIN = 2**18  # bytes; more than a file's head can be as UTF-8
 _MOST_SPARE_CELLS = 1000
+_MOST_CELLS, _CELLS_AT_ONCE = 3_000_000, 250_000  # in a piece that Polars reads, and of one read row by row
 Span = tuple[int, int]
 
 
@@ -85,6 +86,10 @@ class Pieces:
             return None  # Polars makes a column for each cell of the first line
         if b'"' in piece and (f'{self._separator} "'.encode() in piece or b'\n "' in piece):
             return None  # Polars takes a quote mark after a space for part of the text
+        data = np.frombuffer(piece, dtype=np.uint8)
+        lines = np.count_nonzero(data[:-1] == ord("\n"))
+        if lines * len(positions) > _MOST_CELLS:
+            return None  # Polars takes 16 bytes even for a cell that is empty or left out
         rows = pl.scan_csv(
             piece,
             has_header=False,
@@ -93,7 +98,6 @@ class Pieces:
             schema={str(at): pl.String for at in range(width + 1)},
             missing_columns="insert",
         )
-        data = np.frombuffer(piece, dtype=np.uint8)
         try:
             cells = grids.named_columns(rows, {**positions, "overflow": width}).collect()
             # Polars looks for cells past the last column only when it reads every column.
@@ -107,22 +111,30 @@ class Pieces:
                     return None
         except pl.exceptions.PolarsError:
             return None
-        if np.count_nonzero(data[:-1] == ord("\n")) != len(cells) or cells["overflow"].count():
+        if lines != len(cells) or cells["overflow"].count():
             return None
         return self._coder.codes(cells.drop("overflow"))
 
     def _add_in_order(self, pieces: Iterator[tuple[Span, dict[str, Codes] | None]]) -> None:
         for span, codes in pieces:
             if codes is None:
-                rows = grids.gathered(self._row_by_row(chain([span], (later for later, _ in pieces))), self._header)
-                self._coder.add(self._coder.codes(rows.cells.lazy().collect()))
-                self._lines.append(array("q", rows.lines))
-                self._misfits |= rows.misfits
+                self._add_rows(self._row_by_row(chain([span], (later for later, _ in pieces))))
             else:
                 self._coder.add(codes)
                 first = self._next_line
                 self._next_line += len(next(iter(codes.values())))
                 self._lines.append(range(first, self._next_line))
+
+    def _add_rows(self, rows: Iterator[NumberedRow]) -> None:
+        """Code the rows a few at a time, as a cell takes far more memory as text."""
+        size = _CELLS_AT_ONCE // len(self._header.positions)
+        while True:
+            body = grids.gathered(islice(rows, size), self._header)
+            self._coder.add(self._coder.codes(body.cells.lazy().collect()))
+            self._lines.append(array("q", body.lines))
+            self._misfits |= body.misfits
+            if len(body.lines) < size:
+                return
 
     def _row_by_row(self, spans: Iterable[Span]) -> Iterator[NumberedRow]:
         """The rows of the first piece, and of the next too if a quoted cell runs on into it."""

@@ -10,12 +10,15 @@ OTHER = "other "
 REMARK, MOVES = f"{OTHER}remark ", f"{OTHER}moves "
 """Begin the names of those that may show that a game was not played."""
 ADDRESS, VARIANT = f"{OTHER}address", f"{OTHER}variant"
+DELETED = f"{OTHER}deleted"
+_DELETED = {form for word in words("deleted") for form in (word, f"is{word}", f"{word}at", f"{word}on")}
 _OF_A_SITE = {ADDRESS: ("site", "gameurl", "gamelink", "url", "link"), VARIANT: ("variant", "rules")}
 # The pairs of columns that can hold the two players, best first. The last three say nothing of colours.
 _COLOURED = (("white", "black"), ("first_player", "second_player"), ("white", "second_player"),
              ("first_player", "black"), ("white_id", "black_id"))  # fmt: skip
 _PAIRS = (*_COLOURED, ("home_player", "away_player"), ("first_player", "away_player"), ("winner", "loser"))
 _SIDES = ("white", "black", "first_player", "second_player", "home_player", "away_player", "loser")
+_ROUNDS_OPPONENT = re.compile(r"opponents?(?:$|(?:name|no|r|rd|round)?\d)").match
 _CAUSES = ("status", "reason", "method", "ending", "wintype", "drawreason")
 _END_DATES = ("enddate", "dateended", "ended", "finished", "datefinished")
 _OF_A_DATE = ("of", "the", "de", "la", "du", "da", "do", "der", "van", "game", "match", "play", "played", "round",
@@ -53,11 +56,11 @@ def in_use(
     found: Mapping[str, int], header: Sequence[str], mapped: Collection[str], takes_logs: bool
 ) -> dict[str, int]:
     """Return the columns to read. The players are in `white` and `black`, unless their headers give no colours."""
-    found = _with_players(found, header, mapped)
+    found = _with_own_side(_with_players(found, header, mapped), header, mapped)
     pairs: list[tuple[str, ...]] = [pair for pair in _PAIRS if pair[0] in found and pair[1] in found]
     # Under `Player 1 id` the players are only numbers, so their names are better.
     pairs.sort(key=lambda pair: pair[0] != "white_id" and word_key(header[found[pair[0]]]).endswith("id"))
-    if "away_player" in found and sum(word_key(cell).startswith(words("opponent")[:1]) for cell in header) > 2:
+    if "away_player" in found and sum(bool(_ROUNDS_OPPONENT(word_key(cell))) for cell in header) > 2:
         pairs = [pair for pair in pairs if "away_player" not in pair or "away_player" in mapped]  # a crosstable
     # The ratings that a sheet prints beside its games start nobody.
     used = {name: at for name, at in found.items() if name not in (*_SIDES, "white_rating", "black_rating")}
@@ -104,6 +107,8 @@ def in_use(
         free = (at for at, cell in enumerate(header) if word_key(cell) in words(meaning) and at not in used.values())
         used |= {f"{kind}{at}": at for at in free}
     keys = [word_key(cell) for cell in header]
+    if marks := [at for at, key in enumerate(keys) if key in _DELETED and at not in used.values()]:
+        used[DELETED] = marks[0]
     for name, spellings in _OF_A_SITE.items():
         if present := [key for key in spellings if key in keys and (name == ADDRESS or ADDRESS in used)]:
             # Chess.com's `Site` is only its name, so an address under another header is the better one.
@@ -126,6 +131,24 @@ def _with_players(found: Mapping[str, int], header: Sequence[str], mapped: Colle
     if "w" in keys and "b" in keys and not {"l", "d"} & set(keys):
         return others | {"white": keys.index("w"), "black": keys.index("b")}
     return others
+
+
+def _with_own_side(found: dict[str, int], header: Sequence[str], mapped: Collection[str]) -> dict[str, int]:
+    """Beside an opponent, `Engine colour` is the player's colour, and a column `Engine` then names the player."""
+    if "away_player" not in found or "home_colour" in found or "home_colour" in mapped:
+        return found
+    free = {at: word_keys(cell) for at, cell in enumerate(header) if at not in found.values()}
+    owners = {
+        at: each[0]
+        for at, each in free.items()
+        if len(each) == 2 and each[1] in words("colour") and each[0] not in ("opp", *words("opponent", "away"))
+    }
+    if len(owners) != 1:
+        return found
+    [(colour, owner)] = owners.items()
+    if "home_player" not in {*found, *mapped} and (own := [at for at, each in free.items() if each == [owner]]):
+        found = found | {"home_player": own[0]}
+    return found | {"home_colour": colour}
 
 
 def _likely_dates(header: Sequence[str], taken: Collection[int]) -> list[int]:

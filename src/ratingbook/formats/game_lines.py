@@ -26,9 +26,13 @@ _VERB = re.compile(
 _REMARK = re.compile(r" (?:\((?![^)]*\d{3}(?:\)|,))|\(?(?=\d{4}-)|(?=by |on |in |with ))")
 _RATED_PAIR = re.compile(r"(\D+?),? \(?\d{3,4}\)?,? (\D+?),? \(?\d{3,4}\)?")
 _TAG = re.compile(r"</?([A-Za-z]\w*)[^<>]*>")
+_ROUND_WORD = "|".join(words("round"))
 _BULLET = re.compile(r"^(?:[-*+•] ?|\d{1,3}[.)] )")
 _BOARD = re.compile(r"(?i)^(?:(?:board|bd|game|match|table)\.? ?#?)?\d{1,3}(?:[.):]| -)? (?![-–—:] )")
-_ROUND = re.compile(rf"(?i)\b(?:{'|'.join(words('round'))}|rd)\.? ?(\d{{1,3}})\b(?![-/])")
+_ROUND = re.compile(rf"(?i)\b(?:{_ROUND_WORD}|rd)\.? ?(\d{{1,3}})\b(?![-/])")
+_ORDINAL_ROUND = re.compile(rf"(?i)^(\d{{1,3}})(?:\.|st|nd|rd|th|e|a|ª) ?(?:{_ROUND_WORD})\b(?! \d{{1,3}}(?:$|[ :]))")
+# A pairing list gives each player's number before the name, and the points so far behind it.
+_NUMBER_OR_POINTS = re.compile(r"^\d{1,3}\. | \((?:\d\d?(?:[.,][05]| ?½)?|½)\)$")
 _DAY, _MONTH = r"\d\d?(?:st|nd|rd|th|\.)?", r"[^\W\d]{3,9}\.?"
 # Jan and May are names too, so a month with no year must stand alone or before a colon.
 _DATE = re.compile(
@@ -39,6 +43,13 @@ _DATE = re.compile(
 _AROUND = " :,;|–—-"
 _COLOUR = re.compile(r"(?i) \((?:w|white|b|black|n)\)")
 _IN_DOUBT = re.compile(r"(?i)\?|rated|casual|friendly|void|cancel")
+# A capital tells nothing at the start of a sentence, so words that are no part of a name have to be known.
+_NO_NAME = re.compile(
+    r"(?i)\b(?:yesterday|today|tonight|then|later|earlier|finally|also|again|meanwhile|afterwards?|next|last|this|"
+    r"however|but|after|before|when|once|sadly|happily|luckily|surprisingly|unfortunately|eventually|recently|"
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b,? .|^(?:and|on|in|at|now|well|our) .|"
+    r". (?:yesterday|today|tonight|again|twice|(?:mon|tues|wednes|thurs|fri|satur|sun)day)$"
+)
 _HEADER = ("challenger", "defender", "result", "colour", "termination", "date", "round")
 
 
@@ -98,7 +109,7 @@ def _tidied(line: str) -> str:
     """Return the line without its markup. Some programs write a backslash before each comma."""
     text = _TAG.sub(lambda tag: " | " if tag[1].lower() in ("td", "th") else " ", line[: 2 * _LONGEST])
     text = unescape(text).replace("\\,", ", ").replace("**", "").lstrip("#> ").replace("\xa0", " ")
-    return _BULLET.sub("", re.sub(" +", " ", text).strip())
+    return _BULLET.sub("", _ORDINAL_ROUND.sub(r"Round \1", re.sub(" +", " ", text).strip()))
 
 
 def _without_date_and_round(text: str) -> tuple[str, str, str]:
@@ -132,17 +143,19 @@ def _game(text: str) -> _Game | None:
     if game is None:
         return None
     first, second = (re.sub(r"(?<=\D) (\d{3,4})$", r" (\1)", name.strip(_AROUND)) for name in game[:2])
+    if _NUMBER_OR_POINTS.search(second) and (_NUMBER_OR_POINTS.search(first) or second[0].isdigit()):
+        first, second = (_NUMBER_OR_POINTS.sub("", name) for name in (first, second))
     remark = game.remark.strip(_AROUND + "().")
     game = _with_colours(game._replace(first=first, second=second, remark=remark))
     return game if game and _is_name(game.first) and _is_name(game.second) and not _IN_DOUBT.search(remark) else None
 
 
 def _with_colours(game: _Game) -> _Game | None:
-    """Read `(W)` and `(B)` behind the names. One alone is not clear, as B is White in French, or a second team."""
-    marks = [found[0][2].lower() for name in game[:2] if (found := _COLOUR.search(name))]
-    if not marks:
+    """Read `(W)` and `(B)` behind the names. `(B)` alone could be White in French, or a second team."""
+    marks = [found[0][2].lower() if (found := _COLOUR.search(name)) else "" for name in game[:2]]
+    if not any(marks):
         return game
-    if sorted(marks) != ["b", "w"]:
+    if sorted(marks) not in (["b", "w"], ["", "w"]):
         return None
     first, second = (_COLOUR.sub("", name) for name in game[:2])
     return game._replace(first=first, second=second, colour="white" if marks[0] == "w" else "black")
@@ -194,9 +207,9 @@ def _parted(text: str, opponent: str) -> tuple[str, str]:
 
 
 def _is_name(text: str) -> bool:
-    """A sentence has more words than a name, or begins with a capital and ends without one."""
+    """A sentence is longer than a name, has a word such as `then`, or begins with a capital and ends without one."""
     parts = text.partition(" (")[0].split()
     if not 1 <= len(parts) <= 5 or re.search(r"[:;|=\t\"{]| (?:and|&) ", text) or re.search(BETWEEN_PLAYERS, text):
         return False
-    is_sentence = parts[0][0].isupper() and parts[-1].islower()
+    is_sentence = (parts[0][0].isupper() and parts[-1].islower()) or _NO_NAME.search(" ".join(parts))
     return any(map(str.isalpha, parts[0])) and not is_sentence and not (len(parts) > 1 and means_unplayed(parts[-1]))

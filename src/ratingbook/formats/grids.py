@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ratingbook.formats import headers, unplayed_signs
+from ratingbook.formats import headers, unplayed_signs, unrated_rows
 from ratingbook.formats.date_columns import settle_dates
-from ratingbook.formats.game_columns import ADDRESS, MOVES, OTHER
+from ratingbook.formats.game_columns import ADDRESS, DELETED, MOVES, OTHER
 from ratingbook.formats.game_ids import bare_id
 from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow
 from ratingbook.formats.layouts import GAMES, IN_TWO_COLUMNS, Layout
@@ -24,6 +24,7 @@ from ratingbook.model.text_columns import Block, TextColumns
 OTHER_SEPARATOR = r"^[^;]*(?:;[^;]+){2}|^[^|]*(?:\|[^|]+){2}|^[^\t]*(?:\t[^\t]+){2}|^[^,]*(?:,[^, ][^,]+){2}"
 """Matches a cell that is a whole row, with another separator than the table's."""
 _BARE_CLOCK = re.compile(r"\d+(?:\+\d+)?|1/\d+|-")
+_UNDERLINE = r"^\s*:?[-=_]{3,}:?\s*$"
 _BATCH = 100_000  # rows
 _FROM_OUTCOMES = frozenset(("away_player", "home_colour", "winner", "white_won", "forfeit", "pairing"))
 
@@ -108,6 +109,9 @@ def finished(table: Table, header: Header, layout: Layout) -> Table:
     if not len(table.cells):
         table.cells = compact(pl.LazyFrame(schema=dict.fromkeys(GAMES.needed, pl.String)))
         return table
+    table = _without_underline(table)
+    if DELETED in header.positions:
+        unrated_rows.leave_out_deleted(table)
     settle_dates(table, layout.options)
     if "pairing" in header.positions:
         split_pairings(table, header.cells[header.positions["pairing"]].strip())
@@ -128,6 +132,15 @@ def finished(table: Table, header: Header, layout: Layout) -> Table:
             return site_tables.as_on_the_site(table)
         return site_tables.with_clocks_settled(table, layout.options) if has_bare_clock else table
     return table
+
+
+def _without_underline(table: Table) -> Table:
+    """Drop a row of dashes that underlines the header."""
+    side = next((name for name in ("black", "away_player", "loser") if name in table.cells.columns), None)
+    if side is None or not re.match(_UNDERLINE, table.first_text(side)):
+        return table
+    is_rule = pl.all().cast(pl.String).str.contains(rf"{_UNDERLINE}|^[\s-]*$").fill_null(True)
+    return table.only(table.rows.select(~pl.all_horizontal(is_rule)).to_series().arg_true().to_numpy())
 
 
 def _is_plain(result: str) -> bool:

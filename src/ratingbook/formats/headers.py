@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ratingbook.formats import guesses
-from ratingbook.formats.game_columns import OTHER, is_a_log
+from ratingbook.formats.game_columns import DELETED, OTHER, is_a_log
 from ratingbook.formats.layouts import FIELD, GAMES, Layout, position
 from ratingbook.formats.questions import whose_log
 from ratingbook.model.problems import Blank, Choice, Place, Problem, Refused
@@ -192,7 +192,9 @@ def _check_ratings(header: Header, layout: Layout, place: Place, below: Sequence
 
 
 def unused_columns(file_name: str, header: Header) -> list[str]:
-    used = {at for name, at in header.positions.items() if not name.startswith(OTHER) or name.startswith(FIELD)}
+    used = {
+        at for name, at in header.positions.items() if name.startswith((FIELD, DELETED)) or not name.startswith(OTHER)
+    }
     unused = [quoted(cell.strip()) for at, cell in enumerate(header.cells) if at not in used and cell.strip()]
     return [f"{file_name}: columns not used: {some(unused, 10)}."] if unused else []
 

@@ -76,6 +76,9 @@ class Layout(NamedTuple):
             is_surname = word_key(header[found["player"]]) in words("name")
             if is_surname and word_key(header[found["first_name"]]) in ("vorname", "prenom", "voornaam"):
                 found["last_name"] = found.pop("player")  # in these languages `Name` beside it is the surname
+        is_beside_surname = found.keys() & {"player", "first_name", "last_name"} == {"player", "last_name"}
+        if is_beside_surname and "player" not in given and word_key(header[found["player"]]) in ("nome", "nombre"):
+            found["first_name"] = found.pop("player")
         return found | self._own_fields(header, found) if self.keeps_fields and not self.lacks(found) else found
 
     def _own_fields(self, header: Sequence[str], found: Mapping[str, int]) -> dict[str, int]:
@@ -157,6 +160,12 @@ def _side(sides: Sequence[str]) -> str:
     return f"{' '.join(sides)} {_joined(sides, (*words('player', 'name'), 'playername', 'pieces', 'username', 'user'))}"
 
 
+def _program(*sides: str) -> str:
+    """Return headers such as `White Engine`, `P1 Strategy` and `Model A`."""
+    plain = _joined(sides, words("program"))
+    return " ".join((plain, *(f"{header}name" for header in plain.split())))
+
+
 def _score(sides: Iterable[str]) -> str:
     return _joined(sides, words("points", "result"))
 
@@ -168,22 +177,25 @@ def _ids(sides: Iterable[str]) -> str:
 _RATING = r"rating|rtg|^elo|elo$|^(uscf|uschess|fide|ccla|regular|standard|dwz)$"
 _NOT_A_RATING = r"date|change|diff|peak|high|floor|games|deviation|perf|quick|rapid|blitz|online"
 _FIRST, _SECOND = _numbered("1", "a", "one"), _numbered("2", "b", "two")
-_HAS_A_COLOUR = ("home", "your", "player", "winner", "player1", "p1")
+_HAS_A_COLOUR = ("home", "your", "player", "winner", "player1", "p1", "first")
 IN_TWO_COLUMNS = {"player": ("first_name", "last_name"), "result": ("white_score", "black_score")}
 
 GAMES = Layout(
     "games",
     ("white", "black", "result"),
     {
-        "white": f"{_side(words('white'))} whoplayedwhite whowaswhite wplayer wname wuser wusername",
-        "black": f"{_side(words('black'))} whoplayedblack whowasblack bplayer bname buser busername",
+        "white": f"{_side(words('white'))} whoplayedwhite whowaswhite wplayer wname wuser wusername "
+        f"{_program('white')}",
+        "black": f"{_side(words('black'))} whoplayedblack whowasblack bplayer bname buser busername "
+        f"{_program('black')}",
         "pairing": f"{_or('pairing')} whiteblack whitevsblack whitevblack",
-        "first_player": f"{_side(_FIRST)} name1 {_ids(_FIRST)}",
-        "second_player": f"{_side(_SECOND)} name2 {_ids(_SECOND)}",
+        "first_player": f"{_side(_FIRST)} name1 {_program('1', 'a', 'p1', 'player1')} {_ids(_FIRST)}",
+        "second_player": f"{_side(_SECOND)} name2 {_program('2', 'b', 'p2', 'player2')} {_ids(_SECOND)}",
         "home_player": f"{_side(words('home'))} challenger {_or('player', 'name')} playername yourname",
         "away_player": f"{_side(words('away'))} {_or('opponent')} opponentname opponentsname defender challenged "
         "oppname opponentusername",
-        "home_colour": f"{_or('colour')} {_joined(_HAS_A_COLOUR, ('colour', 'color'))}",
+        "home_colour": f"{_or('colour')} {_joined(_HAS_A_COLOUR, ('colour', 'color'))} "
+        f"{_joined(['1'], words('colour'))}",
         "result": f"result results res outcome score gameresult {_or('result')} matchresult wl wld wdl winloss",
         "white_score": _score((*words("white", "home"), *_FIRST, "1", "a", "w")) + " wres",
         "black_score": _score((*words("black", "away"), *_SECOND, "2", "b")) + " bres zres",
@@ -195,13 +207,14 @@ GAMES = Layout(
         "draw": f"{_or('draw')} isdraw wasdraw istie",
         "forfeit": f"{_or('forfeit')} isforfeit",
         "date": "enddate dateended ended finished datefinished date dateplayed gamedate played playedon "
-        f"{_or('date')} matchdate gamedates dateofgame playedat utcdate datetime dateandtime timestamp createdat",
+        f"{_or('date')} matchdate gamedates dateofgame playedat utcdate datetime dateandtime timestamp createdat "
+        "enddatetime",
         "time": f"timeofday endtime timeended finishtime starttime timestarted utctime {_or('time')}",
         "game_id": "gameurl gamelink url link",
         "event": f"eventname tournament tournamentname {_or('event')}",
         "section": "sectionname division",
         "round": f"round rd rnd roundno roundnumber {_or('round')}",
-        "time_control": f"tc timectl timectrl control {_or('time_control')}",
+        "time_control": f"tc timectl timectrl control {_or('time_control')} incrementcode",
         "white_id": "idwhite whiteplayerid",
         "black_id": "idblack blackplayerid",
         "white_fide_id": "",

@@ -296,7 +296,10 @@ class _Outcomes:
                 lambda _: "a draw stands in place of a player; name both players, and mark it in a column `draw`",
             )
         for name, at in self._header.positions.items():
-            if name.startswith(OTHER) and (rows := self._cells.each(name, _tells_of_a_draw) & self._has_both).any():
+            if not (name.startswith(OTHER) and self._cells.has(name)):
+                continue
+            may_tell = any(_tells_of_a_draw(text.strip()) for text in self._table.distinct(name))
+            if may_tell and (rows := self._cells.each(name, _tells_of_a_draw) & self._has_both).any():
                 choices = (
                     Choice("That column marks the draws", {"columns": {"draw": self._header.theirs(at)}}),
                     Choice("No game was drawn", {"columns": {"draw": ""}}),

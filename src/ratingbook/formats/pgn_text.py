@@ -44,6 +44,11 @@ class PgnText:
         name = look_up(tags["name"].to_numpy(), tag)
         blocks = np.flatnonzero((is_tag & ~np.r_[False, is_tag[:-1]])[is_tag])
         openings = np.flatnonzero(name == np.repeat(name[blocks], np.diff(blocks, append=len(name))))
+        # Tags that name no player yet are the same game's, as when a program adds its own below the others.
+        if len(openings) > len(blocks):
+            is_player = look_up(tags["kind"].is_in([wanted.index("white"), wanted.index("black")]).to_numpy(), tag)
+            has_player = np.logical_or.reduceat(is_player, openings)
+            openings = openings[np.isin(openings, blocks) | np.r_[True, has_player[:-1]]]
         self._first_tags = tag_lines[openings]
         self._last_tags = tag_lines[np.r_[openings, len(name)][1:] - 1]
         self.tags = self._by_game(tags, tag, openings, wanted)

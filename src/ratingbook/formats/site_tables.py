@@ -9,13 +9,13 @@ from ratingbook.formats.file_options import FileOptions
 from ratingbook.formats.game_columns import ADDRESS, VARIANT
 from ratingbook.formats.game_ids import is_online_game
 from ratingbook.formats.pgn_games import CASUAL_EVENT, ORDINARY_CHESS
-from ratingbook.model.dictionaries import text_type
+from ratingbook.formats.unrated_rows import leave_out
 from ratingbook.model.report import Report, Table
-from ratingbook.model.wording import count
 
 # Over the board, an hour or two comes with no increment or with one of five seconds or more.
 _COMMON_ONLINE = re.compile(r"(?:10|15|20|30|60|120)(?:\+[012])?|180(?:\+[0-5])?|(?:[3-9]|\d\d)\d0(?:\+\d+)?|1/\d{5,7}")
 _USUAL_AT_A_CLUB = re.compile(r"\d\d(?:\+[02])?|120(?:\+0)?")
+_TOO_MANY_MINUTES = 300
 
 
 def is_from_a_site(table: Table) -> bool:
@@ -29,9 +29,9 @@ def as_on_the_site(table: Table) -> Report:
     columns = table.cells.columns
     if VARIANT in columns:
         is_chess = table.rows[VARIANT].cast(pl.String).str.contains(ORDINARY_CHESS)
-        _leave_out(table, ~is_chess, "variant game")
+        leave_out(table, ~is_chess, "variant game")
     if "event" in columns:
-        _leave_out(table, table.rows["event"].cast(pl.String).str.contains(CASUAL_EVENT), "casual game")
+        leave_out(table, table.rows["event"].cast(pl.String).str.contains(CASUAL_EVENT), "casual game")
     in_seconds = "time_control" in columns and _are_seconds(table)
     if in_seconds:
         table.notes.append(f"{table.source}: time controls are read in seconds, as the playing site gives them.")
@@ -39,11 +39,14 @@ def as_on_the_site(table: Table) -> Report:
 
 
 def with_clocks_settled(table: Table, options: FileOptions) -> Table:
-    """Ask about a table that does not say where it is from, but has only the time controls of a playing site."""
+    """Ask about a table that does not say where it is from, but has the time controls of a playing site."""
     controls = [text.strip() for text in table.distinct("time_control") if text.strip("-? ")]
-    is_like_a_sites = all(map(_COMMON_ONLINE.fullmatch, controls)) and _are_seconds(table)
+    times = _bare_times(table)
+    has_both_kinds = bool(times) and min(times) < _TOO_MANY_MINUTES <= max(times)
     could_be_minutes = any(re.match(r"(?:\d\d|120)\+|180(?:\+|$)", text) for text in controls)
-    if not (is_like_a_sites and could_be_minutes) or all(map(_USUAL_AT_A_CLUB.fullmatch, controls)):
+    is_a_clubs = all(map(_USUAL_AT_A_CLUB.fullmatch, controls))
+    is_like_a_sites = all(map(_COMMON_ONLINE.fullmatch, controls)) and not is_a_clubs
+    if not (_are_seconds(table) and (has_both_kinds or (is_like_a_sites and could_be_minutes))):
         return table
     row = int(table.rows["time_control"].cast(pl.String).str.contains(r"^\s*\d").arg_max() or 0)
     message = "the time controls could be in seconds, as a playing site gives them, or in minutes"
@@ -52,16 +55,12 @@ def with_clocks_settled(table: Table, options: FileOptions) -> Table:
     return table if unit == "minutes" else Report(**vars(table), clock_in_seconds=True)
 
 
-def _leave_out(table: Table, rows: pl.Series, noun: str) -> None:
-    if games := int(rows.sum()):
-        rated = pl.col("rated").cast(pl.String) if "rated" in table.rows.columns else pl.lit("")
-        rated = pl.when(rows).then(pl.lit("no")).otherwise(rated).fill_null("")
-        table.cells = table.rows.with_columns(rated=rated.cast(text_type()))
-        table.notes.append(f"{table.source}: {count(games, noun)} will not be rated.")
+def _bare_times(table: Table) -> list[int]:
+    bare = (re.fullmatch(r"(\d{1,7})(?:\+\d+)?", text.strip()) for text in table.distinct("time_control"))
+    return [int(found[1]) for found in bare if found]
 
 
 def _are_seconds(table: Table) -> bool:
     """A site's shortest clocks are 10 to 45 seconds, so a table in which none reaches 60 may be in minutes."""
-    bare = (re.fullmatch(r"(\d{1,7})(?:\+\d+)?", text.strip()) for text in table.distinct("time_control"))
-    times = [int(found[1]) for found in bare if found]
+    times = _bare_times(table)
     return bool(times) and max(times) >= 60 and all(time % 15 == 0 or time in (10, 20) for time in times)

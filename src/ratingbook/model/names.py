@@ -22,7 +22,10 @@ NOBODY_KEYS = (
     *(key for kind in _BYE_KINDS if kind for key in (f"{kind}bye", f"bye{kind}")),
 )  # fmt: skip
 """The letters and digits of what is written in place of an opponent."""
-BYE_WITH_REMARK = rf"(?i)^(?:{'|'.join(words('bye'))})\s*(?:[(\[:½]|[-–] )"
+BYE_WITH_REMARK = (
+    rf"(?i)^(?:{'|'.join(words('bye'))})\s*(?:[(\[:½]|[-–] )"
+    rf"|^\W*(?:(?:{'|'.join(filter(None, _BYE_KINDS))}|point|½)[ -]){{1,4}}bye\W*(?:\(.*)?$"
+)
 _UNSEEN = r"\p{Cc}\u200b\ufeff\u202a-\u202e\u2066-\u2069"
 CHESS_TITLE = r"(?:[WA]?(?:GM|IM|FM|CM)|W?NM|SIM|CCM)"
 _RATING_BEHIND = r"\s*[(\[]\s*(?:[0-9]{3,4}(?:[Pp/][0-9]{0,2})?|(?i:unr\.?|unrated|seed [0-9]{1,3}))\s*[)\]]$"

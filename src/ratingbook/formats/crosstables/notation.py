@@ -18,7 +18,7 @@ _SCORES = {"1": 2, "½": 1, "0": 0, "=": 1}
 _SIGNS = {"+": 2, "=": 1, "-": 0}
 _EITHER = _SIGNS | _SCORES
 _NO_OPPONENT = re.compile(r"(?:0* ?- ?)?([1½0+-]?)").fullmatch
-_OPPONENT_FIRST = re.compile(r"([0-9]{1,5}) ?([^\W\d½]|-(?= ?[+-])) ?([1½0=+-]?)").fullmatch
+_OPPONENT_FIRST = re.compile(r"([0-9]{1,5}) ?([^\W\d½]|-(?= ?[+-])|(?=/[+-])) ?/?([1½0=+-]?)").fullmatch
 _FRENCH_FORFEITS = {">": 2, "<": 0}
 _COLOUR_AFTER_OPPONENT = re.compile(r"(?m)^[0-9]+ ?([^\W\d½])")
 _DOUBLE_ROUND = re.compile(r"(?m)^[$#%][0-9]")
@@ -44,7 +44,7 @@ def plain(text: str) -> str:
 
 
 def _opponent_first(white: str) -> Notation:
-    """chess-results: `17b1`, `32b+`, `4w`, and `-1`, `-½`, `-0` for byes."""
+    """chess-results: `17b1`, `32b+`, `4w`, and `-1`, `-½`, `-0` for byes. Swiss-Chess: `3w/1`, `8/+`."""
 
     def read(text: str) -> Cells | None:
         if bye := _NO_OPPONENT(text):
@@ -52,7 +52,7 @@ def _opponent_first(white: str) -> Notation:
         found = _OPPONENT_FIRST(text)
         if not found:
             return None
-        colour = "" if found[2] == "-" else WHITE if found[2].lower() == white else BLACK
+        colour = "" if found[2] in ("", "-") else WHITE if found[2].lower() == white else BLACK
         result = found[3]
         kind = Kind.PLAYED if result in _SCORES else Kind.FORFEIT if result else Kind.PENDING
         return (Cell(kind, _EITHER.get(result, 0), int(found[1]), colour),)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 # Papi writes titles in small letters, before a surname in capitals.
-_TITLE = re.compile(r"^(?:(?:[WA]?[GIFC]M|[NLS]M) (?=.*[a-z])(?=\S+ \S|\S+,)|[gmf]f? (?=[A-Z]{2}))")
+_TITLE = re.compile(r"^(?:(?:[WA]?[GIFC]M|[NLS]M) (?=.*[a-z])(?=\S+ \S|\S+,)|[gmf]f? (?=[A-Z]{2}))| \(W?[GIFC]M\)$")
 _NUMBERED = re.compile(r"([0-9]{1,5})\.? ((?:[^\W\d]|[('’]).*?)(?: \(([0-9]{1,4})\))?").fullmatch
 
 
