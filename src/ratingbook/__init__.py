@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ratingbook.office.audit import audit
     from ratingbook.office.book import Book
     from ratingbook.office.rating import rate, read
+    from ratingbook.views.erasure import Erasure
     from ratingbook.views.highlights import Highlights
     from ratingbook.views.leagues import LeagueTable, MatchCard
     from ratingbook.views.ratings import Ratings
@@ -19,6 +20,7 @@ __all__ = [
     "Book",
     "Busy",
     "Choice",
+    "Erasure",
     "Highlights",
     "LeagueTable",
     "MatchCard",
@@ -46,6 +48,7 @@ _HOMES = {
     "office.audit": ("audit",),
     "office.book": ("Book",),
     "office.rating": ("rate", "read"),
+    "views.erasure": ("Erasure",),
     "views.highlights": ("Highlights",),
     "views.leagues": ("LeagueTable", "MatchCard"),
     "views.ratings": ("Ratings",),

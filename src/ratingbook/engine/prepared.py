@@ -9,6 +9,7 @@ import polars as pl
 from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.engine.starts import in_force, on_own_lists
 from ratingbook.model.arrays import PIECE, Ints, in_order
+from ratingbook.model.erased import with_days_for_ages
 from ratingbook.model.people import People, kept_ids
 from ratingbook.model.problems import Place, Refused
 from ratingbook.model.record import EVENTS, GAMES, NOBODY, PLAYERS, STARTS, Adjustment, PublishedList, Record, conform
@@ -144,7 +145,7 @@ class PreparedRecord:
         columns = {"white": of_alias, "black": of_alias, "event": self.event_numbers}
         games = games.with_columns(_renumbered(name, each) for name, each in columns.items())
         aliases = register.aliases.with_columns(player=numbers[register.aliases["player"].to_numpy() + 1])
-        players = self.people.players.select(PLAYERS.names())
+        players = with_days_for_ages(self.people.players, self.people.erased).select(PLAYERS.names())
         everyone = len(self.player_ids) == len(players)
         events = self.events.with_columns(
             pl.col("half_k", "online").fill_null(False),

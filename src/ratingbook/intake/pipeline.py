@@ -9,6 +9,7 @@ from typing import TypeVar
 from ratingbook import formats
 from ratingbook.formats import Input, bundles, folders, layouts
 from ratingbook.intake.batches import Joiner
+from ratingbook.intake.erased_names import ErasedNames
 from ratingbook.intake.games import Delivery, enter_games
 from ratingbook.intake.options import Reading
 from ratingbook.intake.proposal import Proposal, Purpose
@@ -73,25 +74,29 @@ def propose(
 
     Raises Refused with every problem and question. `reports` is emptied, so that its memory is free.
     """
+    erased = ErasedNames(proposal)
+    erased.in_reports(reports)
     findings, names = proposal.findings, [report.source for report in reports]
     proposal.worth_keeping = bool(delivery.left_out)
     layout, options = layouts.ROSTER.with_columns(proposal.rulebook.roster_columns), proposal.reading.of_files
     layout = layout._replace(keeps_fields=proposal.purpose == Purpose.KEEP)
     layouts.check_names(options.columns, layout)
     if tables := load(rosters, lambda given: formats.read_tables(given, layout, options), findings):
-        enter_rosters(proposal, tables)
+        enter_rosters(proposal, list(map(erased.in_roster, tables)))
         names += [table.source for table in tables]
     proposal.counts["enrolled"] = len(proposal.draft.state["players"])
     if reports:
         enter_games(proposal, reports, delivery)
+        erased.ask()
     if tables := load(adjustments, lambda given: formats.read_tables(given, layouts.ADJUSTMENTS, options), findings):
         from ratingbook.intake.adjustments import enter_adjustments
 
         findings.refuse_if_any()
-        enter_adjustments(proposal, tables)
+        enter_adjustments(proposal, list(map(erased.in_adjustments, tables)))
         names += [table.source for table in tables]
     findings.refuse_if_any()
-    return list(dict.fromkeys(map(file_name, names)))
+    proposal.without_erased_names = erased.without_names
+    return list(dict.fromkeys(erased.without_names(file_name(name)) for name in names))
 
 
 def placed_record(proposal: Proposal) -> Record:

@@ -1,6 +1,7 @@
 """A proposed change: the rows that it would write, and what is to be said about it."""
 
 from collections import Counter
+from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ class Proposal:
         """Where only chosen rows of the reports are entered: each as it was read, with the `game` that it is."""
         self.worth_keeping = True
         """False while an import has found nothing but other spellings of what the record has."""
+        self.without_erased_names: Callable[[str], str] = str
+        """Takes out of a file's name any erased player whom the files name."""
         self._now, self._people = before, before.people
 
     def prepare(self, state: State) -> PreparedRecord:

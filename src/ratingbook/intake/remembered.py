@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 import polars as pl
@@ -39,9 +40,11 @@ class Remembered:
                 self.notes.append(f"{name} is read as before: {again}.")
         return given._replace(**used)
 
-    def write(self, draft: Draft) -> None:
+    def write(self, draft: Draft, stored_name: Callable[[str], str]) -> None:
         """Keep the options of the files that were read. A roster gets a source only for this."""
-        readings = {name: json.dumps(used, ensure_ascii=False) for name, used in self._used.items() if used}
+        readings = {
+            stored_name(name): json.dumps(used, ensure_ascii=False) for name, used in self._used.items() if used
+        }
         if not readings:
             return
         sources = draft.state["sources"]

@@ -1,6 +1,7 @@
 """The file format. docs/book-format.md describes it; a change here needs a new FORMAT and a migration.
 
 Rows are only ever added. A thing has an id, and one row for each change that touched it; the last is in force.
+The one exception is in rewriting.py.
 """
 
 from collections.abc import Iterator, Mapping
@@ -60,11 +61,14 @@ def record_statements() -> Iterator[str]:
 
 
 def _triggers(table: str) -> Iterator[str]:
-    for verb in ("UPDATE", "DELETE"):
-        yield (
-            f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} "
-            "BEGIN SELECT RAISE(ABORT, 'rows of a book are never altered'); END"
-        )
+    return (trigger(table, verb) for verb in ("UPDATE", "DELETE"))
+
+
+def trigger(table: str, verb: str) -> str:
+    return (
+        f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} "
+        "BEGIN SELECT RAISE(ABORT, 'rows of a book are never altered'); END"
+    )
 
 
 def _declared(schema: pl.Schema) -> str:

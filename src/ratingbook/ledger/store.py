@@ -14,6 +14,7 @@ from ratingbook.ledger import cache, file
 from ratingbook.ledger.cache import Cache, Kept
 from ratingbook.ledger.file import BookFile, Head
 from ratingbook.ledger.published import Publication, in_brief
+from ratingbook.ledger.rewriting import rewritten_since
 from ratingbook.ledger.snapshot import Snapshot, as_known_now
 from ratingbook.model.state import State, empty_state
 
@@ -60,14 +61,19 @@ class Store:
             runners.warm_up()
 
     def _starting_point(self, db: sqlite3.Connection) -> tuple[State, int]:
-        loaded = self._loaded if self._loaded and file.in_history(db, self._loaded.head) else None
+        loaded = self._loaded if self._loaded and _still_holds(db, self._loaded.head) else None
+        if self._loaded and not loaded:
+            self.forget()
         if loaded is None or _games(db) - len(loaded.snapshot.state["games"]) >= cache.WORTH_KEEPING:
             kept = self.cache.read("tables")
-            if kept and file.in_history(db, kept.head) and (loaded is None or loaded.head < kept.head):
+            if kept and _still_holds(db, kept.head) and (loaded is None or loaded.head < kept.head):
                 tables = empty_state().tables
                 now, past = ({name: kept.frames[prefix + name] for name in tables} for prefix in ("", "past "))
                 return State(kept.head.version, now, past), 0
         return (loaded.snapshot.state, loaded.uncached) if loaded else (empty_state(), 0)
+
+    def forget(self) -> None:
+        self._loaded, self._derived = None, {}
 
     def hold(self, loaded: LoadedBook) -> LoadedBook:
         if loaded.uncached >= cache.WORTH_KEEPING:
@@ -108,6 +114,11 @@ class Store:
         if _is_large(snapshot):
             self.cache.write(name, kept)
         return kept
+
+
+def _still_holds(db: sqlite3.Connection, earlier: Head) -> bool:
+    """Whether the rows that were read at this change are still the file's."""
+    return file.in_history(db, earlier) and not rewritten_since(db, earlier.version)
 
 
 def _is_large(snapshot: Snapshot) -> bool:

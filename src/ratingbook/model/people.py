@@ -8,6 +8,7 @@ import polars as pl
 
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import today
+from ratingbook.model.erased import IS_ERASED, Remains, erased_players
 from ratingbook.model.fields import Fields
 from ratingbook.model.names import one_line
 from ratingbook.model.problems import Refused
@@ -40,6 +41,11 @@ class People:
         self.fields = Fields(state, kept)
 
     @cached_property
+    def erased(self) -> dict[int, Remains]:
+        """By id: what remains of each erased player."""
+        return erased_players(self.state)
+
+    @cached_property
     def players(self) -> pl.DataFrame:
         """By id, with today's clubs and grades."""
         return self.fields.with_club_and_grade(self._players, np.arange(1, len(self.kept)), today())
@@ -48,6 +54,8 @@ class People:
     def _players(self) -> pl.DataFrame:
         """Details that a kept player lacks come from those merged in."""
         players = self.state["players"]
+        if self.erased:
+            players = players.with_columns(title=pl.when(IS_ERASED).then(None).otherwise("title"))
         merged = players.filter(pl.col("merged_into").is_not_null())
         if merged.is_empty():
             return players

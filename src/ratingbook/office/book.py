@@ -21,6 +21,7 @@ from ratingbook.model.record import Record
 from ratingbook.model.state import Draft, empty_state
 from ratingbook.office import configuring
 from ratingbook.office.book_changes import Changes, Event, Player
+from ratingbook.office.book_erasing import Erasing
 from ratingbook.office.book_leagues import Leagues
 from ratingbook.office.book_sections import Sections
 from ratingbook.office.book_tables import PathLike, Tables
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
     from ratingbook.views.since.movement import Movement
 
 
-class Book(Changes, Sections, Tables, Leagues):
+class Book(Changes, Sections, Tables, Leagues, Erasing):
     """One SQLite file. Opening is cheap, no connection is held between calls, and threads may share a Book.
 
     Every method that changes the book takes `dry_run`, `reason`, `who` and `expect`, and returns a Change.
@@ -52,6 +53,7 @@ class Book(Changes, Sections, Tables, Leagues):
         file = BookFile(path)
         self.path: Path = file.path
         self._file = file.opened()
+        self._finish_erasing()
 
     @classmethod
     def open(cls, path: PathLike) -> Self:

@@ -95,6 +95,8 @@ def _for_people(snapshot: Snapshot) -> dict[str, pl.DataFrame]:
         *(name for name, kind in snapshot.rulebook.roster_columns.items() if kind.is_date),
     ]
     players = record.players.with_columns(pl.col("initials_only").replace(False, None), id=own, player=numbers)
+    # For an erased player, the record has a day that is no birth date.
+    players = players.with_columns(snapshot.people.players["born"].gather(snapshot.player_ids - 1))
     fields, ids_in_book = snapshot.people.fields, snapshot.player_ids
     players = fields.with_club_and_grade(players, ids_in_book, dates.today())
     if (left := days_of_leaving(snapshot.people, snapshot.standing, ids_in_book, dates.NO_DAY - 1)).count():

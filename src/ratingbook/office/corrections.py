@@ -17,6 +17,7 @@ from ratingbook.intake.reported import revise
 from ratingbook.intake.rows import read_rows
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger import undo as undoing
+from ratingbook.ledger.rewriting import ERASE
 from ratingbook.model import dates, names
 from ratingbook.model.game_words import described
 from ratingbook.model.problems import Blank, Choice, Misused, Refused, unplaced
@@ -231,6 +232,8 @@ def undo(transaction: Transaction, change: int | None) -> None:
         raise Refused("change 1 started the book, and cannot be undone")
     if not 1 < change <= len(log):
         raise Refused(f"the book has no change {change}", code="no-change")
+    if log["kind"][change - 1] == ERASE:
+        raise Refused(f"change {change} erased a player, and cannot be undone; an earlier change can, by its id")
     if change in undone:
         raise Refused(f"change {change} was undone by change {undone[change]}; undo that to bring it back")
     undoing.reverse(transaction.draft, change)

@@ -81,7 +81,7 @@ def import_files(
     reports = pipeline.load_reports(games, of_games, transaction.findings)
     delivery = Delivery(source, left_out=replaced, chosen=chosen_rows)
     names = pipeline.propose(transaction, reports, rosters, adjustments, delivery)
-    remembered.write(transaction.draft)
+    remembered.write(transaction.draft, transaction.without_erased_names)
     transaction.findings.notes += remembered.notes[:_MOST_NOTED]
     done, counts = what_was_done(transaction), transaction.counts
     if transaction.is_idle():

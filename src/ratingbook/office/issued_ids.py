@@ -8,6 +8,7 @@ import polars as pl
 
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model import names
+from ratingbook.model.erased import erased_players
 from ratingbook.model.state import State
 from ratingbook.model.wording import count
 
@@ -20,7 +21,9 @@ def issue_ids(proposal: Proposal, first: int) -> None:
     aliases = draft.state.live("aliases")
     has_id = np.zeros(len(people.kept), dtype=np.bool_)
     has_id[people.of_alias[aliases.filter(pl.col("ids").str.contains(_OWN, literal=True))["id"].to_numpy()]] = True
-    lacking = draft.state.live("players").filter(pl.col("merged_into").is_null())
+    lacking = draft.state.live("players").filter(
+        pl.col("merged_into").is_null(), ~pl.col("id").is_in(list(people.erased))
+    )
     lacking = lacking.filter(~has_id[lacking["id"].to_numpy()])
     if lacking.is_empty():
         return
@@ -55,7 +58,11 @@ def free_numbers(state: State, first: int, wanted: int) -> list[int]:
     taken = set(_keys(pl.concat([rows[name] for rows in tables for name in ("ids", "reported_ids")])))
     # A director's file shows no scheme, so a federation's number is passed over too.
     numbers = {each.partition(":")[2] for each in taken}
-    return list(islice((number for number in count_from(first) if str(number) not in numbers), wanted))
+    free, erased = (
+        (number for number in count_from(first) if str(number) not in numbers),
+        erased_players(state).values(),
+    )
+    return list(islice((number for number in free if not any(each.had(str(number)) for each in erased)), wanted))
 
 
 def _keys(ids: pl.Series) -> pl.Series:

@@ -20,6 +20,7 @@ from ratingbook.ledger.settings import read_settings
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.dates import LONG_AGO, today
+from ratingbook.model.erased import refuse_new_details
 from ratingbook.model.problems import Choice, Misused, Place, Refused, Stale
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import Result
@@ -96,6 +97,7 @@ def change(
             from ratingbook.office.members import give_first_ratings
 
             give_first_ratings(transaction, first_ratings)
+        refuse_new_details(transaction.draft, loaded.snapshot.people.erased)
         idle = transaction.is_idle()
         table = earlier = transaction.ratings()
         if not idle:

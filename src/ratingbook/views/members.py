@@ -25,12 +25,12 @@ class Members(NamedTuple):
         people, everyone = record.people, np.arange(len(record.people.kept))
         exact = np.zeros(len(everyone), dtype=np.bool_)
         exact[people.of_alias[1:][record.state["aliases"]["exact"].fill_null(False).to_numpy()]] = True
+        is_erased = np.zeros_like(exact)
+        is_erased[list(people.erased)] = True
         if record.state["fields"].is_empty():
-            return cls([], np.zeros_like(exact), exact)
-        left = days_of_leaving(people, record.standing, everyone, day)
-        return cls(
-            [people.fields.on(name, everyone, day) for name in (CLUB, GRADE)], left.is_not_null().to_numpy(), exact
-        )
+            return cls([], is_erased, exact)
+        has_left = days_of_leaving(people, record.standing, everyone, day).is_not_null().to_numpy() | is_erased
+        return cls([people.fields.on(name, everyone, day) for name in (CLUB, GRADE)], has_left, exact)
 
     def listed(self, table: pl.DataFrame, players: Ints) -> pl.DataFrame:
         """Return a ratings table, whose rows are these players', as that day's list."""
