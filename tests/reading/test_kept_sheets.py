@@ -244,7 +244,16 @@ def test_a_table_of_a_sites_games_has_its_clocks_and_variants(outcome):
 
     assert read("https://lichess.org", "180+2") == ("G/3+2", [None, "no", "no"])
     assert read("https://lichess.org", "3+2") == ("G/3+2", [None, "no", "no"])
-    assert read("https://club.example", "90+30") == ("G/90+30", [None] * 3)
+    assert read("https://club.example", "90+30") == ("G/90+30", [None, "no", None])
+
+
+@pytest.mark.parametrize(
+    ("variants", "rated"),
+    [(["", "Chess960"], [None, "no"]), (["Chess960"] * 2, [None] * 2), (["v1", "v2"], [None] * 2)],
+)
+def test_a_chess_variant_among_other_games_is_not_rated(variants, rated):
+    text = "\n".join(["white,black,result,variant", *(f"Ann,Bob,1-0,{each}" for each in variants)])
+    assert ratingbook.read(file(text)).table["rated"].to_list() == rated
 
 
 def test_a_playing_sites_clocks_in_a_table_with_no_addresses_are_asked_about():

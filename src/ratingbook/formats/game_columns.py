@@ -110,7 +110,7 @@ def in_use(
     if marks := [at for at, key in enumerate(keys) if key in _DELETED and at not in used.values()]:
         used[DELETED] = marks[0]
     for name, spellings in _OF_A_SITE.items():
-        if present := [key for key in spellings if key in keys and (name == ADDRESS or ADDRESS in used)]:
+        if present := [key for key in spellings if key in keys and (key != "rules" or ADDRESS in used)]:
             # Chess.com's `Site` is only its name, so an address under another header is the better one.
             used[name] = keys.index(present[-1])
     if "loser" in used and "draw" not in used and "draw" not in mapped:

@@ -10,7 +10,7 @@ import polars as pl
 
 from ratingbook.formats import headers, unplayed_signs, unrated_rows
 from ratingbook.formats.date_columns import settle_dates
-from ratingbook.formats.game_columns import ADDRESS, DELETED, MOVES, OTHER
+from ratingbook.formats.game_columns import ADDRESS, DELETED, MOVES, OTHER, VARIANT
 from ratingbook.formats.game_ids import bare_id
 from ratingbook.formats.headers import HEADER_WITHIN, Header, NumberedRow
 from ratingbook.formats.layouts import GAMES, IN_TWO_COLUMNS, Layout
@@ -130,7 +130,10 @@ def finished(table: Table, header: Header, layout: Layout) -> Table:
 
         if site_tables.is_from_a_site(table):
             return site_tables.as_on_the_site(table)
-        return site_tables.with_clocks_settled(table, layout.options) if has_bare_clock else table
+        if has_bare_clock:
+            table = site_tables.with_clocks_settled(table, layout.options)
+    if VARIANT in table.cells.columns:
+        unrated_rows.leave_out_variants(table)
     return table
 
 

@@ -3,11 +3,16 @@
 import polars as pl
 
 from ratingbook.formats.coded_columns import CodedColumns
-from ratingbook.formats.game_columns import DELETED
+from ratingbook.formats.game_columns import DELETED, VARIANT
 from ratingbook.formats.outcome_words import says_yes
 from ratingbook.model.dictionaries import text_type
 from ratingbook.model.report import Table
 from ratingbook.model.wording import count
+
+_VARIANTS = (
+    r"(?i)960|fischer|freestyle|crazyhouse|bughouse|tandem|atomic|anti-?chess|giveaway|horde|racing ?kings"
+    r"|king ?of ?the ?hill|(?:3|three)[- ]?check"
+)
 
 
 def leave_out(table: Table, rows: pl.Series, noun: str) -> None:
@@ -25,3 +30,10 @@ def leave_out_deleted(table: Table) -> None:
     )
     table.cells = table.rows.drop(DELETED)
     leave_out(table, pl.Series(is_deleted), "deleted game")
+
+
+def leave_out_variants(table: Table) -> None:
+    """A table with nothing but variants is kept in order to rate them, so only those among other games are left out."""
+    is_variant = table.rows[VARIANT].cast(pl.String).str.contains(_VARIANTS).fill_null(False)
+    if not is_variant.all():
+        leave_out(table, is_variant, "variant game")
