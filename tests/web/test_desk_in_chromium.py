@@ -133,3 +133,39 @@ def test_typed_names_on_a_connection_too_slow_to_offer_any(page, club):
         ("Eve Castle", "Joanna Reed", "1/2-1/2"),
         ("Newt", "Tom Byers", "0-1"),
     ]
+
+
+def test_a_match_card_from_the_keyboard_alone(page, club):
+    book, site = club
+    signed_in(page, site, "leagues/card")
+    expect(page.get_by_label("League", exact=True)).to_be_focused()
+    heading = ("County", "", "Northport", "Southport")
+    for typed in (
+        *heading,
+        "Tom",
+        "Steve",
+        "=",
+        "default",
+        "Eve",
+        "0",
+        "default",
+        "default",
+        "0-0",
+        "Joanna",
+        "def",
+        "1",
+    ):
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+    expect(page.locator("[data-score]")).to_have_text("Northport 1.5 – 1.5 Southport")
+    for _ in ("preview", "confirm"):
+        with page.expect_event("load"):
+            page.keyboard.press("Enter")
+        expect(page.locator("[autofocus]")).to_be_focused()
+    expect(page.get_by_role("status")).to_contain_text("Done: enter Northport v Southport")
+    assert book.card(1).table.select("home_player", "away_player", "result").rows() == [
+        ("Tom Byers", "Steve Adams", "1/2-1/2"),
+        (None, "Eve Castle", "-/+"),
+        (None, None, "-/-"),
+        ("Joanna Reed", None, "+/-"),
+    ]

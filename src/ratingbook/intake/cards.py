@@ -86,7 +86,7 @@ def _read(proposal: Proposal, at: int, report: Report, titles_given: dict[str, s
     own = Cells(Table(report.source, report.rows, report.locate), proposal.reading, proposal.findings, ())
     home, away, has_home, home_is_white = _sides(own)
     result = shared.read("result", read_result, np.int8, "", Result.PENDING)
-    is_named = [~_is_absent(shared.text(side)) & (shared.text(side) != "") for side in ("white", "black")]
+    is_named = [~is_absent(shared.text(side)) & (shared.text(side) != "") for side in ("white", "black")]
     is_board = (is_named[0] | is_named[1]).to_numpy() | (result != Result.PENDING)
     own.ignored = ~(is_board & ((home != "") | (away != "")).to_numpy()) | _is_header_again(home)
     home_key, away_key = team_keys(home), team_keys(away)
@@ -104,7 +104,7 @@ def _read(proposal: Proposal, at: int, report: Report, titles_given: dict[str, s
         {
             "title": event.replace_strict(titles_given, default=title),
             "home": home,
-            "away": away.zip_with(~_is_absent(away), pl.Series([NO_TEAM])),
+            "away": away.zip_with(~is_absent(away), pl.Series([NO_TEAM])),
             "has_home": np.full(own.size, has_home),
             "board": board,
             "home_is_white": home_is_white,
@@ -143,7 +143,8 @@ def _read_board(text: str) -> int | None:
     return 0 if not text else int(found[1]) if found and 0 < int(found[1]) <= MOST_BOARDS else None
 
 
-def _is_absent(players: pl.Series) -> pl.Series:
+def is_absent(players: pl.Series) -> pl.Series:
+    """Return whether each name is a word such as `default`, which stands for nobody."""
     return names.letters(players.str.to_lowercase()).is_in(_ABSENT)
 
 
@@ -186,7 +187,7 @@ def _with_absent_players(rows: pl.DataFrame) -> pl.DataFrame:
     white, black, text, team = rows.select(map(_text, ("white", "black", "result", teams)))
     result = text.replace_strict({each: read_result(each[:200]) for each in text.unique()}, return_dtype=pl.Int8)
     is_blank = [names.letters(side.str.to_lowercase()) == "" for side in (white, black)]
-    is_nobody = [blank | _is_absent(side) for blank, side in zip(is_blank, (white, black), strict=True)]
+    is_nobody = [blank | is_absent(side) for blank, side in zip(is_blank, (white, black), strict=True)]
     is_empty = is_nobody[0] & is_nobody[1] & (result != Result.PENDING.value)
     for side, blank, nobody, other in zip((white, black), is_blank, is_nobody, ("black", "white"), strict=True):
         is_default = nobody & (~blank | is_empty | result.is_in(list(map(int, _WINS[other])))) & (team != "")

@@ -9,6 +9,7 @@ import polars as pl
 from ratingbook.intake.options import Day
 from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.snapshot import Snapshot
+from ratingbook.model.dates import option_day
 from ratingbook.office.book_changes import Event
 from ratingbook.office.transaction import How, change
 from ratingbook.views.changes import Change
@@ -88,6 +89,39 @@ class Leagues:
         }  # fmt: skip
         given = {name: value for name, value in reading.items() if value}
         return change(self._file, "add", how, lambda each: leagues.add_card(each, boards, about), given)
+
+    def correct_card(
+        self,
+        fixture: int,
+        boards: "Mapping[int, TypedBoard] | None" = None,
+        *,
+        home: str | None = None,
+        away: str | None = None,
+        same: Mapping[str, str] | None = None,
+        accept_new: bool = False,
+        overlap: str | None = None,
+        **how: Unpack[How],
+    ) -> Change:
+        """Change or add boards of a fixture, by number and as for `add_card`, or give it other teams."""
+        from ratingbook.office import leagues
+
+        given = {
+            name: value for name, value in (("same", same), ("accept_new", accept_new), ("overlap", overlap)) if value
+        }
+        return change(
+            self._file,
+            "correct",
+            how,
+            lambda each: leagues.correct_card(each, fixture, boards or {}, home, away),
+            given,
+        )
+
+    def move_fixture(self, fixture: int, date: Day, **how: Unpack[How]) -> Change:
+        """Give a fixture and its games another date."""
+        from ratingbook.office import leagues
+
+        day = option_day(date, "date")
+        return change(self._file, "correct", how, lambda each: leagues.move_fixture(each, fixture, day))
 
     def void_fixture(self, fixture: int, **how: Unpack[How]) -> Change:
         """Withdraw a fixture with all its games."""

@@ -1,22 +1,24 @@
-"""What the officer does by hand to a team league: entering or voiding a card, and setting the league's rules."""
+"""What the officer does by hand to a team league: entering, correcting or voiding a card, and setting its rules."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 
 import polars as pl
 
 from ratingbook import formats
 from ratingbook.intake import pipeline
+from ratingbook.intake.cards import is_absent
 from ratingbook.intake.games import Delivery
-from ratingbook.model import leagues
+from ratingbook.model import dates, leagues
 from ratingbook.model.names import one_line
 from ratingbook.model.points import read_points
 from ratingbook.model.problems import Choice, Misused, Place, Refused
 from ratingbook.model.wording import quoted
 from ratingbook.office import corrections, importing
 from ratingbook.office.transaction import Transaction
-from ratingbook.views.leagues import match_card, season_of
+from ratingbook.views.leagues import MatchCard, fixtures, match_card, season_of
 
 TypedBoard = tuple[str | int, str | int, str] | tuple[str | int, str | int, str, str]
 """The home player, the away player, the home player's result and, if the rule does not hold, that player's colour."""
@@ -32,6 +34,94 @@ def add_card(transaction: Transaction, boards: Sequence[TypedBoard], about: Mapp
         raise Refused("a card needs the name of its league, and both teams")
     if not any(one_line(each) for board in boards for each in board[:3]):
         raise Refused("the card is empty; give each board's players and result")
+    done = _propose_boards(transaction, dict(enumerate(boards, 1)), shared, {})
+    teams = f"{shared['home_team']} v {shared['away_team']}"
+    transaction.summary = f"{teams} is in the book already" if transaction.is_idle() else f"enter {teams}: {done}"
+
+
+def correct_card(
+    transaction: Transaction, fixture: int, boards: Mapping[int, TypedBoard], home: str | None, away: str | None
+) -> None:
+    """Put these boards, by number, on a fixture's card, and give it other teams. A game keeps its date."""
+    card = match_card(transaction.before, fixture)
+    if card.table["board"].is_duplicated().any() or card.away is None:
+        raise Refused("this card is a bye, or has several games on a board; correct its games one by one")
+    if not all(0 < number <= leagues.MOST_BOARDS and len(board) in (3, 4) for number, board in boards.items()):
+        raise Refused(f"a board has a number from 1 to {leagues.MOST_BOARDS}, two players and a result")
+    home, away = _set_teams(transaction, card, card.home if home is None else home, card.away if away is None else away)
+    told = [f"the teams are {home} v {away}"] * ((home, away) != (card.home, card.away))
+    if boards:
+        played = card.table.drop_nulls("game")
+        days = map(dates.written, transaction.draft.state.rows("games", played["game"])["day"])
+        about = {
+            "event": f"#{card.event_id}", "date": str(card.date or date.today()), "round": str(card.round or ""),
+            "home_team": home, "away_team": away,
+        }  # fmt: skip
+        transaction.reading = replace(transaction.reading, update=True)
+        _propose_boards(transaction, boards, about, dict(zip(played["board"], days, strict=True)))
+        if transaction.new_ids("fixtures"):
+            raise Refused("that would be another fixture, and not a correction; correct its games one by one")
+        told += _changed_boards(card, match_card(transaction.now(), fixture))
+    title = f"fixture {fixture}, {card.home} v {card.away}"
+    transaction.summary = f"{title}, is so already" if transaction.is_idle() else f"correct {title}: {'; '.join(told)}"
+
+
+def _set_teams(transaction: Transaction, card: MatchCard, home: str, away: str) -> tuple[str, str]:
+    """Give the fixture these teams, spelt as its league spells them, and return them."""
+    found = fixtures(transaction.before, card.event_id)
+    teams = pl.concat([found["home"], found["away"]]).drop_nulls().unique(maintain_order=True)
+    known, given = dict(zip(leagues.team_keys(teams), teams, strict=True)), [one_line(home), one_line(away)]
+    keys = leagues.team_keys(given).to_list()
+    if not all(keys) or keys[0] == keys[1]:
+        raise Refused("a card needs two different teams")
+    if given == [card.home, card.away]:
+        return home, away
+    home, away = map(known.get, keys, given)
+    transaction.findings.notes += [
+        f"{quoted(each)} is new to this league." for each in (home, away) if each not in teams
+    ]
+    row = transaction.draft.state.rows("fixtures", [card.id])
+    if row.select("home", "away").row(0) != (home, away):
+        transaction.draft.put("fixtures", row.with_columns(home=pl.lit(home), away=pl.lit(away)))
+    return home, away
+
+
+def _changed_boards(was: MatchCard, now: MatchCard) -> list[str]:
+    def in_words(card: MatchCard) -> dict[int, str]:
+        rows = card.table.select("board", "home_player", "home_colour", "result", "away_player").iter_rows()
+        return {
+            board: f"{home or 'default'}{f' ({colour})' if colour else ''} {result} {away or 'default'}"
+            for board, home, colour, result, away in rows
+        }
+
+    old, new = in_words(was), in_words(now)
+    return [f"board {at} {old.get(at, '(blank)')} → {words}" for at, words in new.items() if words != old.get(at)]
+
+
+def move_fixture(transaction: Transaction, fixture: int, day: int) -> None:
+    """Give a fixture another date. A board that was played on a day of its own keeps that day."""
+    card, draft = match_card(transaction.before, fixture), transaction.draft
+    games = draft.state.rows("games", card.table["game"].drop_nulls())
+    for game in games.filter(day=games["day"].min())["id"] if len(games) else ():
+        corrections.correct(transaction, game, {}, False, {"date": dates.written(day)})
+    row = draft.state.rows("fixtures", [fixture])
+    if row["day"][0] != day:
+        draft.put("fixtures", row.with_columns(day=day))
+    transaction.summary = (
+        f"date fixture {fixture}, {card.home} v {card.away or 'BYE'}: {card.date or 'no date'} → {dates.written(day)}"
+    )
+
+
+def named_players(names: Sequence[str]) -> list[str]:
+    """Return those of a card's names that are not blank, and not a word such as `default`."""
+    written = pl.Series(names, dtype=pl.String)
+    return written.filter((written != "") & ~is_absent(written)).to_list()
+
+
+def _propose_boards(
+    transaction: Transaction, boards: Mapping[int, TypedBoard], shared: Mapping[str, str], days: Mapping[int, str]
+) -> str:
+    """Take the boards through the import, and return what that does in words. `days` has the dates of single boards."""
     rows = [
         dict(
             zip(
@@ -40,19 +130,18 @@ def add_card(transaction: Transaction, boards: Sequence[TypedBoard], about: Mapp
                 strict=False,
             )
         )
-        | {"board": str(number), **shared}
-        for number, board in enumerate(boards, 1)
+        | {"board": str(number), **shared, "date": days.get(number) or shared["date"]}
+        for number, board in boards.items()
     ]
+    numbers = list(boards)
     if "time_control" in shared:
         transaction.reading = replace(transaction.reading, time_control=None)
     transaction.reading = replace(transaction.reading, event=shared["event"])
     (report,) = formats.read_reports(pl.DataFrame(rows))
-    report = replace(report, locate=lambda at: [Place("", row + 1, "board") for row in at])
+    report = replace(report, locate=lambda at: [Place("", numbers[row], "board") for row in at])
     report.problems = [each._replace(place=Place("", each.place.line, "board")) for each in report.problems]
     pipeline.propose(transaction, [report], delivery=Delivery(by_hand=True))
-    done = importing.finish_typed(transaction)
-    teams = f"{shared['home_team']} v {shared['away_team']}"
-    transaction.summary = f"{teams} is in the book already" if transaction.is_idle() else f"enter {teams}: {done}"
+    return importing.finish_typed(transaction)
 
 
 def void_fixture(transaction: Transaction, fixture: int) -> None:

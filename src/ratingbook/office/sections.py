@@ -11,11 +11,12 @@ import polars as pl
 from ratingbook.intake.events import add_events
 from ratingbook.intake.identity import alias_by_number, identify, typed_name
 from ratingbook.intake.rows import given_control
+from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model import dates
 from ratingbook.model.arrays import Ints
 from ratingbook.model.berger import all_play_all
 from ratingbook.model.names import one_line
-from ratingbook.model.points import read_points
+from ratingbook.model.points import Points, points_of_event, read_points
 from ratingbook.model.problems import Misused, Place, Refused, unplaced
 from ratingbook.model.results import Result
 from ratingbook.model.rounds import PARTS
@@ -95,6 +96,13 @@ def set_due(transaction: Transaction, event: str | int, day: int | None) -> None
         transaction.draft.put("events", rows.with_columns(options=pl.Series(list(map(json.dumps, now)))))
     told = f"due by {due}" if due else "not due by any day"
     transaction.summary = f"the games of {event_words(before, sections)} are {told}{' already' * (now == was)}"
+
+
+def due_and_points(snapshot: Snapshot, event: int) -> tuple[str | None, Points]:
+    """Return the day by which the games of the event with this id are due, if it has one, and its points."""
+    row = snapshot.events["id"][snapshot.event_number(event)]
+    options = snapshot.state["events"]["options"][row - 1]
+    return json.loads(options or "{}").get("due"), points_of_event(options)
 
 
 def _check_size(players: int, cycles: int) -> None:

@@ -1,5 +1,6 @@
 """A team league as data: its fixtures, their cards, its table, and each player's record for their team."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -70,6 +71,11 @@ class LeagueTable:
 
     def __str__(self) -> str:
         return self.printout().text()
+
+
+def card_score(results: Sequence[Result]) -> tuple[float, float]:
+    """Return the home and the away team's points, from the home players' results."""
+    return sum(_HOME_POINTS.get(each, 0) for each in results), sum(_AWAY_POINTS.get(each, 0) for each in results)
 
 
 def season_of(snapshot: Snapshot, event: str | int) -> pl.DataFrame:

@@ -27,6 +27,9 @@ class Account(NamedTuple):
     name: str
     role: str
     has_password: bool = True
+    player: int | None = None
+    player_token: str | None = None
+    """These two are as they were stored. `claims.tied_player` finds whom they mean now."""
 
 
 def name_key(name: str) -> str:
@@ -151,8 +154,10 @@ class Accounts:
         if not self._file.path.exists():
             return []
         with self._file.transaction(writing=False) as database:
-            rows = database.execute(f"SELECT name, role, password NOTNULL FROM account {clause}", values)
-            return [Account(name, role, bool(has_password)) for name, role, has_password in rows]
+            rows = database.execute(
+                f"SELECT name, role, password NOTNULL, player, player_token FROM account {clause}", values
+            )
+            return [Account(name, role, bool(has_password), *tie) for name, role, has_password, *tie in rows]
 
 
 def _set_password(database: sqlite3.Connection, key: str, password_hash: str) -> None:

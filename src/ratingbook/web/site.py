@@ -9,6 +9,7 @@ from litestar import Response
 from ratingbook.web.accounts import Accounts
 from ratingbook.web.attempts import Attempts
 from ratingbook.web.backup_folder import BackupFolder
+from ratingbook.web.claims import Claims
 from ratingbook.web.forms import Visit
 from ratingbook.web.guards import Address
 from ratingbook.web.inbox import Inbox
@@ -24,7 +25,7 @@ class Site:
         self.reports, self.backups = Reports(SiteFile(book)), BackupFolder(book)
         self.accounts, self.inbox = Accounts(SiteFile(book)), Inbox(SiteFile(book))
         self.attempts, self.versions = Attempts(), ServedVersions(book)
-        self.sent_forms = SentForms()
+        self.claims, self.sent_forms = Claims(SiteFile(book)), SentForms()
         wanted = new_officer or not book.exists() or not self.accounts.has_officer()
         self.setup_token = secrets.token_urlsafe() if wanted else None
         """Held only in memory, and printed only where the site was started."""

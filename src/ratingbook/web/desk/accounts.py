@@ -6,11 +6,14 @@ from typing import Any
 from litestar import Response
 
 from ratingbook.model.problems import Refused
+from ratingbook.model.wording import quoted
 from ratingbook.office.book import Book
 from ratingbook.views.rules import rulebook_classes
 from ratingbook.web import attempts
 from ratingbook.web.accounts import LINK_DAYS, checked_name, hashed, name_key
+from ratingbook.web.claims import tied_player
 from ratingbook.web.desk.routes import ANYONE, SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
+from ratingbook.web.desk.typed_names import known_player, offered_name
 from ratingbook.web.render import Page, page
 
 _SPENT = "This link has been used, or has run out."
@@ -136,7 +139,10 @@ def change_password(call: Call) -> Answer:
 
 @shows("/desk/accounts")
 def accounts_page(call: Call, **values: Any) -> Page:
-    return desk_page("accounts", "Accounts", accounts=call.site.accounts.everyone(), days=LINK_DAYS, **values)
+    accounts = call.site.accounts.everyone()
+    tied = {each.name: tied_player(call.book, each) for each in accounts}
+    players = {name: offered_name(call.book, player) for name, player in tied.items() if player}
+    return desk_page("accounts", "Accounts", accounts=accounts, players=players, days=LINK_DAYS, **values)
 
 
 @takes("/desk/accounts")
@@ -145,11 +151,32 @@ def change_accounts(call: Call) -> Answer:
     try:
         if call.form["do"] == "remove":
             return _remove(call, name)
+        if call.form["do"] == "tie":
+            _tie(call, name, _player_to_tie(call, name))
+            return redirect("/desk/accounts", tied="yes")
         if call.form["do"] == "add":
+            player = _player_to_tie(call, name)
             accounts.add(name, call.form["role"])
+            _tie(call, name, player)
         return accounts_page(call, link=f"{call.site.address.url}/join/{accounts.new_link(name)}", owner=name)
     except Refused as refusal:
         return accounts_page(call, problems=refusal.problems)
+
+
+def _player_to_tie(call: Call, name: str) -> int | None:
+    if not call.form["player"]:
+        return None
+    player = known_player(call.book, call.form["player"])
+    for other in call.site.accounts.everyone():
+        if name_key(other.name) != name_key(name) and tied_player(call.book, other) == player:
+            raise Refused(f"the account {quoted(other.name)} is tied to that player already; untie it first")
+    return player
+
+
+def _tie(call: Call, name: str, player: int | None) -> None:
+    if not (account := call.site.accounts.called(name)):
+        raise Refused(f"there is no account called {quoted(name)}")
+    call.site.claims.tie(call.book, account, player)
 
 
 def _remove(call: Call, name: str) -> Answer:

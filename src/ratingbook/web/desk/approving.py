@@ -12,7 +12,7 @@ from ratingbook.office.reported_games import Approval
 from ratingbook.views.changes import Change
 from ratingbook.web.desk.imports import without_numbers
 from ratingbook.web.desk.report_files import inputs_of
-from ratingbook.web.desk.typed_names import split_name, with_players
+from ratingbook.web.desk.typed_names import offered_name, split_name, with_players
 from ratingbook.web.questions import OF_FILES
 from ratingbook.web.reports import Report, Reports
 
@@ -75,11 +75,7 @@ class Approving:
 
     def _with_name(self, player: str) -> str:
         """Return `#12` as the player's full name, with the number only if others share the name."""
-        if not split_name(player)[1]:
-            return player
-        people = self._book.snapshot().people
-        name = people.name(people.find(player))
-        return name if len(people.matches(name)) == 1 else f"{name} {player}"
+        return offered_name(self._book, self._book.snapshot().people.find(player)) if split_name(player)[1] else player
 
     def _import(self, inputs: list[Any], positions: list[int], how: Mapping[str, Any]) -> Change:
         title = f"{self._report.sender}'s report {self._report.id}"

@@ -34,7 +34,7 @@ _NEW_PLAYER = {"": "No", "white": "White is a new player", "black": "Black is a 
 
 
 @for_each_version
-def _events(book: Book) -> pl.DataFrame:
+def searchable_events(book: Book) -> pl.DataFrame:
     events = book.events().reverse()
     return searchable(events, events["event"] + " " + events["section"])
 
@@ -48,7 +48,7 @@ def find_games(call: Call) -> Page:
             return desk_page("games", "Games", of_games=True, **paged(call, games.sort("date", "id", descending=True)))
     except Refused as refusal:
         return desk_page("games", "Games", problems=refusal.problems)
-    return desk_page("games", "Games", **paged(call, matching(_events(call.book), form["q"])))
+    return desk_page("games", "Games", **paged(call, matching(searchable_events(call.book), form["q"])))
 
 
 def _games_of(call: Call, event: int) -> pl.DataFrame:
@@ -60,7 +60,7 @@ def _games_of(call: Call, event: int) -> pl.DataFrame:
 
 def _others_to_join(call: Call, event_id: int) -> list[tuple[int, str]]:
     """Return the id and the words of the likeliest events: those of the same name, and then the nearest in time."""
-    events = _events(call.book)
+    events = searchable_events(call.book)
     own = events.row(by_predicate=pl.col("id") == event_id, named=True)
     distance = (pl.col("end") - pl.lit(own["end"], pl.Date)).abs()
     others = events.filter(pl.col("id") != event_id).sort(pl.col("event") != own["event"], distance, nulls_last=True)

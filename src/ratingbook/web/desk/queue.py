@@ -3,10 +3,12 @@
 from functools import partial
 from typing import Any
 
+import polars as pl
+
 from ratingbook.model.problems import Refused
 from ratingbook.views.public.public_book import Missing
 from ratingbook.web.desk.approving import Approving
-from ratingbook.web.desk.changes import decide
+from ratingbook.web.desk.changes import decide, just_done
 from ratingbook.web.desk.import_questions import with_printed_ratings_settled
 from ratingbook.web.desk.report_files import with_games
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
@@ -21,17 +23,23 @@ _LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
 
 
 @shows("/desk/queue")
-def queue(call: Call) -> Page:
+def queue(call: Call, **values: Any) -> Page:
     reports, shows_decided = call.site.reports, bool(call.form["decided"])
     waiting = reports.waiting()
     numbers = sorted(set(reports.numbers()) - set(waiting), reverse=True) if shows_decided else waiting
     pages = Pages.of(call.form.number("page"), len(numbers), call.form.page_link, _REPORTS_A_PAGE)
+    claimed = call.site.claims.waiting(call.book)
+    open_games = call.book.open_games().filter(pl.col("id").is_in([each.id for each in claimed]))
     return desk_page(
         "queue",
         "Reports decided" if shows_decided else "Reports waiting",
         reports=with_games(reports, numbers[pages.offset : pages.offset + pages.size]),
         pages=pages,
-        waiting=len(waiting),
+        waiting=len(waiting) + len(claimed),
+        claimed=[] if shows_decided or pages.number > 1 else claimed,
+        open_games={row["id"]: row for row in open_games.iter_rows(named=True)},
+        done=just_done(call),
+        **values,
     )
 
 

@@ -64,7 +64,8 @@ def desk_page(template: str, title: str, **values: Any) -> Page:
 
 
 def redirect(path: str, **query: object) -> Response[Any]:
-    return Response(b"", status_code=303, headers={"location": f"{path}?{urlencode(query)}" if query else path})
+    location = f"{path}{'&' if '?' in path else '?'}{urlencode(query)}" if query else path
+    return Response(b"", status_code=303, headers={"location": location})
 
 
 def shows(*paths: str, to: str = OFFICER) -> Callable[[View], View]:

@@ -41,6 +41,19 @@ def player_meant(text: str) -> str:
     return number or name
 
 
+def known_player(book: Book, text: str) -> int:
+    """Return the id of the one player who has this full name, id or number, or raise Refused."""
+    _is_plain(book, text)  # refuses a name with somebody else's number
+    return book.snapshot().people.find(player_meant(text))
+
+
+def offered_name(book: Book, player: int) -> str:
+    """Return the player's full name, with the number only if others share the name."""
+    people = book.snapshot().people
+    name = people.name(player)
+    return name if len(people.matches(name)) == 1 else f"{name} #{player}"
+
+
 def with_players(
     book: Book, typed: Iterable[str], act: Callable[..., Change], how: Mapping[str, Any], may_be_new: bool = True
 ) -> Change:

@@ -14,13 +14,13 @@ from ratingbook.web.render import Page
 @shows("/desk", to=SIGNED_IN)
 def overview(call: Call) -> Answer:
     if not call.account or call.account.role != OFFICER:
-        return redirect("/desk/report")
+        return redirect("/desk/my-games" if call.account and call.account.player else "/desk/report")
     return desk_page(
         "overview",
         "The desk",
         done=just_done(call),
         rows=call.book.log().reverse().head(6).rows(named=True),
-        waiting=len(call.site.reports.waiting()),
+        waiting=len(call.site.reports.waiting()) + len(call.site.claims.waiting(call.book)),
         backups=call.site.backups,
         empty=not len(call.book.snapshot().player_ids),
     )

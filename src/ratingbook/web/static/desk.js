@@ -91,9 +91,42 @@ function refuseLargeFiles(form) {
   });
 }
 
+// Enter goes through a card's heading as it does through the boards, and does not send half a card.
+function moveOnEnter(heading) {
+  heading.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    const boxes = all("input:not([type=hidden])", heading.closest("form"));
+    boxes[boxes.indexOf(event.target) + 1].focus();
+  });
+}
+
+// The home and the away points of the usual ways to type a result. The preview has the score as the server reads it.
+const BOARD_POINTS = [
+  [/^(1|1-0|\+|\+\/?-)$/, [1, 0]],
+  [/^(0|0-1|-\/?\+)$/, [0, 1]],
+  [/^(=|½|1\/2|0?\.5)(-(=|½|1\/2|0?\.5))?$/, [0.5, 0.5]],
+  [/^(|\*|0-0|-\/-)$/, [0, 0]],
+];
+
+function showScore(form) {
+  const show = () => {
+    const typed = all("[name=result]", form).map((box) => box.value.replace(/\s/g, ""));
+    const points = typed.map((text) => BOARD_POINTS.find(([pattern]) => pattern.test(text))?.[1]);
+    const total = (side) => points.reduce((sum, each) => sum + (each?.[side] ?? 0), 0);
+    const unread = points.includes(undefined) ? `, without board ${points.indexOf(undefined) + 1}` : "";
+    const { home, away } = form.elements;
+    form.querySelector("[data-score]").textContent = `${home.value || "Home"} ${total(0)} – ${total(1)} ${away.value || "Away"}${unread}`;
+  };
+  form.addEventListener("input", show);
+  show();
+}
+
 all("form[data-step=preview]").forEach(refreshOnChange);
 all("form[data-largest]").forEach(refuseLargeFiles);
 all(".drop").forEach(acceptDrops);
+all("[data-enter-moves]").forEach(moveOnEnter);
 keepTypedWork();
+all("form[data-card]").forEach(showScore);
 // On a narrow screen the menu scrolls sideways, and the present page's link may be out of sight.
 all(".deskbar [aria-current]").forEach((link) => (link.parentElement.scrollLeft = link.offsetLeft - innerWidth / 3));
