@@ -175,13 +175,22 @@ def test_a_restore_gives_nobody_another_players_or_games_id(postal, tmp_path):
 
 
 @pytest.mark.parametrize("rules", ["ccla", "uschess"])
-@pytest.mark.parametrize("pairing", [",Postal,1,,", "2025-01-15,Open,1,2025-01-20,", "2025-01-15,,,,"])
+@pytest.mark.parametrize("pairing", [",Postal,1,", "2025-01-15,Open,1,2025-01-20", "2025-01-15,,,"])
 def test_a_chosen_result_is_rated_as_a_typed_one(tmp_path, rules, pairing):
     book = make_book(tmp_path, rules, CLUB)
-    file = f"date,event,round,event_end,white,black,result\n{pairing[:-1]},Ann Lee,Bob Day,*"
+    file = f"date,event,round,event_end,white,black,result\n{pairing},Ann Lee,Bob Day,*"
     book.import_results(tiny.file(file))
     typed = book.add("Ann Lee", "Bob Day", "1-0", date="2025-01-18", dry_run=True)
     chosen = enter_results(book, [GameResult(1, Result.WHITE_WINS, option_day("2025-01-18", "date"))])
     assert len(chosen.moves) == 2 and chosen.moves.equals(typed.moves)
     book.import_results(tiny.file(file))
     assert results(book) == {1: ("1-0", "2025-01-18")} and len(book.games()) == 1
+
+
+def test_a_game_of_an_unnamed_night_goes_to_the_day_on_which_it_ended(tmp_path):
+    book = make_book(tmp_path, "uschess", f"{CLUB}\n2025-01-15,,,Ann Lee,Bob Day,*\n2025-01-15,,,Cy Fox,Di Roe,1-0")
+    enter_results(book, [GameResult(1, Result.DRAW, option_day("2025-02-18", "date"))])
+    assert [(str(end), played) for end, played in book.events().select("end", "played").rows()] == [
+        ("2025-01-15", 1),
+        ("2025-02-18", 1),
+    ]

@@ -67,7 +67,7 @@ class _Writer:
             at_home = row.home == fixture["home"] or row.away == fixture["away"]
             if row.row == NO_GAME:
                 self._take_unnamed(row, fixture, unnamed, row.result if at_home else SIDES_SWAPPED[row.result])
-            else:
+            elif not (self._void[self._game[row.row] - 1] and row.board in unnamed):  # a default has replaced it
                 self._take_game(row, fixture, row.home_is_white == at_home)
                 unnamed.pop(self._boards[self._game[row.row]]["board"], None)
         options["unnamed"] = {str(board): WRITTEN[result] for board, result in sorted(unnamed.items())}

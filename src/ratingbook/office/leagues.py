@@ -15,6 +15,7 @@ from ratingbook.model import dates, leagues
 from ratingbook.model.names import one_line
 from ratingbook.model.points import read_points
 from ratingbook.model.problems import Choice, Misused, Place, Refused
+from ratingbook.model.results import Result, read_result
 from ratingbook.model.wording import quoted
 from ratingbook.office import corrections, importing
 from ratingbook.office.transaction import Transaction
@@ -61,6 +62,10 @@ def correct_card(
         _propose_boards(transaction, boards, about, dict(zip(played["board"], days, strict=True)))
         if transaction.new_ids("fixtures"):
             raise Refused("that would be another fixture, and not a correction; correct its games one by one")
+        # An import never takes a result away, so a board that is unfinished after all is corrected directly.
+        for number, game in played.filter(pl.col("result") != "*").select("board", "game").iter_rows():
+            if number in boards and read_result(one_line(boards[number][2])) == Result.PENDING:
+                corrections.correct(transaction, game, {}, False, {"result": "*"})
         told += _changed_boards(card, match_card(transaction.now(), fixture))
     title = f"fixture {fixture}, {card.home} v {card.away}"
     transaction.summary = f"{title}, is so already" if transaction.is_idle() else f"correct {title}: {'; '.join(told)}"

@@ -1,20 +1,27 @@
 """Results for open games that are chosen by id, so that no rule has to find each one's pairing."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, Unpack
 
 import polars as pl
 
+from ratingbook.intake.known_games import PERIODS
 from ratingbook.intake.reported import revise
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model import dates
 from ratingbook.model.game_words import described
 from ratingbook.model.problems import Refused
-from ratingbook.model.results import Result
+from ratingbook.model.results import WRITTEN, Result
 from ratingbook.model.wording import count, some
+from ratingbook.office import corrections
 from ratingbook.office.book import Book
 from ratingbook.office.transaction import How, Transaction, change
 from ratingbook.views.changes import Change
+
+_GOES_BY_DATE = (
+    ((pl.col("name") == "") | pl.col("rule").is_in(list(PERIODS))) & ~pl.col("crosstable") & pl.col("end").is_null()
+)
 
 
 class GameResult(NamedTuple):
@@ -41,21 +48,28 @@ def enter_results(book: Book, results: Sequence[GameResult], **how: Unpack[How])
     if not results or len({each.game for each in results}) < len(results):
         raise Refused("choose one result for each of the games that have ended")
 
-    def act(transaction: Transaction) -> None:
-        for each in results:
-            check_result(transaction.before, each.game, each.day)
-        draft, given = (
-            transaction.draft,
-            pl.DataFrame([(game, int(result), day) for game, result, day in results], GameResult._fields, orient="row"),
-        )
-        games = draft.state.rows("games", given["game"]).with_columns(
-            given["result"], given["day"], precision=dates.Precision.DAY.value, time=0
-        )
-        revise(draft, games)
-        transaction.counts["results"] = len(games)
-        told = [f"game {game['id']}: {described(draft.state, transaction.people(), game)}" for game in games.to_dicts()]
-        transaction.summary = (
-            f"result of {told[0]}" if len(told) == 1 else f"{count(len(told), 'result')}: {some(told, 3, '; ')}"
-        )
+    return change(book.snapshot().file, "add", how, lambda each: _enter(each, results))
 
-    return change(book.snapshot().file, "add", how, act)
+
+def _enter(transaction: Transaction, results: Sequence[GameResult]) -> None:
+    for each in results:
+        check_result(transaction.before, each.game, each.day)
+    draft, ids = transaction.draft, [each.game for each in results]
+    games = draft.state.rows("games", ids).with_columns(
+        result=pl.Series([each.result.value for each in results]),
+        day=pl.Series([each.day for each in results]),
+        precision=dates.Precision.DAY.value,
+        time=0,
+    )
+    # Where an event is simply a day's or a week's games, a game moves to the one in which it ended.
+    events = draft.state.rows("events", games["event"])
+    may_move = events.select(_GOES_BY_DATE.fill_null(False)).to_series()
+    revise(draft, games.filter(~may_move))
+    for game, result, day in compress(results, may_move):
+        corrections.correct(transaction, game, {}, False, {"result": WRITTEN[result], "date": dates.written(day)})
+    transaction.counts["results"] = len(games)
+    entered = draft.state.rows("games", ids).to_dicts()
+    told = some(
+        [f"game {game['id']}: {described(draft.state, transaction.people(), game)}" for game in entered], 3, "; "
+    )
+    transaction.summary = f"result of {told}" if len(ids) == 1 else f"{count(len(ids), 'result')}: {told}"
