@@ -30,7 +30,16 @@ PLAYER = (
     "/players/1", "/players/1?all=yes", "/api/players/1", "/csv/players/1.csv", "/desk/games?player=%231",
     "/desk/players/1", "/desk/players/1/working",
 )  # fmt: skip
-EVENT = ("/events/1", "/api/events/1", "/csv/events/1.csv", "/desk/events/1", "/desk/games/1")
+EVENT = (
+    "/events/1",
+    "/api/events/1/standings",
+    "/frame/standings/1",
+    "/download/standings/1.xlsx",
+    "/api/events/1",
+    "/csv/events/1.csv",
+    "/desk/events/1",
+    "/desk/games/1",
+)
 EVENTS = ("/events", "/events?q=77", "/api/events?limit=100", "/api/events", "/desk/games", "/desk/games?q=77")
 OTHERS = (
     "/", "/?q=ka", "/?all=yes", "/?show=Established", "/published", f"/published/{LISTED}", "/rules", "/data",
@@ -38,6 +47,8 @@ OTHERS = (
     "/api/published", "/csv/lists/regular.csv", "/desk", "/desk/log", "/desk/players", "/desk/names?q=ka",
     "/desk/games?pending=yes", f"/desk/players/1/working?since={LISTED}", "/desk/import", "/desk/enter", "/desk/queue",
     "/desk/report", "/desk/enrol", "/desk/publish", "/desk/settings", "/desk/accounts", "/desk/password", "/desk/check",
+    "/season", "/season?sort=player", "/api/season?limit=100", "/api/season/highlights", "/frame/season?top=20",
+    "/download/season.xlsx", "/frame/lists/regular?top=20", "/download/lists/regular.xlsx",
     "/desk/backup", "/desk/backups", "/desk/export", "/desk/export/list?format=csv",
 )  # fmt: skip
 # Each shape of book, with the pages that it could slow down.
@@ -152,10 +163,17 @@ def under_load(rules: str, folder: Path) -> None:
     chance, book = random.Random(1), book_of(season(1_000_000), rules, folder)
     with served(book) as officer:
         port, listed = officer.base_url.port, officer.get("/api/ratings").json()
+        events = officer.get("/api/events").json()
+        first, listing = call(partial(afresh, officer, "/season"), 1), [*RATINGBOOK, "list", "--book", book.path]
+        report(f"site, {rules}, 1M games: the first season page", first, "printing the list", process(listing, 1))
+        season_pages = max(1, int(officer.get("/api/season?limit=1").headers["x-total-count"]) // 100)
         jobs = {
             "list": lambda: f"/?page={chance.randint(1, len(listed) // 100)}",
             "search": lambda: f"/?q={chance.choice(listed)['player'].split()[1][:5]}",
             "player": lambda: f"/players/{chance.choice(listed)['page']}",
+            "standings": lambda: f"/events/{chance.choice(events)['event']}",
+            # With a query of its own each time, or the few pages of a season would all come from the cache.
+            "season": lambda: f"/season?page={chance.randint(1, season_pages)}&n={chance.random()}",
         }
         load(port, lambda: "/alive", 500)
         for name, path in jobs.items():
@@ -182,7 +200,7 @@ def under_load(rules: str, folder: Path) -> None:
             f"site, {rules}: until that import shows",
             shown,
             "printing the list",
-            process([*RATINGBOOK, "list", "--book", book.path], 1),
+            process(listing, 1),
         )
 
 

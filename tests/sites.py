@@ -1,9 +1,11 @@
 """A real site on a free loopback port, and a visitor who fills in its forms."""
 
+import io
 import re
 import threading
 from contextlib import contextmanager
 from html import unescape
+from zipfile import ZipFile
 
 import httpx
 import tiny
@@ -46,6 +48,15 @@ def serving(path, public=None, **options):
 
 def text(response):
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
+
+
+def readable(content):
+    """Return a file's text. A workbook gives its cells, one by one."""
+    if not content.startswith(b"PK"):
+        return content.decode()
+    with ZipFile(io.BytesIO(content)) as parts:
+        cells = b"".join(parts.read(f"xl/{name}.xml") for name in ("sharedStrings", "worksheets/sheet1"))
+    return re.sub(r"<[^>]+>", " ", cells.decode())
 
 
 def rows(response, selector="table"):

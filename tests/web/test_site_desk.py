@@ -154,7 +154,10 @@ def test_reports_wait_for_an_officer(desk):
 def test_the_demo_club_and_its_analysis(tmp_path):
     create_demo(path := tmp_path / "demo.ratingbook")
     book = Book.open(path)
-    assert len(book.published_dates()) == 3 and len(book.events()) == 24
+    assert len(book.published_dates()) == 3 and len(book.events()) == 26
+    assert (
+        len(book.open_games(event="Pigeon Post, Section A")) == 6 and len(book.league_table("Vale League").table) == 4
+    )
     with serving(path) as site:
         olive = officer(site)
         for page, words in (("health", "Drift of the mean rating"), ("backtest", "uscf-classic")):

@@ -194,7 +194,7 @@ def test_the_demo_on_a_phone(page, tmp_path):
 
         page.goto(link)
         become_officer(page, "Create the officer")
-        public = ["", "players/1", "events", "events/1", "rules", "published", "data", "calculator/paste"]
+        public = ["", "players/1", "events", "events/1", "season", "rules", "published", "data", "calculator/paste"]
         desk = ["import", "enter", "games", "games/1", "events/1", "players/1", "log", "accounts", "settings", "health"]
         for path in [*public, "predict?white=Percy+Gambitt&black=Gus+Catkin", *(f"desk/{each}" for each in desk)]:
             page.goto(f"{address}/{path}")
@@ -285,7 +285,7 @@ def test_chart_values_a_sorted_crosstable_and_a_short_list_on_one_sheet(page, tm
         chart.hover(position={"x": chart.bounding_box()["width"] - 5, "y": 50})
         expect(value).to_have_text("10 Feb 2025: 1515")
         follow(page, "See the crosstable")
-        page.get_by_role("button", name="No.").first.click()
-        expect(page.locator("tbody th")).to_have_text(["Bob", "Ann"])
+        page.get_by_role("button", name="#").first.click()
+        expect(page.locator("tbody th a")).to_have_text(["Bob", "Ann"])
         page.get_by_role("button", name="Score").first.click()
-        expect(page.locator("tbody th")).to_have_text(["Ann", "Bob"])
+        expect(page.locator("tbody th a")).to_have_text(["Ann", "Bob"])

@@ -10,7 +10,7 @@ from html import unescape
 from urllib.parse import urlencode, urljoin, urlsplit
 
 import pytest
-from sites import Visitor, make_book, serving
+from sites import Visitor, make_book, readable, serving
 
 from ratingbook.ledger import published
 from ratingbook.views.public.privacy import public_form
@@ -46,6 +46,12 @@ def school(folder, seed, year, edited=1, birthdays=lambda days: days):
     book = make_book(folder, "uschess", "\n".join(lines))
     book.add("Sephir Kwil", "Cy Cedar", "0-1", date=first + timedelta(23), accept_new=True)
     book.publish(date(year, 3, 31))
+    # A section in progress and a team league. The children have lost whatever they have played.
+    book.new_event("Post", ["Ann Ash", "Bob Birch", "Dot Dunlin", "Zephyr Quill"], date=first + timedelta(26))
+    for child in ("Dot Dunlin", "Zephyr Quill"):
+        book.add(child, "Ann Ash", "0-1", date=first + timedelta(27), event="Post")
+    boards = [(child, adult, "0-1") for child, adult in zip(CHILDREN, ADULTS, strict=True)]
+    book.add_card("Quill Shield", "Zephyr's Knights", "Elders", boards, date=first + timedelta(28))
     book.edit("Zephyr Quill", initials_only=True)
     book.merge("Sephir Kwil", "Zephyr Quill")
     book.adjust("Zephyr Quill", "delta", 3, date=date(year, 4, 2), reason="Zephyr Quill was misreported")
@@ -77,7 +83,7 @@ def everything_public(book, folder):
         while waiting:
             reply = visitor.get(address := waiting.pop())
             assert reply.status_code < 500, address
-            found[address] = f"{reply.headers.get('content-disposition')} {reply.text}"
+            found[address] = f"{reply.headers.get('content-disposition')} {readable(reply.content)}"
             for link in re.findall(r'href="([^"#]+)', reply.text):
                 link = urljoin(address, unescape(link))
                 is_ours = link.startswith("/") and not link.startswith(("/desk", "/signin", "/static"))
@@ -87,7 +93,7 @@ def everything_public(book, folder):
                     waiting.add(link)
     write_site(public, folder)
     files = (path for path in folder.rglob("*.*") if path.parent.name != "static" and path.name[0] != ".")
-    return found | {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in files}
+    return found | {str(path.relative_to(folder)): readable(path.read_bytes()) for path in files}
 
 
 def without_marks(monkeypatch):
@@ -112,6 +118,13 @@ def test_nothing_public_has_a_protected_name_or_a_start_by_age(tmp_path, monkeyp
     assert issued.filter(issued["rating"].is_in(secrets[3:]))["list"].n_unique() > 1
     pages = everything_public(book, tmp_path / "site")
     assert {"/api/players/1", "/csv/players/1.csv", f"/published/{year}-03-31", "players/1.html"} <= set(pages)
+    section, league = (book.events().filter(event=name)["id"].item() for name in ("Post", "Quill Shield"))
+    tables = (f"standings/{section}", f"teams/{league}", "season", "highlights", "lists/regular")
+    assert {f"{root}download/{table}.xlsx" for table in tables for root in ("", "/")} <= set(pages)
+    assert {f"/frame/{table}" for table in tables} | {"/api/season/highlights", f"/season/{year}"} <= set(pages)
+    for address in (f"/events/{section}", f"/api/events/{section}/standings", f"/events/{league}", "season.html"):
+        assert "Z. Q." in pages[address]
+    assert "Z. Knights" in pages[f"/api/events/{league}/teams"]
     secret = rf"{PROTECTED}|(?<![\w.])(?:{'|'.join(map(str, secrets))})(?!\w|\.\d)"
     leaks = {}
     for address, page in pages.items():
@@ -175,6 +188,13 @@ def test_nothing_shows_a_juniors_k(tmp_path):
         ["0.60", "20", "-2.00"],
         ["–", "–", "–"],
     ]
+
+
+def test_an_exported_league_table_has_no_protected_name(tmp_path):
+    book, _ = school(tmp_path, 1, 2025)
+    book.export_standings("Quill Shield", tmp_path / "table.html", teams=True)
+    table = (tmp_path / "table.html").read_text()
+    assert "Z. Knights" in table and not re.search(PROTECTED, table)
 
 
 def test_a_view_with_no_public_form_is_refused(tmp_path):

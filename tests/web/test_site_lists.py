@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 from sites import Visitor, make_book, rows, serving, text
 
-from ratingbook.views.public.crosstable import CrosstableLine, ResultCell
+from ratingbook.views.public.crosstable import CrosstableLine
 from ratingbook.views.public.list_filters import ListRow
 from ratingbook.web.pages import lists
 from ratingbook.web.render import FRAGMENTS
@@ -98,7 +98,7 @@ def test_a_withheld_provisional_rating_is_a_dash():
 
 def test_the_fragments_escape_every_text():
     typed, has = '"<x>', {"class", "club"}
-    line = CrosstableLine(0, 2, {1: [ResultCell("W", "beat", 0, "white")]})
+    line = CrosstableLine(1, 0, 1, 0, None, None, [], {1: [("W", "beat", 0, "white")]})
     pieces = [
         FRAGMENTS.list_rows(
             [ListRow(1, typed, key, 1, 1, 1, "", typed, 1, typed, [typed]) for key in (1, None)], has, "", ""
@@ -106,7 +106,9 @@ def test_the_fragments_escape_every_text():
         FRAGMENTS.elsewhere_items([(typed, 1, typed, 1), (typed, None, typed, 1)], "", ""),
         FRAGMENTS.opponent_rows([(typed, 1, 0, 0, 0)], "", ""),
         FRAGMENTS.event_rows([(1, typed, None, date(2025, 1, 1), 1)], "", ""),
-        FRAGMENTS.crosstable_rows([line], [], None, {0: 1}, [typed], [1], [typed], 1, "", ""),
+        FRAGMENTS.crosstable_rows([line], None, False, 0, (), {0: 1}, [typed], [1], [typed], 1, "", ""),
+        FRAGMENTS.season_rows([(typed, *[1] * 11)], "", ""),
+        FRAGMENTS.files(typed, typed, typed, "", False, typed, typed),
         FRAGMENTS.table(typed, [typed], [[typed]], typed),
     ]
     assert all("&lt;x&gt;" in each and "<x>" not in each for each in pieces)

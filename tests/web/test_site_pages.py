@@ -66,10 +66,10 @@ def test_player_page_has_the_working_the_floor_and_the_opponents(quad):
 
 def test_crosstable(quad):
     assert rows(quad.get("/events/1")) == [
-        ["1", "Ann", "1", "1605", "1600", "−5", "L2", "L3", "W4"],
-        ["2", "Bob", "1", "1600", "1616", "+16", "W1", "", ""],
-        ["3", "Cy", "1", "1600", "1616", "+16", "", "W1", ""],
-        ["4", "Di", "0", "1600", "1584", "−16", "", "", "L1"],
+        ["1", "1 Ann", "1", "L2", "L3", "W4", "1467", "1605", "1600", "−5"],
+        ["1", "2 Bob", "1", "W1", "", "", "2005", "1600", "1616", "+16"],
+        ["1", "3 Cy", "1", "", "W1", "", "2005", "1600", "1616", "+16"],
+        ["4", "4 Di", "0", "", "", "L1", "1205", "1600", "1584", "−16"],
     ]
 
 
@@ -246,7 +246,7 @@ def test_every_page_opens_under_every_rulebook(tmp_path, rules, filled):
             ]
         assert [path for path in paths if visitor.get(path).status_code != 200] == []
         if filled:
-            assert next(row for row in rows(visitor.get("/events/1")) if row[1] == "Ann")[3] == "1800"
+            assert next(row for row in rows(visitor.get("/events/1")) if row[1].endswith("Ann"))[-3] == "1800"
 
 
 def test_the_rules_page_has_the_ccla_chart(tmp_path):
@@ -290,8 +290,8 @@ def test_a_long_crosstable_comes_in_pages_that_link_to_each_other(tmp_path, run,
     book = make_book(tmp_path, "uscf-classic", QUAD)
     with serving(book.path) as site:
         first, second = (Visitor(site).get(f"/events/1?page={number}") for number in (1, 2))
-    assert [row[1] for row in rows(first)] == ["Ann", "Bob", "Cy"] and "4 players" in first.text
-    assert rows(second) == [["4", "Di", "0", "1600", "1584", "−16", "L1"]]
+    assert [row[1] for row in rows(first)] == ["1 Ann", "2 Bob", "3 Cy"] and "4 players" in first.text
+    assert rows(second) == [["4", "4 Di", "0", "L1", "1205", "1600", "1584", "−16"]]
     assert 'href="?page=2#no-4"' in first.text and 'href="#no-2"' in first.text and 'id="no-4"' in second.text
     run("site", tmp_path / "out", "--book", book.path)
     assert 'href="1.html#no-1"' in (tmp_path / "out/events/1-2.html").read_text(encoding="utf-8")
@@ -364,8 +364,8 @@ def test_a_half_point_bye_scores_in_the_crosstable(tmp_path):
     book = make_book(tmp_path, "elo", "2025-03-01,Spring,1,Ann,Bob,1-0\n2025-03-01,Spring,1,BYE,Cy,1/2-1/2")
     with serving(book.path) as site:
         lines = rows(Visitor(site).get("/events/1"))
-    assert [line[1] for line in lines] == ["Ann", "Cy", "Bob"]
-    assert (lines[1][2], lines[1][-1]) == ("½", "H")
+    assert [line[1] for line in lines] == ["1 Ann", "2 Cy", "3 Bob"]
+    assert (lines[1][2], lines[1][3]) == ("½", "H")
 
 
 def test_a_crosstable_shows_only_the_colours_that_were_reported(tmp_path):

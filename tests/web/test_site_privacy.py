@@ -5,7 +5,7 @@ from datetime import date
 
 import polars as pl
 import pytest
-from sites import Visitor, make_book, officer, rows, serving, text
+from sites import Visitor, make_book, officer, readable, rows, serving, text
 
 from ratingbook.model.name_order import initials
 from ratingbook.views.public.public_book import PublicBook
@@ -71,7 +71,7 @@ def test_the_served_site_keeps_every_secret_and_the_desk_has_them(school):
 def test_the_static_site_keeps_them_too(school, tmp_path, run):
     assert run("site", tmp_path, "--book", school.path).code == 0
     files = [path for path in tmp_path.rglob("*.*") if "static" not in path.parts and path.name[0] != "."]
-    assert len(files) > 15 and leaks({path: path.name + path.read_text() for path in files}) == {}
+    assert len(files) > 15 and leaks({path: path.name + readable(path.read_bytes()) for path in files}) == {}
 
 
 def test_age_lists_are_by_the_first_of_january_once_turned_on(tmp_path):

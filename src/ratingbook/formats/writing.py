@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Sequence
+from datetime import datetime
 from html import escape
 from typing import IO
 
@@ -12,9 +13,10 @@ from ratingbook.model.problems import Refused
 
 _MOST_SHEET_ROWS = 1_048_575
 _WIDEST_TEXT, _WIDEST_FIGURE = 60, 16  # columns of a sheet, in letters
+_WORKBOOK_DATE = datetime(2000, 1, 1)  # fixed, so that the same table gives the same file
 _OURS = ("result",)  # columns that hold only our own spellings, such as +/-
 # Every rule is tied to the class, so that the block can be pasted into a page and change nothing else there.
-_STYLE = """
+PAGE_STYLE = """
 .ratingbook { font-family: system-ui, sans-serif; overflow-x: auto }
 .ratingbook table { border-collapse: collapse; margin-bottom: 1em; font-variant-numeric: tabular-nums }
 .ratingbook caption { font-weight: bold; padding: .4em .6em; text-align: left }
@@ -50,6 +52,7 @@ def write_xlsx(table: pl.DataFrame, out: IO[bytes], title: str) -> None:
     from xlsxwriter import Workbook
 
     with Workbook(out, {"in_memory": True, "nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        book.set_properties({"created": _WORKBOOK_DATE})
         sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
         for at, column in enumerate(table.iter_columns()):
             # Left to itself the library would make a formula of =1+1 or {=1+1}, and a link of http://.
@@ -70,7 +73,7 @@ def html_bytes(title: str, tables: Sequence[tuple[str, pl.DataFrame]], footnotes
     lines = [
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>",
+        f"<title>{escape(title)}</title>\n<style>{PAGE_STYLE}</style>\n</head>\n<body>",
         '<div class="ratingbook">',
         *(_html_table(caption, table) for caption, table in tables),
         *(f"<p>{escape(note)}</p>" for note in footnotes),

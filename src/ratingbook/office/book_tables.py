@@ -117,9 +117,11 @@ class Tables(ABC):
         With `teams`, the league table.
         """
         if teams:
-            from ratingbook.views.leagues import league_table
+            from ratingbook.views.public.privacy import public_form
+            from ratingbook.views.public.public_league import LeagueOfBook
 
-            return self._export(league_table(self._loaded().snapshot, event, points).printout(), path, form, overwrite)
+            league = public_form(LeagueOfBook(self._loaded().snapshot, event, points))
+            return self._export(league.table.printout(), path, form, overwrite)
         return self._export(
             self.standings(event, points=points, list=list, public=True).printout(), path, form, overwrite
         )

@@ -5,12 +5,12 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Ints
+from ratingbook.model.arrays import Floats, Ints
 from ratingbook.model.points import Points
 from ratingbook.model.record import NOBODY
-from ratingbook.views.tally import Sides, worth
+from ratingbook.views.tally import Sides, Tally, worth
 
-_MARKS = ("0", "½", "1", "+", "-", "-", "*")  # by outcome
+MARKS = ("0", "½", "1", "+", "-", "-", "*")  # by outcome
 _OWN_SQUARE = "X"
 
 
@@ -27,18 +27,18 @@ def is_all_play_all(sides: Sides, scheduled: bool) -> bool:
     return players >= 3 and (scheduled or (len(meetings) == players * (players - 1) and int(np.ptp(meetings)) <= 1))
 
 
-def with_tie_breaks(table: pl.DataFrame, sides: Sides, points: Points) -> pl.DataFrame:
-    """Add `sonneborn_berger` to a tally, and `between_tied`: the points scored against those who are level on both.
+def tie_breaks(tally: Tally, sides: Sides, points: Points) -> tuple[Floats, Floats]:
+    """Return each player's Sonneborn-Berger score, and their points against those who are level on that and on points.
 
     A forfeit counts as the game would have, and a bye adds nothing.
     """
-    paired, numbers = _paired(sides), table["number"].to_numpy()
+    paired, numbers = _paired(sides), tally.number
     player, opponent = (numbers.searchsorted(each[paired]) for each in (sides.player, sides.opponent))
-    outcome, total = sides.outcome[paired], table["points"].to_numpy()
-    berger = np.bincount(player, worth(Points())[outcome] * total[opponent], len(table)).round(3)
+    outcome, total = sides.outcome[paired], tally.points
+    berger = np.bincount(player, worth(Points())[outcome] * total[opponent], len(total)).round(3)
     is_level = (total[player] == total[opponent]) & (berger[player] == berger[opponent])
-    between = np.bincount(player, worth(points)[outcome] * is_level, len(table)).round(2)
-    return table.with_columns(sonneborn_berger=berger, between_tied=between)
+    between = np.bincount(player, worth(points)[outcome] * is_level, len(total)).round(2)
+    return berger.astype(np.float64), between.astype(np.float64)
 
 
 def grid(numbers: list[int], sides: Sides) -> pl.DataFrame:
@@ -48,7 +48,7 @@ def grid(numbers: list[int], sides: Sides) -> pl.DataFrame:
     paired = paired[np.argsort(paired % len(sides.rows), kind="stable")]
     columns = (each[paired].tolist() for each in (sides.player, sides.opponent, sides.outcome))
     for player, opponent, outcome in zip(*columns, strict=True):
-        squares[player, opponent].append(_MARKS[outcome])
+        squares[player, opponent].append(MARKS[outcome])
     return pl.DataFrame(
         {
             str(line): [_OWN_SQUARE if each == other else " ".join(squares.get((each, other), ())) for each in numbers]

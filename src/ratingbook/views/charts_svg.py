@@ -7,21 +7,16 @@ Looks come from CSS classes alone, so a page needs no inline styles.
 import math
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cache
 from itertools import chain
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ratingbook.views.chart_axes import Axis, category_axis, date_axis, number_axis
-
-if TYPE_CHECKING:
-    from jinja2 import Template
+from ratingbook.views.templating import TEMPLATES, template
 
 WIDTH, HEIGHT = 552, 230  # of the plot, without its labels
 _LETTER = 7  # room for a character
 _COLOURS = 11  # that the style sheet has
-_TEMPLATES = Path(__file__).with_name("templates")
-STYLE = (_TEMPLATES / "chart.css").read_text(encoding="utf-8")
+STYLE = (TEMPLATES / "chart.css").read_text(encoding="utf-8")
 
 Xs = Sequence[float] | Sequence[date] | Sequence[str]
 """Numbers, dates, or the names of categories. All the series of a chart use the same kind."""
@@ -56,18 +51,11 @@ class _Shape(NamedTuple):
     """Where each point lies and what it stands for, for the script that shows values."""
 
 
-@cache
-def _template() -> "Template":
-    from jinja2 import Template
-
-    source = (_TEMPLATES / "chart.svg").read_text(encoding="utf-8")
-    template: Template = Template(source, trim_blocks=True, lstrip_blocks=True)
-    return template
-
-
 def drawn(series: Sequence[Series], **words: str) -> str:
     """Return the SVG element. `words` are the texts that the template names."""
-    return _template().render(words, width=WIDTH, height=HEIGHT, **_layout([each for each in series if len(each.x)]))
+    return template("chart.svg", autoescape=False).render(
+        words, width=WIDTH, height=HEIGHT, **_layout([each for each in series if len(each.x)])
+    )
 
 
 def _layout(series: list[Series]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from html import escape
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import polars as pl
 from ratingbook.model.wording import number, signed
 from ratingbook.rulebooks.figures import in_full
 from ratingbook.rulebooks.pool import Working
+from ratingbook.views.templating import template
 from ratingbook.views.text import aligned
 
 
@@ -124,19 +124,7 @@ class Explanation:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        parts = []
-        for history in self.histories:
-            parts += [_tag("h3", f"{self.player}, {history.list} list, {self.rules}"), _tag("p", history.opening)]
-            for step in history.steps:
-                parts += [
-                    _tag("h4", step.heading),
-                    _html_table(step.working),
-                    *(_tag("p", line) for line in step.working.lines),
-                ]
-            parts.append(_tag("p", history.closing))
-        if self.not_rated:
-            parts += [_tag("h3", "Not rated"), _html_table(WrittenWorking((), _NOT_RATED, self.not_rated))]
-        return "".join(parts)
+        return template("explanation.html", autoescape=True).render(explanation=self, not_rated_columns=_NOT_RATED)
 
 
 _NOT_RATED = ("Date", "Event", "Opponent", "Why")
@@ -151,15 +139,3 @@ def _working_lines(working: WrittenWorking) -> list[str]:
 def _folded(line: str) -> list[str]:
     """Wrap a sentence to the width of a terminal, but keep a sum on one line."""
     return [line] if " = " in line or (len(line) <= _WIDTH and line.isprintable()) else wrap(line, _WIDTH)
-
-
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>"
-
-
-def _html_table(working: WrittenWorking) -> str:
-    rows = [
-        [_tag("th", cell) for cell in working.columns],
-        *([_tag("td", cell) for cell in row] for row in working.rows),
-    ]
-    return f"<table>{''.join('<tr>' + ''.join(row) + '</tr>' for row in rows)}</table>" if working.rows else ""

@@ -170,8 +170,18 @@ def match_card(snapshot: Snapshot, fixture: int) -> MatchCard:
     found, boards = _fixtures_and_boards(snapshot)
     if fixture not in set(found["id"]):
         raise Refused(f"the book has no fixture {fixture}", code="no-fixture")
-    boards = boards.filter(fixture=fixture)
-    table = boards.select(
+    table = _card_rows(snapshot, boards.filter(fixture=fixture))
+    return MatchCard(**found.filter(id=fixture).row(0, named=True), table=table)
+
+
+def cards(snapshot: Snapshot, event: str | int) -> pl.DataFrame:
+    """Return the rows of all a league's cards, each with its `fixture`."""
+    boards = _league(snapshot, event)[2]
+    return _card_rows(snapshot, boards).with_columns(boards["fixture"])
+
+
+def _card_rows(snapshot: Snapshot, boards: pl.DataFrame) -> pl.DataFrame:
+    return boards.select(
         "board",
         home_colour=pl.col("home_is_white").replace_strict({True: "white", False: "black"}, default=None),
         home_player=_names(snapshot, boards["home_id"]),
@@ -182,7 +192,6 @@ def match_card(snapshot: Snapshot, fixture: int) -> MatchCard:
         home_id="home_id",
         away_id="away_id",
     )
-    return MatchCard(**found.filter(id=fixture).row(0, named=True), table=table)
 
 
 def _names(snapshot: Snapshot, players: pl.Series) -> pl.Series:

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ratingbook.formats.writing import html_bytes, table_bytes
+from ratingbook.formats.writing import PAGE_STYLE, html_bytes, table_bytes
 from ratingbook.views.text import frame_text, headed
+
+STYLE = PAGE_STYLE
+"""The style sheet inside a printout's web page."""
 
 
 class Printout(NamedTuple):

@@ -1,8 +1,8 @@
 """A record with the past of its rating lists, which is all that standings and season tables are made from."""
 
 from collections.abc import Callable
-from functools import cache, partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ratingbook.engine.replay import Replay, Watch
 from ratingbook.ledger.cache import Kept
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook, store_of
-from ratingbook.model.arrays import Ints
+from ratingbook.model.arrays import Index, Ints
 from ratingbook.model.dates import today
 from ratingbook.model.record import Record
 from ratingbook.rulebooks.kernel import Games
@@ -20,16 +20,19 @@ from ratingbook.views.book_list import known_label
 from ratingbook.views.rating_lists import valid_until
 
 
-class RatedRecord(NamedTuple):
+@dataclass
+class RatedRecord:
     record: Record
     rulebook: Rulebook
     history: Callable[[str], ListHistory]
     """Takes the name of a list."""
+    event_games: Index | None = None
+    """Worth building only for the standings of many events."""
 
     @classmethod
-    def of_replay(cls, replay: Replay) -> "RatedRecord":
+    def of_replay(cls, replay: Replay, event_games: Index | None = None) -> "RatedRecord":
         """The replay must have watched everybody. A rating that is blank in its notes is in no table or performance."""
-        return cls(replay.record, replay.rulebook, cache(partial(list_history, replay)))
+        return cls(replay.record, replay.rulebook, cache(partial(list_history, replay)), event_games)
 
     @classmethod
     def of_book(cls, loaded: LoadedBook) -> "RatedRecord":
@@ -44,11 +47,21 @@ class RatedRecord(NamedTuple):
         everybody = Watch("all", working=False)
         return cls.of_replay(public_form(Replay(public_form(snapshot), snapshot.rulebook, watch=everybody)))
 
+    def rows_of(self, event: int) -> Ints:
+        if self.event_games is None:
+            return np.flatnonzero(self.record.games["event"].to_numpy() == event)
+        return self.event_games[event]
+
+    def lists_taking(self, rows: Ints | slice) -> list[str]:
+        """Return the lists that take any of these games, by their time control."""
+        bits = int(np.bitwise_or.reduce(self._list_bits[rows]))
+        return [name for number, name in enumerate(self.rulebook.lists) if bits >> number & 1]
+
     def taken_by(self, list_name: str, rows: Ints) -> Ints:
         """Return those of the rows whose time control this list takes."""
         if len(self.rulebook.lists) == 1:
             return rows
-        return rows[np.flatnonzero(self._list_bits(rows) & 1 << self.rulebook.lists.index(list_name))]
+        return rows[np.flatnonzero(self._list_bits[rows] & 1 << self.rulebook.lists.index(list_name))]
 
     def list_for(self, rows: Ints, wanted: str | None) -> str:
         """Return the wanted list, or else the one that takes most of these games. The earlier list wins a tie."""
@@ -57,11 +70,12 @@ class RatedRecord(NamedTuple):
             return known_label("list", wanted, lists)
         if len(lists) == 1 or not len(rows):
             return lists[0]
-        bits = self._list_bits(rows)
+        bits = self._list_bits[rows]
         return lists[int(np.argmax([np.count_nonzero(bits & 1 << number) for number in range(len(lists))]))]
 
-    def _list_bits(self, rows: Ints) -> Ints:
-        return self.rulebook.lists_by_game(Games.of(self.record), self.record)[rows]
+    @cached_property
+    def _list_bits(self) -> Ints:
+        return self.rulebook.lists_by_game(Games.of(self.record), self.record)
 
 
 def _cached_history(loaded: LoadedBook, list_name: str) -> ListHistory:

@@ -80,7 +80,7 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
     list_name = rated.list_for(rows, next(iter(terms.lists), None))
     taken = [rated.taken_by(rated.list_for(rows, name), rows) for name in terms.lists if name]
     sides = Sides(record, reduce(np.union1d, taken) if taken else rows, rated.history(list_name))
-    table = tally(sides, terms.points, rated.rulebook)
+    table = tally(sides, terms.points, rated.rulebook).table()
     eve, last_day = max(terms.days.first - 1, LONG_AGO), terms.days.last
     start, end = (whole_ratings(sides.history.held_on(table["number"].to_numpy(), day)) for day in (eve, last_day))
     tenths = 1000 * pl.col("points") / (pl.col("games") * terms.points.win)

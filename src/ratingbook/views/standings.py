@@ -1,30 +1,33 @@
 """The standings of an event, finished or not. docs/standings.md states the rules."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ratingbook.engine.list_history import NO_STEP
+from ratingbook.engine.list_history import NO_STEP, ListHistory
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.arrays import Floats, Ints, run_starts
 from ratingbook.model.dates import NO_DAY, written
 from ratingbook.model.points import Points, points_of_event, read_points
-from ratingbook.model.record import NOBODY, Record
+from ratingbook.model.record import NOBODY, Record, whole
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.wording import count
 from ratingbook.views import all_play_all
 from ratingbook.views.printout import Printout
 from ratingbook.views.rated_record import RatedRecord
-from ratingbook.views.tally import OPEN, Sides, tally, whole_ratings
+from ratingbook.views.tally import OPEN, Sides, tally
 
 COLUMNS = (
     "rank", "player", "games", "wins", "draws", "losses", "points", "remaining", "sonneborn_berger", "performance",
     "before", "after",
 )  # fmt: skip
+_RATINGS = ("performance", "before", "after")
 
 
 class EventTerms(NamedTuple):
@@ -33,6 +36,7 @@ class EventTerms(NamedTuple):
     points: Points = Points()
     scheduled_all_play_all: bool = False
     withdrawn: Sequence[int] = ()  # players, by number in the record
+    due: date | None = None  # the day by which its open games should be finished
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,11 @@ class SectionStandings:
 
     title: str
     section: str
-    rows: pl.DataFrame
-    """The standings' columns, and `number`, the player's number in the record."""
-    grid: pl.DataFrame | None
-    """Of an all-play-all: row n has the results of `rows`' nth player, in columns "1", "2" and so on."""
+    columns: dict[str, list[Any]] = field(repr=False)
+    """The standings' columns, and `number`, the player's number in the record. A page is quicker without a frame."""
+    sides: Sides = field(repr=False, compare=False)
+    """The games, byes and pairings that were counted, in order of round."""
+    is_all_play_all: bool
     points: Points
     list_name: str | None
     """The list that the ratings are from, if the rulebook has several."""
@@ -52,6 +57,16 @@ class SectionStandings:
     """The games that are paired and have no result."""
     withdrawn: Sequence[str]
     """The names of those in the table who have left the event."""
+
+    @cached_property
+    def rows(self) -> pl.DataFrame:
+        kinds = {"player": pl.String, "points": pl.Float64, "sonneborn_berger": pl.Float64}
+        return pl.DataFrame(self.columns, {name: kinds.get(name, pl.Int32) for name in self.columns})
+
+    @cached_property
+    def grid(self) -> pl.DataFrame | None:
+        """Of an all-play-all: row n has the results of `rows`' nth player, in columns "1", "2" and so on."""
+        return all_play_all.grid(self.columns["number"], self.sides) if self.is_all_play_all else None
 
     @property
     def table(self) -> pl.DataFrame:
@@ -112,16 +127,29 @@ class Standings:
 
 def event_terms(snapshot: Snapshot, events: Sequence[int], points: str | None = None) -> dict[int, EventTerms]:
     """Return what the book holds for these events, by their number in the record. `points` overrides their own."""
-    rows, of_teams = snapshot.events[list(events)], snapshot.state.live("fixtures")["event"]
+    rows, of_teams = snapshot.events[list(events)], set(snapshot.state.live("fixtures")["event"])
     left = snapshot.state["entrants"].filter(~pl.col("gone"), pl.col("withdrawn").is_not_null())
+    withdrawn = dict(left.group_by("event").agg("player").rows())
     return {
         event: EventTerms(
-            points_of_event(row["options"]) if points is None else read_points(points),
-            bool(row["scheduled"]) and row["id"] not in of_teams,
-            snapshot.numbers[left.filter(event=row["id"])["player"].to_numpy()].tolist(),
+            points_of_event(options) if points is None else read_points(points),
+            bool(scheduled) and key not in of_teams,
+            snapshot.numbers[withdrawn[key]].tolist() if key in withdrawn else (),
+            date.fromisoformat(due) if (due := json.loads(options or "{}").get("due")) else None,
         )
-        for event, row in zip(events, rows.iter_rows(named=True), strict=True)
+        for event, (key, scheduled, options) in zip(
+            events, rows.select("id", "scheduled", "options").rows(), strict=True
+        )
     }
+
+
+def unusual_terms(snapshot: Snapshot) -> dict[int, EventTerms]:
+    """Return the terms of every event whose own may differ from the defaults."""
+    left = snapshot.state["entrants"].filter(pl.col("withdrawn").is_not_null())["event"]
+    is_unusual = (
+        pl.col("options").is_not_null() | pl.col("scheduled").cast(pl.Boolean) | pl.col("id").is_in(left.implode())
+    )
+    return event_terms(snapshot, snapshot.events.select(is_unusual.arg_true()).to_series().to_list())
 
 
 def standings(rated: RatedRecord, events: dict[int, EventTerms], list_name: str | None = None) -> Standings:
@@ -132,28 +160,35 @@ def standings(rated: RatedRecord, events: dict[int, EventTerms], list_name: str 
 
 def _section(rated: RatedRecord, event: int, terms: EventTerms, wanted_list: str | None) -> SectionStandings:
     record, games = rated.record, rated.record.games
-    rows = _without_byes_to_come(record, np.flatnonzero(games["event"].to_numpy() == event))
+    rows = _without_byes_to_come(record, rated.rows_of(event))
     rows = rows[np.lexsort([games[name].to_numpy()[rows] for name in ("time", "day", "round")])]
     list_name, about = rated.list_for(rows, wanted_list), record.events.row(event, named=True)
     sides = Sides(record, rows, rated.history(list_name))
-    table = tally(sides, terms.points, rated.rulebook)
-    before, after = _before_and_after(sides, table["number"].to_numpy(), about["start"])
-    table = table.with_columns(
-        player=record.players["name"].gather(table["number"]), before=whole_ratings(before), after=whole_ratings(after)
-    )
-    if has_grid := all_play_all.is_all_play_all(sides, terms.scheduled_all_play_all):
-        table = _ranked(all_play_all.with_tie_breaks(table, sides, terms.points), "sonneborn_berger", "between_tied")
-    else:
-        table = _ranked(table.with_columns(sonneborn_berger=pl.lit(None, pl.Float64)))
+    counted = tally(sides, terms.points, rated.rulebook)
+    is_all_play_all = all_play_all.is_all_play_all(sides, terms.scheduled_all_play_all)
+    tie_breaks = all_play_all.tie_breaks(counted, sides, terms.points) if is_all_play_all else ()
+    names = record.players["name"][counted.number].to_list()
+    order, ranks = _ranked([counted.points, *tie_breaks], names)
+    before, after = before_and_after(sides, sides.history, counted.number, about["start"])
+    figures = {name: column[order].tolist() for name, column in counted._asdict().items()}
+    figures |= {
+        "rank": ranks,
+        "player": [names[line] for line in order],
+        "sonneborn_berger": tie_breaks[0][order].tolist() if tie_breaks else [None] * len(order),
+        "before": before[order].tolist(),
+        "after": after[order].tolist(),
+    }
+    figures |= {name: list(map(whole, figures[name])) for name in _RATINGS}
     return SectionStandings(
-        _title(record, event),
+        _title(*(about[name] for name in ("name", "section", "start", "end"))),
         about["section"],
-        table.select(*COLUMNS, "number"),
-        all_play_all.grid(table["number"].to_list(), sides) if has_grid else None,
+        {name: figures[name] for name in (*COLUMNS, "number")},
+        sides,
+        is_all_play_all,
         terms.points,
         list_name if len(rated.rulebook.lists) > 1 else None,
         int(np.count_nonzero((sides.outcome == OPEN) & (sides.player != NOBODY))) // 2,
-        table.filter(pl.col("number").is_in(terms.withdrawn))["player"].to_list(),
+        [name for name, number in zip(figures["player"], figures["number"], strict=True) if number in terms.withdrawn],
     )
 
 
@@ -164,26 +199,25 @@ def _without_byes_to_come(record: Record, rows: Ints) -> Ints:
     return rows[np.flatnonzero(rounds // PARTS <= paired.max())] if len(paired) and paired.all() else rows
 
 
-def _title(record: Record, event: int) -> str:
-    name, section, start, end = record.events.select("name", "section", "start", "end").row(event)
+def _title(name: str, section: str, start: int, end: int) -> str:
     days = " to ".join(written(day) for day in sorted({start, end} - {NO_DAY}))
     return ", ".join(filter(None, [name or ("" if section else "Games"), section, days]))
 
 
-def _ranked(table: pl.DataFrame, *tie_breaks: str) -> pl.DataFrame:
-    """Sort by points and these tie-breaks. Those who are level on all of them share a place, in order of name."""
-    keys = ["points", *tie_breaks]
-    table = table.sort(*keys, "player", "number", descending=[*[True] * len(keys), False, False])
-    line = pl.int_range(1, pl.len() + 1, dtype=pl.Int32)
-    return table.with_columns(rank=line).with_columns(pl.col("rank").min().over(keys))
+def _ranked(scores: Sequence[Floats], names: list[str]) -> tuple[list[int], list[int]]:
+    """Return the order of the rows by these scores, and their places. Those who are level go by name, and share one."""
+    keys = list(zip(*((-each).tolist() for each in scores), strict=True))
+    order = sorted(range(len(names)), key=lambda row: (keys[row], names[row]))
+    places: dict[tuple[float, ...], int] = {}
+    return order, [places.setdefault(keys[row], line) for line, row in enumerate(order, 1)]
 
 
-def _before_and_after(sides: Sides, numbers: Ints, start: int) -> tuple[Floats, Floats]:
+def before_and_after(sides: Sides, history: ListHistory, numbers: Ints, start: int) -> tuple[Floats, Floats]:
     """Return the rating at which each player played their first rated game here, and the one after their last.
 
     A player with no rated game here has, for both, the rating that they held when the event began.
+    `numbers` are all the event's players, in order.
     """
-    history = sides.history
     before = history.held_on(numbers, start - 1)
     after = before.copy()
     step = np.concatenate([history.games[name].to_numpy()[sides.rows] for name in ("white_step", "black_step")])
@@ -191,7 +225,8 @@ def _before_and_after(sides: Sides, numbers: Ints, start: int) -> tuple[Floats, 
     rated = rated[np.lexsort((rated % len(sides.rows), step[rated]))]  # steps go by player, and then in rating order
     if len(rated):
         starts = run_starts(sides.player[rated])
-        first, last = rated[starts], rated[np.r_[starts[1:], len(rated)] - 1]
+        first, last = rated[starts], rated[np.append(starts[1:], len(rated)) - 1]
         lines = numbers.searchsorted(sides.player[first])
-        before[lines], after[lines] = sides.ratings()[first], history.after(step[last])
+        played_at = np.concatenate([history.played_at(side, sides.rows) for side in ("white", "black")])
+        before[lines], after[lines] = played_at[first], history.after(step[last])
     return before, after

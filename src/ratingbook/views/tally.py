@@ -1,5 +1,7 @@
 """Each player's games, points and performance over some of a record's games, for standings and season tables."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
@@ -21,8 +23,8 @@ class Sides:
     def __init__(self, record: Record, rows: Ints, history: ListHistory) -> None:
         white, black, result = (record.games[name].to_numpy()[rows] for name in ("white", "black", "result"))
         self.rows, self.history, self.players = rows, history, len(record.players)
-        self.player, self.opponent = np.r_[white, black], np.r_[black, white]
-        self.outcome: Ints = np.r_[result, _SWAPPED[result]]
+        self.player, self.opponent = np.concatenate([white, black]), np.concatenate([black, white])
+        self.outcome: Ints = np.concatenate([result, _SWAPPED[result]])
         if len(byes := np.flatnonzero(self.opponent == NOBODY)):
             is_half = np.array([each == HALF_POINT_BYE for each in record.terminations])
             self.outcome[byes[is_half[record.games["termination"].to_numpy()[rows[byes % len(rows)]]]]] = HALF_BYE
@@ -42,40 +44,58 @@ def worth(points: Points) -> Floats:
     return np.array([points.loss, points.draw, points.win, points.win, 0, 0, 0, points.draw], dtype=np.float64)
 
 
-def tally(sides: Sides, points: Points, rulebook: Rulebook) -> pl.DataFrame:
-    """Return a row for each player, in order of `number`.
+class Tally(NamedTuple):
+    """Columns with a row for each player, in order of `number`. Byes and forfeits count in `points` alone."""
 
-    It has `games`, `wins`, `draws`, `losses`, `points`, `remaining`, `performance` and `performance_games`, which
-    counts the games against opponents who had a rating. Byes and forfeits count in `points` alone.
-    """
-    seats, kinds = sides.players + 1, HALF_BYE + 1  # the first seat is nobody's
-    cell = np.multiply(sides.player, kinds, dtype=np.intp)
-    cell += sides.outcome + kinds
-    counts = np.bincount(cell, minlength=seats * kinds).reshape(seats, kinds)
-    ratings = sides.opponents_ratings()
+    number: Ints
+    games: Ints
+    wins: Ints
+    draws: Ints
+    losses: Ints
+    points: Floats
+    remaining: Ints
+    performance: Floats
+    """NaN for one who met no rated opponent."""
+    performance_games: Ints
+    """The games against opponents who had a rating."""
+
+    def table(self) -> pl.DataFrame:
+        return pl.DataFrame(self._asdict() | {"performance": whole_ratings(self.performance)})
+
+
+def tally(sides: Sides, points: Points, rulebook: Rulebook) -> Tally:
+    # One event has few of a large book's players, and a season has too many games to sort.
+    if len(sides.player) < sides.players:
+        numbers, seat = np.unique(sides.player, return_inverse=True)
+    else:
+        numbers, seat = np.arange(NOBODY, sides.players), sides.player - NOBODY
+    kinds = HALF_BYE + 1
+    cell = np.multiply(seat, kinds, dtype=np.intp)
+    cell += sides.outcome
+
+    def by_outcome(cells: Ints, weights: Floats | None = None) -> np.ndarray:
+        return np.bincount(cells, weights, len(numbers) * kinds).reshape(-1, kinds)
+
+    counts, ratings = by_outcome(cell), sides.opponents_ratings()
     left_out = np.flatnonzero(np.isnan(ratings) | (sides.outcome > WIN))
     ratings[left_out] = 0
-    present = np.flatnonzero(counts[1:].any(axis=1)) + 1
-    rated = (counts - np.bincount(cell[left_out], minlength=seats * kinds).reshape(seats, kinds))[present]
-    opponents = np.bincount(cell, ratings, seats * kinds).reshape(seats, kinds)[present].sum(axis=1).astype(np.int64)
-    counts = counts[present]
-    rated_games = rated.sum(axis=1)
+    present = np.flatnonzero(counts.any(axis=1) & (numbers != NOBODY))
+    rated = (counts - by_outcome(cell[left_out]))[present]
+    opponents = by_outcome(cell, ratings)[present].sum(axis=1).astype(np.int64)
+    counts, rated_games = counts[present].astype(np.int32), rated.sum(axis=1)
     performance = rulebook.performance(opponents, 2 * rated[:, WIN] + rated[:, DRAW], np.maximum(rated_games, 1))
-    table = pl.DataFrame(
-        {
-            "number": present - 1,
-            "games": counts[:, : WIN + 1].sum(axis=1),
-            "wins": counts[:, WIN],
-            "draws": counts[:, DRAW],
-            "losses": counts[:, LOSS],
-            # Rounded, so that equal scores in tenths of a point are equal numbers.
-            "points": (counts * worth(points)).sum(axis=1).round(2),
-            "remaining": counts[:, OPEN],
-            "performance": whole_ratings(np.where(rated_games > 0, performance, np.nan)),
-            "performance_games": rated_games,
-        }
+    return Tally(
+        number=numbers[present].astype(np.int32),
+        games=counts[:, : WIN + 1].sum(axis=1, dtype=np.int32),
+        wins=counts[:, WIN],
+        draws=counts[:, DRAW],
+        losses=counts[:, LOSS],
+        # Rounded, so that equal scores in tenths of a point are equal numbers.
+        points=(counts * worth(points)).sum(axis=1).round(2),
+        remaining=counts[:, OPEN],
+        performance=np.where(rated_games > 0, performance, np.nan),
+        performance_games=rated_games.astype(np.int32),
     )
-    return table.cast({pl.Int64: pl.Int32})
 
 
 def whole_ratings(ratings: Floats) -> pl.Series:

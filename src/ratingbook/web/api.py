@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 import polars as pl
-from litestar import Response, Router, get
+from litestar import Response, get
 from litestar.concurrency import sync_to_thread
 from litestar.params import FromPath, FromQuery, QueryParameter
 
@@ -94,11 +94,11 @@ Offset = Annotated[int, QueryParameter(ge=0, le=2**31, description="Rows to skip
 Limit = Annotated[int | None, QueryParameter(ge=0, le=2**31, description="The most rows to give; all if left out")]
 
 
-async def _public_book(request: Visit) -> PublicBook:
+async def public_book(request: Visit) -> PublicBook:
     return (await site_of(request).versions.current()).book
 
 
-async def _rows(table: pl.DataFrame, offset: int = 0, limit: int | None = None) -> Response[Any]:
+async def json_rows(table: pl.DataFrame, offset: int = 0, limit: int | None = None) -> Response[Any]:
     """Return some rows as JSON. Polars writes it, as a federation's list is too long to make an object for each row."""
     body = await sync_to_thread(json_bytes, table.slice(offset, limit))
     return Response(body, media_type="application/json", headers={"x-total-count": str(len(table))})
@@ -115,20 +115,20 @@ async def ratings(
     offset: Offset = 0,
     limit: Limit = None,
 ) -> Response[list[ApiRating]]:
-    book = await _public_book(request)
+    book = await public_book(request)
     table = await sync_to_thread(book.published_table, published_date(book, published)) if published else book.table
     query = {"q": q, "list": on_list.strip(), "class": in_class.strip(), "club": club.strip()}
-    return await _rows(downloadable(filtered(table, query)), offset, limit)
+    return await json_rows(downloadable(filtered(table, query)), offset, limit)
 
 
 @get("/published", summary="The dates of the published lists")
 async def published_lists(request: Visit) -> list[datetime.date]:
-    return list((await _public_book(request)).published)
+    return list((await public_book(request)).published)
 
 
 @get("/players/{page:int}", summary="A player's ratings, history with working, and opponents")
 async def player(request: Visit, page: FromPath[int]) -> ApiPlayer:
-    return await sync_to_thread(_player, await _public_book(request), page)
+    return await sync_to_thread(_player, await public_book(request), page)
 
 
 def _player(book: PublicBook, page: int) -> ApiPlayer:
@@ -150,15 +150,14 @@ def _player(book: PublicBook, page: int) -> ApiPlayer:
 async def event_list(
     request: Visit, q: Search = "", offset: Offset = 0, limit: Limit = None
 ) -> Response[list[ApiEvent]]:
-    found = await sync_to_thread(matching, (await _public_book(request)).events, q)
-    return await _rows(found.drop(SEARCH_COLUMNS), offset, limit)
+    found = await sync_to_thread(matching, (await public_book(request)).events, q)
+    return await json_rows(found.drop(SEARCH_COLUMNS), offset, limit)
 
 
 @get("/events/{event:int}", summary="An event's games")
 async def games_of_event(request: Visit, event: FromPath[int]) -> Response[list[ApiGame]]:
-    book = await _public_book(request)
-    return await _rows(await sync_to_thread(event_games, book, book.event_number(event)))
+    book = await public_book(request)
+    return await json_rows(await sync_to_thread(event_games, book, book.event_number(event)))
 
 
-def router() -> Router:
-    return Router("/api", route_handlers=[ratings, published_lists, player, event_list, games_of_event])
+HANDLERS = [ratings, published_lists, player, event_list, games_of_event]

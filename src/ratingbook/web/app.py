@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from typing import Any
 
-from litestar import Litestar, Response, get, route
+from litestar import Litestar, Response, Router, get, route
 from litestar.datastructures import CacheControlHeader, State
 from litestar.exceptions import HTTPException
 from litestar.openapi import OpenAPIConfig
@@ -16,7 +16,7 @@ from litestar.static_files import create_static_files_router
 from ratingbook.model.problems import Refused
 from ratingbook.views import charts_svg
 from ratingbook.views.public.public_book import Missing
-from ratingbook.web import api, desk, public, tools
+from ratingbook.web import api, api_tables, desk, public, tools
 from ratingbook.web.forms import LARGEST_FORM, MOST_PARTS, Visit
 from ratingbook.web.guards import Guarded
 from ratingbook.web.render import STATIC, page
@@ -81,8 +81,9 @@ async def _more_threads() -> None:
 
 def create_app(site: Site) -> Guarded:
     assets = create_static_files_router("/static", [STATIC], cache_control=CacheControlHeader(max_age=3600))
+    api_routes = Router("/api", route_handlers=[*api.HANDLERS, *api_tables.HANDLERS])
     app = Litestar(
-        [alive, chart_style, assets, api.router(), *public.HANDLERS, *tools.HANDLERS, *desk.HANDLERS],
+        [alive, chart_style, assets, api_routes, *public.HANDLERS, *tools.HANDLERS, *desk.HANDLERS],
         state=State({"site": site}),
         exception_handlers={Exception: _trouble, HTTPException: _trouble},
         request_max_body_size=LARGEST_FORM,

@@ -1,5 +1,7 @@
 """What every request passes through, whether or not its page exists: Host and Origin checks, and safe headers."""
 
+import base64
+import hashlib
 import ipaddress
 import re
 from dataclasses import dataclass
@@ -9,13 +11,20 @@ from urllib.parse import urlsplit
 from litestar.types import ASGIApp
 
 from ratingbook.model.problems import Misused
+from ratingbook.views.printout import STYLE
 
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'"
 )
+_NOT_FRAMED = (b"content-security-policy", f"{CONTENT_POLICY}; frame-ancestors 'none'".encode())
+# A bare table has no script, link or form, so a site that frames it can trick nobody into anything.
+_STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
+_FRAMED = (
+    b"content-security-policy",
+    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; form-action 'none'; base-uri 'none'".encode(),
+)
 _HEADERS = [
-    (b"content-security-policy", f"{CONTENT_POLICY}; frame-ancestors 'none'".encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
@@ -51,6 +60,14 @@ class Address:
     def loopback(self) -> bool:
         return self.host in _LOOPBACK
 
+    def shares_api_with(self, origin: str) -> bool:
+        """Return whether a page from this origin may read the API.
+
+        A site that only its own computer can reach has not been published, so pages from the internet may not.
+        """
+        found = re.fullmatch(rf"https?://{_HOST.pattern}", origin)
+        return not self.loopback or bool(self.public) or bool(found and (found[1] or found[2]) in _LOOPBACK)
+
     @property
     def exposes_passwords(self) -> bool:
         return not self.secure and not (self.loopback and urlsplit(self.url).hostname in _LOOPBACK)
@@ -77,9 +94,13 @@ class Guarded:
         self.headers = _HEADERS + [(b"strict-transport-security", b"max-age=31536000")] * address.secure
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        path = scope.get("path", "")
+        sharing = self._sharing(scope) if path.startswith("/api/") else []
+
         async def send_safely(message: Any) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = headers = [*message["headers"], *self.headers]
+                policy = _FRAMED if path.startswith("/frame/") and message["status"] == 200 else _NOT_FRAMED
+                message["headers"] = headers = [*message["headers"], policy, *self.headers, *sharing]
                 # A cache may keep an answer that says nothing, and with it a name that has since been hidden.
                 if all(name != b"cache-control" for name, _ in headers):
                     headers.append((b"cache-control", b"no-cache"))
@@ -91,6 +112,12 @@ class Guarded:
             await send({"type": "http.response.body", "body": refusal[1].encode()})
         else:
             await self.app(scope, receive, send_safely)
+
+    def _sharing(self, scope: Any) -> list[tuple[bytes, bytes]]:
+        """Return the headers that let another site read the API. With `*`, a browser allows no cookies."""
+        origin = dict(scope["headers"]).get(b"origin", b"").decode("latin-1").lower()
+        allowed = [(b"access-control-allow-origin", b"*"), (b"access-control-expose-headers", b"x-total-count")]
+        return [(b"vary", b"origin"), *allowed * self.address.shares_api_with(origin)]
 
     def _refusal(self, scope: Any) -> tuple[int, str] | None:
         headers = dict(scope["headers"])

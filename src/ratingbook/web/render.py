@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
 
 from ratingbook.model.record import whole
-from ratingbook.model.wording import count, points
+from ratingbook.model.wording import count
+from ratingbook.views.public.player_history import shown_steps
 from ratingbook.web import template_filters
 from ratingbook.web.guards import CONTENT_POLICY
 
@@ -22,12 +24,22 @@ class Page(NamedTuple):
     template: str
     values: dict[str, Any]
 
-    def html(self, club: str, path: str | None = None) -> str:
-        """Fill the template. `path` is the page's file in the static site; without it the page is for the server."""
+    def html(self, club: str, path: str | None = None, origin: str = "") -> str:
+        """Fill the template. `path` is the page's file in the static site; without it the page is for the server.
+
+        `origin` is the server's address, which a frame on another site needs.
+        """
         root = "/" if path is None else "../" * path.count("/")
         links = {"static": path is not None, "root": root, "ext": "" if path is None else ".html"}
         home = "/" if path is None else f"{root}index.html"
-        return _TEMPLATES.get_template(self.template).render(self.values, club=club, home=home, **links)
+        return _template(self.template).render(self.values, club=club, home=home, origin=origin, **links)
+
+
+@cache
+def _template(name: str) -> Template:
+    template = _TEMPLATES.get_template(name)
+    template.globals = dict(template.globals)  # Jinja copies these for each page, and its own ChainMap is slow to copy
+    return template
 
 
 def page(template: str, title: str, section: str = "", **values: Any) -> Page:
@@ -58,9 +70,11 @@ class Pages(NamedTuple):
 
 def with_query(kept: Mapping[str, str]) -> Callable[..., str]:
     """Return a function that gives the query of an address, from these fields and its own keywords."""
+    quoted = {name: quote_plus(value) for name, value in kept.items()}
 
     def address(**changed: str) -> str:
-        query = "&".join([f"{name}={quote_plus(value)}" for name, value in {**kept, **changed}.items() if value])
+        fields = quoted | {name: quote_plus(value) for name, value in changed.items()}
+        query = "&".join([f"{name}={value}" for name, value in fields.items() if value])
         return f"?{query}" if query else ""
 
     return address
@@ -82,7 +96,8 @@ _TEMPLATES.filters.update(
     escaped=template_filters.escaped,
     figure_columns=template_filters.figure_columns,
     counted=count,
-    points=points,
+    points=template_filters.points,
+    shown_steps=shown_steps,
     zip=zip,
     enumerate=enumerate,
 )

@@ -18,6 +18,7 @@ from ratingbook.model.problems import Refused
 from ratingbook.office.book import Book
 from ratingbook.views.public.bands import Band, Bands
 from ratingbook.views.public.public_book import PublicBook
+from ratingbook.views.public.seasons import Seasons
 from ratingbook.web.background import BackgroundAnalyses, in_background
 
 CACHE_BYTES = 64 * 2**20
@@ -59,6 +60,7 @@ class ServedVersion:
 
     def __init__(self, book: PublicBook, earlier: "ServedVersion | None") -> None:
         self.book, self.analyses, self.cache = book, BackgroundAnalyses(book), PageCache()
+        self.seasons = Seasons(book)
         self._bands: Bands | None = earlier._bands if earlier else None
         if earlier:
             earlier.analyses.supersede()

@@ -10,12 +10,16 @@ from ratingbook.views.downloads import csv_bytes, json_bytes
 from ratingbook.views.public.crosstable import Crosstable
 from ratingbook.views.public.list_filters import list_table, lists_in_use
 from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.views.public.seasons import Seasons
 from ratingbook.web.background import BackgroundAnalyses
 from ratingbook.web.folder import FolderUpdate, write_folder
 from ratingbook.web.forms import WebForm
-from ratingbook.web.pages import events, lists, players, rules
+from ratingbook.web.pages import events, leagues, lists, players, rules
+from ratingbook.web.pages.seasons import linked_seasons, season_page
+from ratingbook.web.printouts import printout_at
 from ratingbook.web.render import STATIC, Page, Pages
 
+EVENTS_WITH_FILES = 300  # the latest; a federation's thousands would take minutes to write
 Files = Iterator[tuple[str, Callable[[], bytes]]]
 
 
@@ -33,6 +37,14 @@ def _files(book: PublicBook) -> Files:
             form = WebForm([("page", str(number))])
             yield html(_page_link(stem, number), partial(make, query=form, link=link))
 
+    seasons = Seasons(book)
+    printout = lru_cache(1)(lambda path: printout_at(book, seasons, path, WebForm()))
+
+    def table_files(path: str) -> Files:
+        """The bare page is the HTML download too."""
+        for folder, form in (("frame", "html"), ("download", "csv"), ("download", "xlsx")):
+            yield f"{folder}/{path}.{form}", partial(lambda form: printout(path).file(form), form)
+
     for asset in sorted(STATIC.iterdir()):
         yield f"static/{asset.name}", asset.read_bytes
     yield "static/charts.css", charts_svg.STYLE.encode
@@ -47,6 +59,7 @@ def _files(book: PublicBook) -> Files:
             make = partial(lists.list_page, book, name, day=day)
             yield from paged(stem, len(table), make, lists.PAGE)
             yield f"{stem}.csv", partial(csv_bytes, downloadable(table))
+            yield from table_files(stem)
             yield f"{stem}.js", partial(_index_script, lists.list_index, book, name, day)
     yield "ratings.json", partial(json_bytes, downloadable(book.table))
     yield html("published.html", lists.published_page, book)
@@ -55,13 +68,27 @@ def _files(book: PublicBook) -> Files:
     yield "events.js", partial(_index_script, events.events_index, book)
     crosstable = lru_cache(1)(partial(Crosstable, book))  # an event's pages are written one after another
 
+    with_files = set(book.events["event"].head(EVENTS_WITH_FILES)) | book.tables.team_events
+
     def event_page(event: int, query: WebForm, link: Callable[[int], str]) -> Page:
-        return events.event_page(book, crosstable(event), query, link)
+        made = events.event_page(book, crosstable(event), query, link)
+        return made._replace(values=made.values | {"without_files": book.event_ids[event] not in with_files})
 
     for event, key in enumerate(book.event_ids):
         fits = 2 * len(book.event_games[event]) <= events.MOST_LINES
-        players_in = 1 if fits else len(crosstable(event).order)
-        yield from paged(f"events/{key}", players_in, partial(event_page, event), events.MOST_LINES)
+        players_in, stem = 1 if fits else len(crosstable(event).order), f"events/{key}"
+        if key in book.tables.team_events:
+            fixtures = len(book.tables.league(key).fixtures)
+            yield from paged(stem, fixtures, partial(leagues.league_page, book, event), leagues.MOST_FIXTURES)
+            yield from table_files(f"teams/{key}")
+            stem = f"standings/{key}"
+        yield from paged(stem, players_in, partial(event_page, event), events.MOST_LINES)
+        if key in with_files:
+            yield from table_files(f"standings/{key}")
+    for name in ("", *linked_seasons(seasons)):
+        suffix = f"/{name}" if name else ""
+        yield html(f"season{suffix}.html", season_page, book, seasons, None, name)
+        yield from (*table_files(f"season{suffix}"), *table_files(f"highlights{suffix}"))
     bands = BackgroundAnalyses(book).bands()  # fitted while the other pages are written
 
     def player_page(player_id: int) -> Page:

@@ -3,18 +3,30 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 from html import escape
 
 import polars as pl
 
+from ratingbook.model import wording
+
 _FIGURES = re.compile(r"[-+−±\d.,½%*†\n]*")
+_KEPT = 4096  # a page has the same few dates and changes many times
 _MONTHS = ("", "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
+@lru_cache(_KEPT)
 def signed(change: float) -> str:
     return f"+{change:g}" if change > 0 else f"−{-change:g}" if change else "0"
 
 
+@lru_cache(_KEPT)
+def points(score: float) -> str:
+    """Return a score as chess players write it, such as 3½, or in decimals if it has other fractions."""
+    return wording.number(score) if score % 0.5 else wording.points(2 * score)
+
+
+@lru_cache(_KEPT)
 def day(when: date | None) -> str:
     return f"{when.day} {_MONTHS[when.month]} {when.year}" if when else ""
 

@@ -1,12 +1,10 @@
 """The public pages that work something out for the visitor. They take turns, so they cannot crowd out the rest."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Any
 
 from litestar import Response, get, route
 from litestar.concurrency import sync_to_thread
-from litestar.exceptions import TooManyRequestsException
 from litestar.params import FromQuery
 
 from ratingbook.views.public.player_lookup import offered_names
@@ -15,21 +13,13 @@ from ratingbook.web.pages.calculator import calculator_page
 from ratingbook.web.pages.prediction import prediction_page
 from ratingbook.web.render import Page
 from ratingbook.web.site import html_response, site_of
-
-_MOST_WAITING = 30
+from ratingbook.web.turns import turn
 
 
 async def _in_turn(request: Visit, make: Callable[[], Page]) -> Response[Any]:
-    state, club = request.app.state, site_of(request).versions.club
-    if state.setdefault("waiting", 0) >= _MOST_WAITING:
-        raise TooManyRequestsException("Many people are using this just now; try again in a minute.")
-    state["waiting"] += 1
-    try:
-        async with state.setdefault("turn", asyncio.Lock()):
-            made = await sync_to_thread(make)
-            return html_response(await sync_to_thread(made.html, club), 400 if made.values.get("problems") else 200)
-    finally:
-        state["waiting"] -= 1
+    async with turn(request, "calculations"):
+        made, club = await sync_to_thread(make), site_of(request).versions.club
+        return html_response(await sync_to_thread(made.html, club), 400 if made.values.get("problems") else 200)
 
 
 @route(["/calculator", "/calculator/paste"], http_method=["GET", "POST"], include_in_schema=False)

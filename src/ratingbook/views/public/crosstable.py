@@ -1,115 +1,127 @@
-"""An event's players in order of standing, each with their results and their ratings before and after."""
+"""An event's standings with each player's results, laid out by round or, for an all-play-all, by opponent."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from ratingbook.engine.list_history import NO_STEP
 from ratingbook.model import rounds
 from ratingbook.model.record import NOBODY, whole
-from ratingbook.model.results import HALF_POINT_BYE, SIDES_SWAPPED, Result
-from ratingbook.rulebooks.kernel import SLOT, A, B
+from ratingbook.views.all_play_all import MARKS
 from ratingbook.views.games import games_table
 from ratingbook.views.public.public_book import PublicBook
+from ratingbook.views.standings import before_and_after
+from ratingbook.views.tally import DRAW, HALF_BYE, OPEN, UNPLAYED_WIN, WIN
 
-# By the result as the player sees it: the letter, the words and the half points.
-_SEEN = (
-    ("L", "lost to", 0),
-    ("D", "drew with", 1),
-    ("W", "beat", 2),
-    ("X", "won by forfeit against", 2),
-    ("F", "lost by forfeit to", 0),
-    ("F", "double forfeit with", 0),
-    ("*", "yet to finish against", 0),
-)
-_BYES = (("U", "not paired"), ("H", "half-point bye"), ("B", "bye"))  # by half points
+# Both go by the outcome, as the player sees it.
+_LETTERS = "LDWXFF*"
+_WORDS = (
+    "lost to", "drew with", "beat", "won by forfeit against", "lost by forfeit to", "double forfeit with",
+    "yet to finish against",
+)  # fmt: skip
+_FULL, _HALF, _UNPAIRED = ("B", "bye"), ("H", "half-point bye"), ("U", "not paired")
+_BYES = {WIN: _FULL, UNPLAYED_WIN: _FULL, DRAW: _HALF, HALF_BYE: _HALF}
 _COLOURS = ("", "white", "black")
-_HALF_POINTS = np.array([half_points for *_, half_points in _SEEN])
-_SWAPPED = np.array(SIDES_SWAPPED)
+Ratings = tuple[int | None, int | None]
+"""Before and after."""
+ResultCell = tuple[str, str, int, str]
+"""A mark, its meaning in words, the opponent's number or NOBODY, and the player's colour if the report gave it."""
 
 
-class ResultCell(NamedTuple):
-    letter: str
-    words: str
-    opponent: int  # the player's number, or NOBODY
-    colour: str  # "white" or "black"; blank if no game was played, or its report showed no colours
-
-
-@dataclass
-class CrosstableLine:
+class CrosstableLine(NamedTuple):
+    rank: int
     number: int
-    half_points: int = 0
-    cells: defaultdict[int, list[ResultCell]] = field(default_factory=lambda: defaultdict(list))  # by round
-    ratings: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)  # before and after, by list
+    points: float
+    remaining: int
+    sonneborn_berger: float | None
+    performance: int | None
+    ratings: list[Ratings]  # on each of the crosstable's lists
+    cells: defaultdict[int, list[ResultCell]]  # by round, or by the opponent's line
+
+
+class OpenGame(NamedTuple):
+    round: str
+    white: int  # by number in the record
+    black: int
 
 
 class Crosstable:
     """One event's crosstable. Lines are made a page at a time, as an event may have many thousands of players."""
 
     def __init__(self, book: PublicBook, event: int) -> None:
-        self.event, rows = event, book.event_games[event]
-        rows = rows[np.lexsort((book.games["round"][rows], book.games["day"][rows]))]
-        white, black, result, codes = (book.games[name][rows] for name in ("white", "black", "result", "round"))
-        self.control = book.record.controls[int(np.bincount(book.games["control"][rows]).argmax())]
+        self.event, self._book = event, book
+        (self.standings,) = book.tables.standings(event).sections
+        self._sides = sides = self.standings.sides
+        self.control = book.record.controls[int(np.bincount(book.games["control"][sides.rows]).argmax())]
         """The time control of most of its games."""
-        self.played = int((result <= Result.WHITE_WINS.value).sum())
-        self._numbered = bool((codes != rounds.NO_ROUND).all())
-        # One entry for each side of each game.
-        self._player, self._opponent = np.column_stack((white, black)).ravel(), np.column_stack((black, white)).ravel()
-        self._seen = np.column_stack((result, _SWAPPED[result])).ravel()
-        snapshot = book._snapshot
-        coloured = snapshot.state["games"]["coloured"].gather(snapshot.game_ids[rows] - 1).to_numpy()
-        coloured = coloured & (result <= Result.WHITE_WINS.value) & (white != NOBODY) & (black != NOBODY)
-        self._colour = np.outer(coloured, (1, 2)).ravel()
-        self.has_colours = bool(coloured.any())
-        causes = np.array([each == HALF_POINT_BYE for each in book.record.terminations])
-        is_half = causes[book.games["termination"][rows]]
-        self._seen[np.repeat(is_half, 2) & (self._opponent == NOBODY)] = Result.DRAW
-        self._round = np.repeat(codes // rounds.PARTS, 2)
-        seated = self._player != NOBODY
-        players, seat = np.unique(self._player[seated], return_inverse=True)
-        score = np.bincount(seat, _HALF_POINTS[self._seen[seated]], len(players))
+        self._is_played = (sides.outcome <= WIN) & (sides.player != NOBODY) & (sides.opponent != NOBODY)
+        self.played = int(self._is_played.sum()) // 2
+        coloured = book.tables.coloured[sides.rows]
+        self._colour = np.concatenate([coloured, 2 * coloured]) * self._is_played
+        self.has_colours = bool(self._colour.any())
+        self.order: list[int] = self.standings.columns["number"]
+        """The players' numbers, in order of standing."""
+        self.line_numbers = {player: line for line, player in enumerate(self.order, 1)}
+        self.lists = [name for name in book.tables.rated.lists_taking(sides.rows) if self._is_rated_on(name)]
+        """The lists on which a game of the event has been rated."""
+        self.shown_lists = self.lists or [self.standings.list_name or book.rulebook.lists[0]]
+        self._ratings = list(zip(*map(self._ratings_on, self.shown_lists), strict=True))
 
-        steps = book.replay.notes[book.step_notes[book.event_steps[event]]]
-        on_list, rated = np.divmod(steps[:, SLOT].astype(np.int64), len(book.names))
-        self._steps = np.column_stack((rated, on_list, steps[:, A], steps[:, B]))
-        self.lists: list[int] = np.unique(on_list).tolist()
-        """The numbers of the lists on which the event was rated."""
-        # Steps come by list and then by date, so a player's first has the rating that they brought.
-        stepped, first = np.unique(rated, return_index=True)
-        brought = dict(zip(stepped.tolist(), np.nan_to_num(np.floor(steps[first, A] + 0.5)).tolist(), strict=True))
-        standings = [
-            (-half_points, -brought.get(player, 0), book.names[player], player)
-            for player, half_points in zip(players.tolist(), score.tolist(), strict=True)
-        ]
-        self.order = [player for *_, player in sorted(standings)]
-        """The players' numbers, in order of score, then rating, then name."""
-        self.places = {player: place for place, player in enumerate(self.order, 1)}
+    def _is_rated_on(self, list_name: str) -> bool:
+        games = self._book.tables.rated.history(list_name).games
+        return any((games[side].to_numpy()[self._sides.rows] != NO_STEP).any() for side in ("white_step", "black_step"))
+
+    def _ratings_on(self, list_name: str) -> list[Ratings]:
+        columns, book = self.standings.columns, self._book
+        if self.standings.list_name in (list_name, None):
+            return list(zip(columns["before"], columns["after"], strict=True))
+        numbers, start = np.sort(self.order), book.record.events["start"][self.event]
+        ratings = before_and_after(self._sides, book.tables.rated.history(list_name), numbers, start)
+        before, after = (map(whole, each[numbers.searchsorted(self.order)].tolist()) for each in ratings)
+        return list(zip(before, after, strict=True))
 
     def lines(self, offset: int, size: int) -> list[CrosstableLine]:
-        """Return `size` lines from `offset` on. Without round numbers, a player's games are in the order played."""
-        lines = {player: CrosstableLine(player) for player in self.order[offset : offset + size]}
-        whole_event = len(lines) == len(self.order)
-        entries = self._player != NOBODY if whole_event else np.isin(self._player, list(lines))
-        columns = (self._player, self._opponent, self._seen, self._round, self._colour)
-        for player, opponent, seen, round_number, colour in zip(
+        """Return `size` lines from `offset` on."""
+        page, names = slice(offset, offset + size), CrosstableLine._fields[:-2]
+        figures = zip(*(self.standings.columns[name][page] for name in names), self._ratings[page], strict=True)
+        cells = self._cells(self.order[page])
+        return [CrosstableLine._make((*line, theirs)) for line, theirs in zip(figures, cells, strict=True)]
+
+    def _cells(self, players: list[int]) -> list[defaultdict[int, list[ResultCell]]]:
+        """Return these players' results. Without round numbers, a player's games are in the order played."""
+        sides, is_grid = self._sides, self.standings.is_all_play_all
+        codes = self._book.games["round"][sides.rows]
+        is_numbered = bool((codes != rounds.NO_ROUND).all())
+        entries = np.arange(len(sides.player)).reshape(2, -1).T.ravel()  # game by game
+        if len(players) < len(self.order):
+            entries = entries[np.isin(sides.player[entries], players)]
+        columns = (sides.player, sides.opponent, sides.outcome, np.tile(codes // rounds.PARTS, 2), self._colour)
+        cells = {player: defaultdict[int, list[ResultCell]](list) for player in players}
+        for player, opponent, outcome, number, colour in zip(
             *(each[entries].tolist() for each in columns), strict=True
         ):
-            line, (letter, words, half_points) = lines[player], _SEEN[seen]
+            if player == NOBODY or (is_grid and opponent == NOBODY):
+                continue
             if opponent == NOBODY:
-                letter, words = _BYES[half_points]
-            line.half_points += half_points
-            line.cells[round_number if self._numbered else len(line.cells) + 1].append(
-                ResultCell(letter, words, opponent, _COLOURS[colour])
-            )
-        steps = self._steps if whole_event else self._steps[np.isin(self._steps[:, 0], list(lines))]
-        for player, on_list, before, after in steps.tolist():
-            if player in lines:
-                ratings = lines[player].ratings
-                ratings[int(on_list)] = (ratings[on_list][0] if on_list in ratings else whole(before), whole(after))
-        return list(lines.values())
+                mark, words = _BYES.get(outcome, _UNPAIRED)
+            else:
+                mark, words = (MARKS if is_grid else _LETTERS)[outcome], _WORDS[outcome]
+            theirs = cells[player]
+            column = self.line_numbers[opponent] if is_grid else number if is_numbered else len(theirs) + 1
+            theirs[column].append((mark, words, opponent, _COLOURS[colour]))
+        return list(cells.values())
+
+    def open_games(self) -> list[OpenGame]:
+        """Return the pairings that have no result, in order of round."""
+        if not self.standings.remaining:
+            return []
+        sides = self._sides
+        found = np.flatnonzero(((sides.outcome == OPEN) & (sides.player != NOBODY))[: len(sides.rows)])
+        columns = (self._book.games[name][sides.rows[found]].tolist() for name in ("round", "white", "black"))
+        return [OpenGame(rounds.written(code), white, black) for code, white, black in zip(*columns, strict=True)]
 
 
 def event_games(book: PublicBook, event: int) -> pl.DataFrame:

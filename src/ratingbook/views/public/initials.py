@@ -1,4 +1,6 @@
-"""Initials in place of protected players' names, where those stand in the name of an event."""
+"""Initials in place of protected players' names, where those stand in the name of an event or a team."""
+
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -12,30 +14,18 @@ _TELLING_BYTES = 5  # a shorter name stands inside other words by chance
 
 def events_without(record: Record, spellings: pl.DataFrame) -> pl.DataFrame:
     """Return the record's events with initials in place of the names in `spellings`, which has `name` and `player`."""
-    names, events = _ProtectedNames(spellings), record.events
-    if not names.clues:  # names of digits or single letters
-        return events
     hidden = spellings["player"].drop_nulls().implode()
     sides = [record.games.select("event", player=side).filter(pl.col("player").is_in(hidden)) for side in _SIDES]
     entrants = dict(pl.concat(sides).group_by("event").agg(pl.col("player").unique()).rows())
-    for column in ("name", "section"):
-        # A federation has too many events to look at each in Python.
-        suspects = events.select(_folded(pl.col(column)).str.contains_any(names.clues).arg_true()).to_series()
-        pieces = pl.col(column).gather(suspects).str.extract_all(rf"{WORD}|\P{{L}}+")
-        titles = events.select(pieces=pieces, words=pieces.list.eval(_folded(pl.element())))
-        masked = [
-            names.masked(title, words, entrants.get(event, []))
-            for event, (title, words) in zip(suspects, titles.rows(), strict=True)
-        ]
-        events = events.with_columns(events[column].clone().scatter(suspects, pl.Series(masked, dtype=pl.String)))
-    return events
+    names = ProtectedNames(spellings)
+    return record.events.with_columns(names.left_out(record.events[name], entrants) for name in ("name", "section"))
 
 
 def _folded(text: pl.Expr) -> pl.Expr:
     return folded_words(text.str.replace_all(r"['’][sS]\b", "")).str.replace_many(["ß", "ς"], ["ss", "σ"])
 
 
-class _ProtectedNames:
+class ProtectedNames:
     """A title names a player by their first name and another; or by any one name, if they play in the event."""
 
     def __init__(self, spellings: pl.DataFrame) -> None:
@@ -55,10 +45,24 @@ class _ProtectedNames:
                 if len(whole.encode()) > _TELLING_BYTES:
                     self._run_together.add(whole)
         self._sizes = {len(whole) for whole in self._run_together}
-        self.clues = list(set().union(*self._own.values()))
+        self._clues = list(set().union(*self._own.values()))
         """A title with none of these in it names nobody."""
 
-    def masked(self, pieces: list[str], words: list[str], entrants: list[int]) -> str:
+    def left_out(self, titles: pl.Series, entrants: Mapping[int, list[int]]) -> pl.Series:
+        """Return the titles with initials for the names in them. `entrants` are the protected players, by row."""
+        if not self._clues:  # names of digits or single letters
+            return titles
+        # A federation has too many events to look at each in Python.
+        suspects = pl.select(_folded(pl.lit(titles)).str.contains_any(self._clues).arg_true()).to_series()
+        pieces = titles.gather(suspects).str.extract_all(rf"{WORD}|\P{{L}}+")
+        words = pieces.list.eval(_folded(pl.element()))
+        masked = [
+            self._masked(title, folded, entrants.get(row, []))
+            for row, title, folded in zip(suspects, pieces.to_list(), words.to_list(), strict=True)
+        ]
+        return titles.clone().scatter(suspects, pl.Series(masked, dtype=pl.String))
+
+    def _masked(self, pieces: list[str], words: list[str], entrants: list[int]) -> str:
         """Return a title with initials for the names in it.
 
         `pieces` are its words and what stands between them. `words` are the same without case or accents.

@@ -9,6 +9,7 @@ from ratingbook.views.book_list import RatingList, ranked
 from ratingbook.views.printout import Printout
 from ratingbook.views.private_cells import private_cells, private_changes
 from ratingbook.views.public.privacy import MarkedList, public_form
+from ratingbook.views.public.public_book import downloadable
 from ratingbook.views.public.public_list import PublicList
 from ratingbook.views.public.public_record import with_initials
 from ratingbook.views.public.top_lists import public_top
@@ -32,6 +33,12 @@ def list_printout(
         about = [ratings.title, *[f"{name} list"] * ratings.several_lists, *(f"{per} {value}" for value in group)]
         parts.append((", ".join([*about, ratings.dated]), each.drop("list", "group", strict=False)))
     return Printout(ratings.title, parts, [] if parts else ["Nobody is on this list."], table, "Ratings")
+
+
+def shown_list_printout(title: str, rows: pl.DataFrame) -> Printout:
+    """Return the printout of some rows of one of the site's lists."""
+    shown = rows.select(name for name in _SHOWN if name in rows.columns)
+    return Printout(title, [(title, shown)], [], downloadable(rows), "Ratings")
 
 
 def _published(snapshot: Snapshot, ratings: RatingList) -> pl.DataFrame:

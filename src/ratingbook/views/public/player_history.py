@@ -36,12 +36,16 @@ class Opponent(NamedTuple):
 
 
 def public_steps(book: PublicBook, steps: Sequence[Step], latest: int | None = None) -> list[PublicStep]:
+    return shown_steps(steps, latest, book.event_ids)
+
+
+def shown_steps(steps: Sequence[Step], latest: int | None = None, event_ids: Sequence[int] = ()) -> list[PublicStep]:
     """Return the steps in whole points, with their working: for the `latest` few, or else for all."""
     shown = []
     for to_go, step in zip(range(len(steps), 0, -1), steps, strict=True):
         before, after = whole(step.before), whole(step.after)
         change = None if before is None or after is None else after - before
-        event = None if step.event is None else book.event_ids[step.event]
+        event = event_ids[step.event] if event_ids and step.event is not None else None
         working = step.working if latest is None or to_go <= latest else None
         shown.append(PublicStep(step.date, step.title, before, after, change, step.games, event, working))
     return shown

@@ -18,6 +18,7 @@ from ratingbook.views.book_list import ranked
 from ratingbook.views.explanation import WrittenWorking
 from ratingbook.views.prediction import STAKES, Prediction
 from ratingbook.views.private_cells import PrivateCells, private_cells
+from ratingbook.views.public.public_league import League, LeagueOfBook, public_league
 from ratingbook.views.public.public_record import public_record
 
 # Any other column stays private: a rulebook's K factor, for one, can tell an age.
@@ -44,6 +45,8 @@ def public_form(view: Replay) -> Replay: ...
 @overload
 def public_form(view: MarkedList) -> pl.DataFrame: ...
 @overload
+def public_form(view: LeagueOfBook) -> League: ...
+@overload
 def public_form(view: Working, rounded: bool) -> WrittenWorking: ...
 @overload
 def public_form(view: Prediction, rounded: bool) -> Prediction: ...
@@ -63,6 +66,11 @@ def _form(view: object, rounded: bool) -> object:
 @_form.register
 def _record(snapshot: Snapshot, rounded: bool) -> Record:
     return public_record(snapshot)
+
+
+@_form.register
+def _league(league: LeagueOfBook, rounded: bool) -> League:
+    return public_league(*league)
 
 
 @_form.register

@@ -7,19 +7,18 @@ import polars as pl
 
 from ratingbook.engine.replay import Replay, Watch
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.model.arrays import Index, Ints, run_starts
+from ratingbook.model.arrays import Index
 from ratingbook.model.dates import NO_DAY, date_of, day_number
 from ratingbook.model.name_order import in_one_order
 from ratingbook.model.problems import Refused
 from ratingbook.model.record import NOBODY
-from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, SLOT
 from ratingbook.views.book_list import ranked
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.members import Members
 from ratingbook.views.public.privacy import PUBLIC_COLUMNS, public_form
 from ratingbook.views.public.public_list import PublicList
+from ratingbook.views.public.public_tables import PublicTables
 from ratingbook.views.public.top_lists import public_fields, public_groups, public_top
-from ratingbook.views.ratings import departure_notes
 from ratingbook.views.search import searchable
 from ratingbook.views.since.page_summary import public_comparison
 
@@ -53,19 +52,18 @@ class PublicBook:
         self.sides = Index(np.c_[games["white"], games["black"]].ravel())
         """By player's number, their games. Each is given as twice its row, plus one if they had Black."""
         self.event_games = Index(games["event"])
-        self._index_steps()
+        self.tables = PublicTables(snapshot, self.replay, self.event_games)
         self.events = self._events(record.titles)
 
         self._about = self._about_players()
         self.published = {date_of(each.day): PublicList(snapshot, each) for each in snapshot.publications}
         """The published lists by date, oldest first."""
         self._issued: dict[date, pl.DataFrame] = {}
-        self.notes = departure_notes(self.replay)
         self.last_published = max(self.published, default=None)
         self.since_list = public_comparison(snapshot, self.replay)
         self.everyone = self._live()
         """Today's table with those who have left, who have no rank but keep their pages."""
-        self.table = self.everyone.filter(~pl.col("has_left"))
+        self.table = self.everyone.filter(~pl.col("has_left")).rechunk()
         self.lists = {name: rows for (name,), rows in self.table.partition_by("list", as_dict=True).items()}
         self.table_rows = Index(self.everyone["number"].to_numpy())
         """By player's number, their rows of `everyone`."""
@@ -112,24 +110,6 @@ class PublicBook:
             found = {name: table[name].drop_nulls().unique().sort().to_list() for name in ("club", "grade")}
             self._choices[day] = found | {"class": [name for name, _ in classes if name in table["class"]]}
         return self._choices[day]
-
-    def _index_steps(self) -> None:
-        """Find the steps that each event entered. Where a whole period is rated at once, one step has several."""
-        notes = self.replay.notes
-        order = np.argsort(notes[:, SLOT].astype(np.int32), kind="stable")
-        code = notes[:, CODE].astype(np.int16)[order]
-        closing = np.flatnonzero(code < FIRST_CODE)
-        step = np.repeat(closing, np.diff(closing, prepend=-1))
-        from_games = np.flatnonzero(code[step] != ADJUSTED)
-        step, event = step[from_games], self.replay.season.games.event[notes[order[from_games], 2].astype(np.int64)]
-        firsts = run_starts(step, event)
-        self.step_notes: Ints = order[step[firsts]]
-        self.event_steps = Index(event[firsts])
-        """By event's number, positions in `step_notes`, which holds rows of the replay's notes."""
-        again = np.diff(step[firsts]) == 0
-        self.shares_steps = (
-            set(event[firsts][np.r_[again, False] | np.r_[False, again]].tolist()) if len(step) else set()
-        )
 
     def _events(self, titles: list[str]) -> pl.DataFrame:
         table = self.record.events.select(

@@ -21,8 +21,6 @@ class PublicList:
 
     def __init__(self, snapshot: Snapshot, publication: Publication) -> None:
         self._snapshot, self._publication = snapshot, publication
-        self.notes: list[str] = publication.about["notes"]
-        """The ways in which it departed from the official rules."""
         since = publication.about["since"]
         self.since: date | None = None if since is None else date_of(since)
         """The list from which its changes are counted."""

@@ -35,7 +35,7 @@ def public_record(snapshot: Snapshot) -> Record:
     # The record may have been made before a new school year began.
     players = snapshot.people.fields.with_club_and_grade(record.players, snapshot.player_ids, today())
     players = with_initials(players.rename({"name": "player"}), hidden, snapshot.settings.public_ages)
-    spellings = _protected_spellings(snapshot)
+    spellings = protected_spellings(snapshot)
     return replace(
         record,
         players=players.rename({"player": "name"}),
@@ -46,7 +46,7 @@ def public_record(snapshot: Snapshot) -> Record:
     )
 
 
-def _protected_spellings(snapshot: Snapshot) -> pl.DataFrame:
+def protected_spellings(snapshot: Snapshot) -> pl.DataFrame:
     """Return every name of each player who is shown by initials. `player` is null for one who has no game left."""
     people, aliases = snapshot.people.players, snapshot.people.register.aliases
     hidden = people["initials_only"].fill_null(False)

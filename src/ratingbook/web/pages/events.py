@@ -1,11 +1,12 @@
 """The list of events, and an event's crosstable with the ratings before and after."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
 
 import polars as pl
 
+from ratingbook.model.points import Points
 from ratingbook.views.public.crosstable import Crosstable
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.views.public.sorting import Column, Sorting, alphabetical
@@ -51,9 +52,12 @@ def _title(name: str, end: date | None) -> str:
 
 def event_page(book: PublicBook, table: Crosstable, query: WebForm, link: Callable[[int], str] | None = None) -> Page:
     pages = Pages.of(query.number("page"), len(table.order), link or query.page_link, MOST_LINES)
-    lines = table.lines(pages.offset, pages.size)
-    columns = sorted({column for line in lines for column in line.cells})
+    lines, standings, terms = table.lines(pages.offset, pages.size), table.standings, book.tables.terms(table.event)
+    columns: Sequence[int] = range(1, pages.total + 1)
+    if not standings.is_all_play_all:
+        columns = sorted({column for line in lines for column in line.cells})
     name, start, end = book.event_rows[table.event]
+    on_page = {line.number for line in lines}
     return page(
         "event",
         _title(name, end),
@@ -62,14 +66,13 @@ def event_page(book: PublicBook, table: Crosstable, query: WebForm, link: Callab
         event_id=book.event_ids[table.event],
         start=start,
         end=end,
-        control=table.control,
-        played=table.played,
+        table=table,
+        standings=standings,
+        terms=terms,
+        own_points=terms.points != Points(),
         lines=lines,
-        has_colours=table.has_colours,
         pages=pages,
         links=["" if number == pages.number else pages.link(number) for number in range(1, pages.last + 1)],
-        places=table.places,
-        columns=columns if len(columns) <= _MOST_COLUMNS else None,
-        lists=[(number, book.rulebook.lists[number]) for number in table.lists],
-        shares_steps=table.event in book.shares_steps,
+        columns=columns if standings.is_all_play_all or len(columns) <= _MOST_COLUMNS else None,
+        open_games=[each for each in table.open_games() if each.white in on_page or each.black in on_page],
     )

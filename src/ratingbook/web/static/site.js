@@ -78,6 +78,15 @@ function fetchWorkings(link) {
   link.closest("details").addEventListener("toggle", () => link.isConnected && fetchAll(), { once: true });
 }
 
+// The snippet for a frame needs the whole address, which only the browser knows for sure.
+function completeSnippet({ target }) {
+  if (!target.matches("details.files")) return;
+  const box = target.querySelector("textarea"), address = target.querySelector("[data-bare]").href;
+  box.value = box.value.replace(/src="[^"]*"/, () => `src="${address.replaceAll("&", "&amp;")}"`);
+  box.onfocus = () => box.select();
+}
+
+document.addEventListener("toggle", completeSnippet, true);
 all("form[data-search]:not([hidden])").forEach(searchOnServer);
 all("form[data-names]").forEach(offerNames);
 all("tbody[data-grows]").forEach(growRows);
