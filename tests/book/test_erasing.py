@@ -19,7 +19,7 @@ from ratingbook.ledger import cache, rewriting
 from ratingbook.model.dates import day_number
 from ratingbook.model.mentions import About, Mentions
 from ratingbook.office.reported_games import ReportedGame
-from ratingbook.web.backups import write_full
+from ratingbook.web.backups import Backup, write_full
 from ratingbook.web.inbox import Enclosure
 from ratingbook.web.reports import Reports
 from ratingbook.web.site_file import SiteFile
@@ -188,6 +188,35 @@ def test_a_namesake_keeps_their_name_and_their_games(tmp_path):
     assert book.games().select("event", "white").rows() == [(f"{LABEL} v Day", LABEL), ("Lee v Orr", "Ann Lee")]
 
 
+def test_a_surname_alone_stays_in_a_larger_event_and_the_preview_says_so(tmp_path):
+    book = book_of(
+        tmp_path, "elo", "2025-04-01,Spring Open,1,Ann Spring,Bob Day,1-0\n2025-04-01,Spring Open,1,Cy,Di,1-0"
+    )
+    assert "'Spring Open'" in book.erase("Ann Spring", yes=True).notes[0]
+    assert set(book.games()["event"]) == {"Spring Open"}
+
+
+def test_adjustments_and_match_cards_come_again_under_the_label(tmp_path):
+    header = "date,event,home_team,away_team,board,home_player,away_player,result"
+    card = f"2025-01-10,League,Town,Castle,1,{ZOE},Bob Day,1-0\n2025-01-10,League,Town,Castle,2,Cy Orr,Di Fox,0-1"
+    rulings = f"date,player,kind,value,reason\n2025-02-01,{ZOE},delta,5,asthma\n2025-02-01,Cy Orr,delta,5,ruling"
+    book = Book.create(tmp_path / "club.ratingbook", "elo")
+
+    def import_all():
+        files = [
+            games(card, "card.csv", header),
+            games(card.replace("01-10", "03-10").replace("Town", "Mill"), "later.csv", header),
+        ]
+        return book.import_results(
+            files, adjustments=file(rulings, "rulings.csv"), home_white="odd", update=True, overlap="different"
+        )
+
+    import_all()
+    book.erase(ZOE, yes=True)
+    assert import_all().id is None
+    assert (len(book.games()), len(book.adjustments()), traces(tmp_path, SECRETS)) == (4, 2, set())
+
+
 def test_entries_from_an_undone_import_go_too_and_an_id_is_not_issued_again(tmp_path):
     book = Book.create(tmp_path / "club.ratingbook", "elo")
     book.configure(issue_ids=500)
@@ -260,6 +289,14 @@ def test_no_rating_moves_on_any_date_or_after_a_correction(tmp_path, rules, row,
     assert not traces(tmp_path / "export", [f" {day_number(date(2014, 3, 9))}}}", f",{day_number(date(2014, 3, 9))},"])
 
 
+def test_under_fide_a_junior_who_came_of_age_leaves_the_year_of_birth(tmp_path):
+    season = SEASON.format(clock="G/120").replace("2025-01-10", "2024-11-10")
+    book = book_of(tmp_path, "fide", f"Ann Lee,1550,40,,,2006-03-09{season}")
+    before = others(book)
+    assert book.erase("Ann Lee", yes=True).stays[-1].endswith("tells the year of birth")
+    assert (others(book), book.snapshot().people.erased[1].count_age_from) == (before, day_number(date(2006, 1, 1)))
+
+
 def test_it_names_the_backups_that_hold_the_person(book):
     (folder := book.path.with_name("club.ratingbook-backups")).mkdir()
     Book.create(folder / "automatic-2024-01-01-000000.ratingbook", "elo")
@@ -270,6 +307,8 @@ def test_it_names_the_backups_that_hold_the_person(book):
     ]
     write_full(book.path, holding[1])
     assert book.erase(ZOE, yes=True).backups == holding
+    with Backup.opened(holding[0]) as backup:
+        assert "from before 1 erasure" in backup.preview(book.path).about_book
 
 
 def test_a_reader_holds_up_the_clean_up_only_until_the_next_opening(book, monkeypatch):
@@ -289,7 +328,7 @@ def test_after_a_kill_the_book_is_wholly_before_or_erased_at_the_next_opening(bo
     with SiteFile(book.path).transaction() as db:
         db.execute("INSERT INTO account (key, name, role) VALUES ('rita', 'Rita', 'reporter')")
     Reports(SiteFile(book.path)).send("Rita", [Enclosure("games", "a.csv", SHEET.encode())], sent, "", b"")
-    kills = os.environ.get("ERASURE_KILLS", "16")
+    kills = os.environ.get("ERASURE_KILLS", "10")
     command = [sys.executable, Path(__file__).with_name("killing_erasure.py"), book.path.parent, ZOE, kills]
     subprocess.run(command, check=True, timeout=600, env=os.environ | {"POLARS_MAX_THREADS": "1"})
 

@@ -7,6 +7,7 @@ from traces import traces
 from ratingbook import Book
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.web.inbox import Enclosure
+from ratingbook.web.site_file import SiteFile
 from ratingbook.web.static_site import write_site
 
 ZOE = "Zoë Quillfeather"
@@ -52,6 +53,18 @@ def test_the_desk_erases_a_player_from_the_book_the_queue_and_the_pages(desk, tm
     assert olive.press(olive.get("/desk/queue/1"), "Approve Bob Day against Cy Orr").status_code < 500
     write_site(PublicBook(Book.open(book.path).snapshot()), tmp_path / "site")
     assert {name for name, _ in traces(tmp_path, SECRETS) if not name.startswith("automatic-")} == set()
+
+
+def test_an_account_that_is_tied_to_the_player_goes_whatever_its_name(desk, tmp_path):
+    book, _ = desk("elo", CLUB)
+    for name in ("Knightrider", "Bob Day"):
+        desk.site.accounts.add(name, "reporter")
+    with SiteFile(book.path).transaction() as database:
+        database.execute("UPDATE account SET player = 1 WHERE name = 'Knightrider'")
+    book.add(ZOE, "Cy Orr", "1-0", who="Knightrider")
+    book.erase(ZOE, yes=True)
+    assert [each.name for each in desk.site.accounts.everyone()] == ["Olive", "Bob Day"]
+    assert traces(tmp_path, ["Knightrider"]) == set()
 
 
 def test_a_workbook_whose_games_could_not_be_listed_goes_if_it_holds_the_name(desk):

@@ -150,7 +150,7 @@ class BookFile:
                     check(BookFile(unfinished))
                 self.path.touch(exist_ok=False)
                 unfinished.replace(self.path)
-                _sync_folder(self.path.parent)
+                sync_folder(self.path.parent)
             except FileExistsError:
                 raise taken from None
             finally:
@@ -230,7 +230,7 @@ def uri(path: PurePath) -> str:
     return f"file://{rest}" if rest.startswith("/") else f"file:////{rest}"
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     """A new name outlasts a power cut only once its folder is on the disk. Windows cannot be asked for that."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)

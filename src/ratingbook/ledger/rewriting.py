@@ -11,7 +11,7 @@ import polars as pl
 
 from ratingbook.ledger import schema
 from ratingbook.ledger.cache import Cache
-from ratingbook.ledger.file import PATIENCE, BookFile
+from ratingbook.ledger.file import PATIENCE, BookFile, sync_folder
 from ratingbook.model.problems import Busy
 
 ERASE = "erase"
@@ -52,6 +52,7 @@ def note_unfinished(book: BookFile, text: str) -> None:
             os.fsync(file.fileno())
     except FileExistsError:
         raise book.refusal("another erasure is not finished, so nothing was changed; try again", Busy) from None
+    sync_folder(book.path.parent)
 
 
 def clear_old_content(book: BookFile) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger.file import BookFile
+from ratingbook.ledger.rewriting import ERASE
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.problems import Busy, Refused, Stale
 from ratingbook.model.state import empty_state
@@ -30,6 +31,8 @@ class Contents(NamedTuple):
     last_change: str
     tokens: list[str]
     """One for each change, oldest first. Two books share their history as far as these agree."""
+    erasures: list[str]
+    """The tokens of the changes that erased a player."""
 
 
 def last_token(path: Path) -> str:
@@ -63,6 +66,7 @@ def contents(path: Path) -> Contents:
         datetime.fromisoformat(log["at"][-1]).astimezone(),
         log["summary"][-1],
         log["token"].to_list(),
+        log.filter(kind=ERASE)["token"].to_list(),
     )
 
 

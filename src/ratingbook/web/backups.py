@@ -171,7 +171,10 @@ def _about_book(backup: Contents, present: Contents | None, book: Path) -> str:
     if not shared:
         return "This is a backup of another book. Everything in the present book is replaced."
     if lost := len(present.tokens) - shared:
-        return f"The book loses its last {count(lost, 'change')}, which the backup does not have."
+        words = f"The book loses its last {count(lost, 'change')}, which the backup does not have."
+        if erased := len(set(present.erasures) - set(backup.tokens)):
+            words += f" The backup is from before {count(erased, 'erasure')}, so erase whoever comes back again."
+        return words
     return "The backup has every change that the book has."
 
 

@@ -70,6 +70,12 @@ class BookRows:
         self._rewrite_listings(db)
         self._rewrite_log(ledger.changes(db))
 
+    def titles_with_a_word_left(self) -> list[str]:
+        """Return the names of their events that have one word of their name, which may be there by chance."""
+        titles = self._state["events"].filter(pl.col("id").is_in(self._own_games["event"].implode()))["name"].unique()
+        remove = self._person.mentions.removed
+        return sorted(each for each in titles if each not in self.renamed and remove(each, About.THEM) != each)
+
     def _keep(self, table: str, old: pl.DataFrame, new: pl.DataFrame) -> None:
         differs = pl.select(pl.any_horizontal(old[name].ne_missing(new[name]) for name in old.columns)).to_series()
         if differs.any():

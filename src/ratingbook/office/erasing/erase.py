@@ -60,7 +60,7 @@ def erase(
             head = ledger.append(db, Draft(before.state), entry)
             known = [*person.names, *person.accounts], person.label, person.other_names, person.details
             clean_up.CleanUp(head.version, head.token, person.entries, *known).note(book)
-    notes = list(_notes(person, in_site))
+    notes = list(_notes(person, rows, in_site))
     if yes:
         try:
             clean_up.finish(book)
@@ -118,11 +118,13 @@ def _stays(person: Person, games: int, dates: RuleDates) -> Iterator[str]:
         yield "the day on which they joined, on which ratings rest"
 
 
-def _notes(person: Person, in_site: Counter[str]) -> Iterator[str]:
+def _notes(person: Person, rows: BookRows, in_site: Counter[str]) -> Iterator[str]:
     if in_site["waiting"]:
         yield f"In those reports, what no officer has decided is declined: {count(in_site['waiting'], 'game')}."
     if in_site["officers"]:
         yield "Their account is an officer's. If no other officer is left, start the site again to create one."
+    if titles := some([quoted(each) for each in rows.titles_with_a_word_left()], _MOST_SHOWN):
+        yield f"These events of theirs keep their names, though each has a word of the person's: {titles}."
     from rapidfuzz import fuzz
 
     own = [" ".join(sorted(words_of(name))) for name in person.names]
