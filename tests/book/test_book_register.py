@@ -246,6 +246,13 @@ def test_fields_go_through_undo_merge_export_and_rebuild(book, tmp_path):
         book.edit("Ann Lee", fields={"rating": "5"})
 
 
+def test_undoing_a_roster_takes_its_fields_from_those_who_stay(book):
+    roster = book.version
+    enter(book, "2023-10-01", "Ann Lee,,,", "Bob Ray,,,")
+    book.undo(roster)
+    assert (book.player("Ann Lee").fields, book.player("Ann Lee").ids) == ({}, ["100"])
+
+
 def test_a_column_that_may_be_the_ratings_is_still_asked_about(book):
     with pytest.raises(Refused, match="the ratings could be in 'Ratng'"):
         book.import_results(roster=file("Name,Ratng,State\nEd Orr,1200,OR\nFlo Kim,1350,WA", "more.csv"))
@@ -261,6 +268,7 @@ def test_a_field_is_private_until_the_officer_says_otherwise(book, tmp_path):
     for per in ("gender", "grade", "age"):
         with pytest.raises(Misused, match="private"):
             book.export_list(tmp_path / "top.html", per=per)
+    book.edit("Bob Ray", fields={"honours": "bob@example.org"})  # as another rulebook calls a public column
     book.export_list(tmp_path / "all.html", show="all")
     assert "example.org" not in (tmp_path / "all.html").read_text()
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from ratingbook.ledger.published import publications
+from ratingbook.model.fields import CLUB, GRADE
 from ratingbook.model.people import People
 from ratingbook.model.problems import Refused
 from ratingbook.model.state import Draft, State
@@ -32,8 +33,8 @@ def reverse(draft: Draft, change: int) -> None:
         if table in ("players", "aliases", "events"):
             _reverse_details(draft, table, before, left.filter(pl.col("id") <= len(before[table])), resting)
             continue
-        if table == "fields":  # a newcomer's values go only with the player, who may be in later games
-            left = left.filter(pl.col("player") <= len(before["players"]))
+        if table == "fields":  # a newcomer's club and grade go only with the player, who may be in later games
+            left = left.filter((pl.col("player") <= len(before["players"])) | ~pl.col("name").is_in([CLUB, GRADE]))
         if "event" in left.columns:
             left = _reverse_moves(draft, table, before, left)
         _reverse_rows(draft, table, before, left, resting)

@@ -249,6 +249,7 @@ class Book(Changes, Sections, Tables, Leagues, Erasing):
 
             scope = _scope(which.get("as_of"), which.get("without_matches", False))
             top, per = which.pop("top", None), which.pop("per", None)
+            which.pop("show", None)  # a private field could have the name of a public column
             return self._export(list_printout(now, self.ratings(**which), scope, top, per), path, form, overwrite)
         ratings = self.ratings(**which)
         table = export.with_ids_for_form(ratings.table, path, form, now.record, now.rulebook.body)

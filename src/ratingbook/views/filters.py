@@ -129,14 +129,14 @@ def with_fields(
     """Return the table with the fields to be shown, and the header of the column that its top lists go by."""
     fields, shown, per = snapshot.people.fields, each_of(selection.show), selection.per and field_name(selection.per)
     names = fields.own_names if "all" in shown else list(map(fields.own_name, shown))
-    if per == "age":
+    if per == "age" and per not in fields.own_names:
         table = table.with_columns(ages_on(snapshot, table, day))
     elif per and (per != "class" or per in fields.own_names):
         per = _meant(snapshot, per)
         names = [*names, *[per] * (per in fields.own_names)]
     headers = {name: field_column(name, table) for name in names}
     columns = {header: values_of(snapshot, table, name, fields_day) for name, header in headers.items()}
-    return table.with_columns(**columns), (per if per == "age" else headers.get(per, per)) if per else None
+    return table.with_columns(**columns), headers.get(per, per) if per else None
 
 
 def ages_on(snapshot: Snapshot, table: pl.DataFrame, day: int) -> pl.Series:

@@ -134,6 +134,7 @@ def player(loaded: LoadedBook, who: str | int) -> PlayerProfile:
         ratings = live_ratings(loaded).frames["table"].filter(player_id=known.id)
     else:
         ratings = replay.watched_table.drop("number").with_columns(player_id=pl.lit(known.id, pl.Int32))
+    ratings = snapshot.people.fields.with_club_and_grade(ratings, ratings["player_id"].to_numpy(), today())
     return PlayerProfile(
         **vars(known),
         ratings=ratings,
