@@ -151,15 +151,14 @@ def review(call: Call, number: int) -> Answer:
     return page
 
 
-def _previews(call: Call, page: Page, files: dict[str, list[Any]], by_file: Any) -> list[previews.Preview]:
+def _previews(call: Call, page: Page, files: dict[str, list[Upload]], by_file: Any) -> list[previews.Preview]:
     """Return one table of each kind: the first whose columns are unclear, or else the first."""
     asked = (problem for question in page.values.get("questions", ()) for problem, _ in question.problems)
     unclear = [
         each.place.source for each in (*page.values.get("problems", ()), *asked) if each.code == previews.UNCLEAR
     ]
     found = []
-    for kind, given in files.items():
-        uploads = [each for each in given if isinstance(each, Upload)]
+    for kind, uploads in files.items():
         in_doubt = [each for each in uploads if any(source.startswith(each.name) for source in unclear)]
         for file in (in_doubt or uploads)[:1]:
             if (shown := previews.preview(call.book, file, kind, by_file)) and (shown.is_complete or in_doubt):
