@@ -52,4 +52,4 @@ def cells(table: pl.DataFrame) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return a frame's headings and rows as text, without its empty columns."""
     text = table.with_columns(pl.col(pl.Float64).round(1)).select(pl.all().cast(pl.String).fill_null(""))
     text = text.select(column for column in text if (column != "").any())
-    return [name.replace("_", " ").capitalize() for name in text.columns], text.rows()
+    return [name if name.isupper() else name.replace("_", " ").capitalize() for name in text.columns], text.rows()
