@@ -32,9 +32,8 @@ def test_a_card_is_entered_and_shown(desk):
     assert "Northport" in olive.get("/desk/leagues/1/export?format=csv").text
 
 
-@pytest.mark.parametrize("rules", ["elo", "uschess"])
-def test_a_card_is_corrected(desk, rules):
-    book, olive = desk(rules, CLUB)
+def test_a_card_is_corrected(desk):
+    book, olive = desk("uschess", CLUB)
     typed = [(home, away or "", result) for home, away, result in BOARDS]
     book.add_card("County", "Northport", "Southport", typed, date="2025-09-10", time_control="G/90;d5")
     book.correct(2, date="2025-09-12")

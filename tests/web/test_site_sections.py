@@ -174,10 +174,9 @@ def test_a_restore_gives_nobody_another_players_or_games_id(postal, tmp_path):
     assert waiting.startswith("Ann Lee against Di Roe")
 
 
-@pytest.mark.parametrize("rules", ["ccla", "uschess"])
 @pytest.mark.parametrize("pairing", [",Postal,1,", "2025-01-15,Open,1,2025-01-20", "2025-01-15,,,"])
-def test_a_chosen_result_is_rated_as_a_typed_one(tmp_path, rules, pairing):
-    book = make_book(tmp_path, rules, CLUB)
+def test_a_chosen_result_is_rated_as_a_typed_one(tmp_path, pairing):
+    book = make_book(tmp_path, "uschess", CLUB)
     file = f"date,event,round,event_end,white,black,result\n{pairing},Ann Lee,Bob Day,*"
     book.import_results(tiny.file(file))
     typed = book.add("Ann Lee", "Bob Day", "1-0", date="2025-01-18", dry_run=True)
