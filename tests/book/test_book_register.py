@@ -145,6 +145,27 @@ def test_a_name_is_compared_with_the_grade_of_the_reports_date(book):
     assert asked(book, "2023-10-01", "Ann Lee,,3,Oak", other) == ["contradicted-player"]
 
 
+def test_one_grade_away_is_asked_about_unless_the_whole_crosstable_is_a_year_old(book):
+    names = ["Bob Ray", "Cy van Dam", "Ed Orr", "Flo Kim", "Gus Poe", "Hal Yu"]
+
+    def send(day, grades):
+        cells = ("D2", "D1", "D4", "D3", "D6", "D5")
+        rows = (
+            f"{at + 1},{name},{grade},{cells[at]}" for at, (name, grade) in enumerate(zip(names, grades, strict=True))
+        )
+        return book.import_results(file("\n".join(["#,Name,Grade,Rd 1", *rows]), f"{day}.csv"), date=day, event=day)
+
+    send("2023-10-01", "333333")
+    assert send("2024-10-01", "333333").changed_details["outcome"].to_list() == ["needs update"] * 6
+    with pytest.raises(Refused, match="'Hal Yu' is in grade 5"):
+        send("2024-11-01", "444445")
+
+
+def test_among_entries_with_ids_a_namesake_from_another_school_and_grade_is_new(book):
+    text = "#,Name,ID,Grade,Team,Rd 1\n1,Ann Lee,,4,Elm,D2\n2,Bob Ray,101,,,D1\n3,Di Fox,103,,,B"
+    assert book.import_results(file(text, "a.csv"), date="2023-10-01").newcomers["id"].to_list() == ["104"]
+
+
 def test_a_name_at_another_school_is_asked_about_once(book):
     assert asked(book, "2023-10-01", "Ann Lee,,K,Elm") == ["contradicted-player"]
     enter(book, "2023-10-01", "Ann Lee,,K,Elm", same={"Ann Lee": "100"})

@@ -100,9 +100,8 @@ def _known_names(proposal: Proposal) -> pl.DataFrame:
         rows = pl.concat([rows, bare.with_columns(names.name_keys(bare["name"]))])
     # Initials that came with an id, as from the directors' file, would fit other people too. So only the id is kept.
     if (by_id := rows.select((pl.col("reported_ids") != "") & INITIALS).to_series()).any():
-        own = people.names(rows["player"].to_numpy())
-        rows = rows.with_columns(own.zip_with(by_id, rows["name"]).alias("name"))
-        rows = rows.with_columns(each.zip_with(by_id, rows[each.name]) for each in names.name_keys(rows["name"]))
+        own = rows.filter(by_id).with_columns(name=people.names(rows["player"].filter(by_id).to_numpy()))
+        rows = pl.concat([rows.filter(~by_id), own.with_columns(names.name_keys(own["name"]))])
     if proposal.reading.exact_names:
         rows = rows.with_columns(names.name_keys(rows["name"], exact=True))
     if rows["id"].str.contains("|", literal=True).any():

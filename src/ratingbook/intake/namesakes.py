@@ -21,6 +21,7 @@ from ratingbook.rulebooks.rulebook import Rulebook
 
 # A club's own numbers are short, so only a long one in a plain id column is taken for the federation's.
 _FEDERATION_NUMBER = {"uschess": "[0-9]{8}", "fide": "[0-9]{6,10}"}
+_ENOUGH_GRADES = 5
 INITIALS = pl.col("key").str.contains(r"^\p{L}(?: \p{L})*$")
 
 
@@ -102,6 +103,8 @@ class Namesakes:
         self._bearers: defaultdict[str, dict[int, None]] = defaultdict(dict)
         self._answered: defaultdict[tuple[object, ...], set[int]] = defaultdict(set)
         self._load(proposal, known, rows)
+        self._exact_in = self._among_ids | self._with_current_grades()
+        """The reports in which even a grade that is one away contradicts a name with no id."""
         self._new_ids = Counter((each.key, each.report, self._schemes(each)[0]) for each in self._names if each.ids)
 
     def _load(self, proposal: Proposal, known: pl.DataFrame, rows: pl.DataFrame) -> None:
@@ -120,6 +123,15 @@ class Namesakes:
         births = proposal.people().players["born"].gather(np.array(players, dtype=np.int64) - 1)
         for player, born in zip(players, births, strict=True):
             self._people[player].add(None if born is None else date_of(born).year, schooling[player])
+
+    def _with_current_grades(self) -> set[int]:
+        """Return the reports that give most known names just the book's grade, as last year's list would not."""
+        gaps: defaultdict[int, Counter[bool]] = defaultdict(Counter)
+        for name in self._names if self._fields.school_year else ():
+            known = (self._people[each].schooling for each in self._bearers[name.key])
+            if name.schooling.grades and (found := [each.grade_gap(name.schooling) for each in known if each.grades]):
+                gaps[name.report][min(found) == 0] += 1
+        return {report for report, same in gaps.items() if same[True] >= max(_ENOUGH_GRADES, same[False] + 1)}
 
     def settle(self, player: Ints, meant: Mapping[int, int], like_row: Mapping[int, int]) -> None:
         """Fill in `player`. By row, the officer has said which known player is `meant`, or which other row."""
@@ -175,6 +187,8 @@ class Namesakes:
         if len(fitting) == 1 and not is_contested:
             return fitting[0]
         contradicted = [each for each in bearers if each not in other_id]
+        if not name.ids and name.report in self._among_ids:
+            contradicted = [each for each in contradicted if not self._people[each].schooling.rules_out(name.schooling)]
         earlier = [each for each in other_id if self._people[each].report < name.report]
         if self._reading.accept_same and not fitting and len(contradicted) == 1:
             return contradicted[0]
@@ -196,7 +210,7 @@ class Namesakes:
         return None
 
     def _contradicts(self, player: int, name: _Name) -> bool:
-        lacks_id = not name.ids and name.report in self._among_ids
+        lacks_id = not name.ids and name.report in self._exact_in
         return self._people[player].contradicts(name, least_gap=1 if lacks_id else 2)
 
     def _told_apart_before(self, name: _Name, fitting: list[int]) -> list[int]:

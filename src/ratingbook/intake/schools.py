@@ -35,6 +35,10 @@ class Schooling(NamedTuple):
         pairs = [(own, other) for own in self.schools for other in reported.schools]
         return bool(pairs) and not any(own.startswith(other) or other.startswith(own) for own, other in pairs)
 
+    def rules_out(self, reported: "Schooling") -> bool:
+        """A child may move, and a grade may be mistyped, but hardly both at once."""
+        return self.grade_gap(reported) >= 2 and self.other_school(reported)
+
 
 def reported_schooling(fields: Fields, reported: pl.DataFrame) -> list[Schooling]:
     """Return what each row says. A row has a `grade`, and in a book for schools a `club` and a `day`."""
@@ -71,14 +75,12 @@ def _by_today(fields: Fields, grades: pl.Series, days: pl.Series) -> pl.Series:
 
 
 def without_other_children(fields: Fields, questions: list[NameQuestion], reported: pl.DataFrame) -> list[NameQuestion]:
-    """Keep of the close names those that could be one child. At another school and two grades away, they cannot."""
+    """Keep of the close names those that could be one child."""
     if not questions or CLUB not in reported.columns:
         return questions
     known, kept = known_schooling(fields, [player for each in questions for player in each.candidates]), []
     for question, own in zip(questions, reported_schooling(fields, reported[[q.row for q in questions]]), strict=True):
-        fitting = [
-            each for each in question.candidates if known[each].grade_gap(own) < 2 or not known[each].other_school(own)
-        ]
+        fitting = [each for each in question.candidates if not known[each].rules_out(own)]
         if fitting:
             kept.append(question._replace(candidates=fitting))
     return kept
