@@ -85,7 +85,7 @@ def served(book: Book, started: Callable[[int], object] = int) -> Iterator[httpx
 
 
 def submit(officer: httpx.Client, path: str, **fields: str) -> None:
-    token = re.search(r'name="token" value="(\w+)"', officer.get("/signin").text)[1]
+    token = re.search(r'name="token" value="([^"]+)"', officer.get("/signin").text)[1]
     officer.post(path, data={"token": token, **fields}).raise_for_status()
 
 
