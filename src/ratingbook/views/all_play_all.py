@@ -22,6 +22,8 @@ def is_all_play_all(sides: Sides, scheduled: bool) -> bool:
     """
     paired = _paired(sides)
     players = len(np.unique(sides.player[paired]))
+    if not scheduled and len(paired) < players * (players - 1):
+        return False
     pairs = sides.player[paired].astype(np.int64) * sides.players + sides.opponent[paired]
     meetings = np.unique(pairs, return_counts=True)[1]
     return players >= 3 and (scheduled or (len(meetings) == players * (players - 1) and int(np.ptp(meetings)) <= 1))

@@ -167,13 +167,13 @@ def _section(rated: RatedRecord, event: int, terms: EventTerms, wanted_list: str
     counted = tally(sides, terms.points, rated.rulebook)
     is_all_play_all = all_play_all.is_all_play_all(sides, terms.scheduled_all_play_all)
     tie_breaks = all_play_all.tie_breaks(counted, sides, terms.points) if is_all_play_all else ()
-    names = record.players["name"][counted.number].to_list()
+    names = [record.names[number] for number in counted.number.tolist()]
     order, ranks = _ranked([counted.points, *tie_breaks], names)
     before, after = before_and_after(sides, sides.history, counted.number, about["start"])
     figures = {name: column[order].tolist() for name, column in counted._asdict().items()}
     figures |= {
         "rank": ranks,
-        "player": [names[line] for line in order],
+        "player": [names[row] for row in order.tolist()],
         "sonneborn_berger": tie_breaks[0][order].tolist() if tie_breaks else [None] * len(order),
         "before": before[order].tolist(),
         "after": after[order].tolist(),
@@ -204,12 +204,12 @@ def _title(name: str, section: str, start: int, end: int) -> str:
     return ", ".join(filter(None, [name or ("" if section else "Games"), section, days]))
 
 
-def _ranked(scores: Sequence[Floats], names: list[str]) -> tuple[list[int], list[int]]:
+def _ranked(scores: Sequence[Floats], names: list[str]) -> tuple[Ints, list[int]]:
     """Return the order of the rows by these scores, and their places. Those who are level go by name, and share one."""
     keys = list(zip(*((-each).tolist() for each in scores), strict=True))
     order = sorted(range(len(names)), key=lambda row: (keys[row], names[row]))
     places: dict[tuple[float, ...], int] = {}
-    return order, [places.setdefault(keys[row], line) for line, row in enumerate(order, 1)]
+    return np.array(order, dtype=np.intp), [places.setdefault(keys[row], line) for line, row in enumerate(order, 1)]
 
 
 def before_and_after(sides: Sides, history: ListHistory, numbers: Ints, start: int) -> tuple[Floats, Floats]:
