@@ -12,7 +12,9 @@ import ratingbook
 
 SCRIPT = """
 import io, ratingbook
-print(ratingbook.rate(io.StringIO("white,black,result\\nAnn,Bob,1-0"), "elo", compiled=True).table["rating"][0])
+from ratingbook.cli.output import working
+with working("Rating"):
+    print(ratingbook.rate(io.StringIO("white,black,result\\nAnn,Bob,1-0"), "elo", compiled=True).table["rating"][0])
 """
 
 
@@ -27,29 +29,32 @@ def copy(tmp_path):
 def start(copy, **environment):
     variables = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     variables |= {"PYTHONPATH": str(copy), **environment}
-    return subprocess.Popen([sys.executable, "-c", SCRIPT], env=variables, stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        [sys.executable, "-c", SCRIPT], env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
 
 
 def test_two_processes_share_a_cold_cache_and_a_changed_helper_is_noticed(copy):
     assert [each.communicate()[0] for each in [start(copy), start(copy)]] == ["1516\n"] * 2
     assert list(copy.rglob("*.nbc"))
-    helper = copy / "ratingbook/rulebooks/kernel.py"
+    helper = copy / "ratingbook/rulebooks/arithmetic.py"
     helper.write_text(helper.read_text("utf-8").replace("return 1.0 / (1.0 +", "return 0.5 / (1.0 +"), "utf-8")
     assert start(copy).communicate()[0] == "1524\n"
 
 
 def test_a_changed_constant_of_the_model_is_noticed(copy):
-    dates, kernel = copy / "ratingbook/model/dates.py", copy / "ratingbook/rulebooks/kernel.py"
+    dates, helper = copy / "ratingbook/model/dates.py", copy / "ratingbook/rulebooks/arithmetic.py"
     dates.write_text(dates.read_text("utf-8") + "\nTOP = 1.0\n", "utf-8")
-    source = kernel.read_text("utf-8").replace("return 1.0 / (1.0 +", "return TOP / (1.0 +")
-    kernel.write_text(source.replace("import LONG_AGO", "import LONG_AGO, TOP"), "utf-8")
+    source = helper.read_text("utf-8").replace("return 1.0 / (1.0 +", "return TOP / (1.0 +")
+    helper.write_text(source.replace("import math\n", "import math\nfrom ratingbook.model.dates import TOP\n"), "utf-8")
     assert start(copy).communicate()[0] == "1516\n"
     dates.write_text(dates.read_text("utf-8").replace("TOP = 1.0", "TOP = 0.5"), "utf-8")
     assert start(copy).communicate()[0] == "1524\n"
 
 
-def test_a_damaged_cache_is_compiled_again(copy):
-    start(copy).communicate()
+def test_only_a_first_compile_is_announced_and_a_damaged_cache_is_compiled_again(copy):
+    assert "Compiling the rules" in start(copy).communicate()[1]
+    assert start(copy).communicate() == ("1516\n", "")
     for cached in copy.rglob("*.nb[ci]"):
         cached.write_bytes(cached.read_bytes()[:40])
     assert start(copy).communicate()[0] == "1516\n"
@@ -57,6 +62,6 @@ def test_a_damaged_cache_is_compiled_again(copy):
 
 def test_an_install_with_nowhere_to_write(copy):
     # A file where each folder would go stops even the superuser.
-    blocked = copy / "ratingbook/rulebooks/__pycache__"
+    blocked = copy / "ratingbook/engine/__pycache__"
     blocked.touch()
     assert start(copy, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)).communicate()[0] == "1516\n"

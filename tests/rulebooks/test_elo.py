@@ -84,7 +84,7 @@ def test_adjustments_come_after_that_days_games():
 
 def test_every_wrong_setting_is_named():
     message = refusal(rate, "elo", ONE_GAME, settings={"k": "nan", "speed": 1})
-    assert "setting k takes a number" in message
+    assert "setting “K factor” (k) takes a number" in message
     assert "no setting 'speed'" in message
 
 

@@ -11,7 +11,7 @@ from ratingbook.model.arrays import Flags, Floats
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.months import first_day, month_of
 from ratingbook.model.record import Record
-from ratingbook.rulebooks.kernel import ADJUSTED, CODE, NOTE_WIDTH, SLOT, STEP, A, B, D
+from ratingbook.rulebooks.notes import ADJUSTED, AFTER, BEFORE, CODE, DAY, NOTE_WIDTH, SLOT, STEP
 from ratingbook.rulebooks.pool import Pool
 from ratingbook.rulebooks.rulebook import Rulebook
 
@@ -57,15 +57,15 @@ def _by_year(record: Record, rulebook: Rulebook, as_of: int, list_name: str) -> 
                 found.clear()
             if trace.used[0] * NOTE_WIDTH > len(trace.notes):
                 return  # the replay sees that it lacked room, and runs again
-            notes = trace.notes[: trace.used[0] * NOTE_WIDTH].reshape(-1, NOTE_WIDTH)
+            notes = np.asarray(trace.notes)[: trace.used[0] * NOTE_WIDTH].reshape(-1, NOTE_WIDTH)
             notes = notes[(notes[:, SLOT] >= first) & (notes[:, SLOT] < first + players)]
             trace.used[0] = 0  # so that memory holds one month's working, not the whole history's
             year = 1970 + month // 12
             played, _, before = found.get(year) or _Year(np.zeros(players, dtype=np.bool_), np.zeros(0), (0.0,) * 4)
             steps, adjusted = notes[notes[:, CODE] == STEP], notes[notes[:, CODE] == ADJUSTED]
-            played[steps[steps[:, D] == 0, SLOT].astype(np.int64) - first] = True  # not changes by the rules
+            played[steps[steps[:, DAY] == 0, SLOT].astype(np.int64) - first] = True  # not changes by the rules
             floors, bonuses = pool.points_added(notes)
-            by_games, by_hand = (float(np.nansum(each[:, B] - each[:, A])) for each in (steps, adjusted))
+            by_games, by_hand = (float(np.nansum(each[:, AFTER] - each[:, BEFORE])) for each in (steps, adjusted))
             points = np.add(before, (floors, bonuses, by_hand, by_games - floors - bonuses))
             found[year] = _Year(played, pool.held.rating[first : first + players].copy(), tuple(points.tolist()))
 

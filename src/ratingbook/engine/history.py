@@ -6,12 +6,12 @@ import polars as pl
 from ratingbook.engine.rating_table import published
 from ratingbook.engine.replay import Replay
 from ratingbook.model.arrays import Floats, Ints
-from ratingbook.rulebooks.kernel import ADJUSTED, CODE, FIRST_CODE, STEP, A, B, C, D
+from ratingbook.rulebooks.notes import ADJUSTED, AFTER, BEFORE, CODE, DAY, FIRST_CODE, GAME, GAMES, STEP
 
 
 def step_days(replay: Replay, steps: Floats) -> Ints:
     """Return the day on which each step took effect. `steps` are the notes that close them."""
-    day, at, adjusted = steps[:, D].astype(np.int32), steps[:, 2].astype(np.int64), steps[:, CODE] == ADJUSTED
+    day, at, adjusted = steps[:, DAY].astype(np.int32), steps[:, GAME].astype(np.int64), steps[:, CODE] == ADJUSTED
     rated = (day == 0) & ~adjusted
     day[rated] = replay.season.due[at[rated]]
     day[adjusted] = np.array([each.day for each in replay.record.adjustments], dtype=np.int32)[at[adjusted]]
@@ -21,11 +21,11 @@ def step_days(replay: Replay, steps: Floats) -> Ints:
 def history(replay: Replay) -> pl.DataFrame:
     """One row a player and step, in rating order. `number` is the player's number, and `event_number` the event's."""
     record, season = replay.record, replay.season
-    steps = replay.notes[replay.notes[:, 0] < FIRST_CODE]
+    steps = replay.notes[replay.notes[:, CODE] < FIRST_CODE]
     code, slot, at = steps[:, :3].astype(np.int64).T
     list_number, player = np.divmod(slot, max(len(record.players), 1))
     event = np.full(len(steps), -1, dtype=np.int32)
-    ruled = steps[:, D] != 0  # a change by the rules themselves, on that day
+    ruled = steps[:, DAY] != 0  # a change by the rules themselves, on that day
     rated = (code == STEP) & ~ruled
     event[rated] = season.games.event[at[rated]]
     events = pl.Series(event).replace(-1, None)
@@ -37,9 +37,9 @@ def history(replay: Replay) -> pl.DataFrame:
             "kind": pl.Series(["games", "adjustment", "rules"]).gather(np.where(ruled, 2, code)),
             "event": record.events["name"].gather(events),
             "section": record.events["section"].gather(events),
-            "before": steps[:, A],
-            "after": steps[:, B],
-            "games": steps[:, C].astype(np.int32),
+            "before": steps[:, BEFORE],
+            "after": steps[:, AFTER],
+            "games": steps[:, GAMES].astype(np.int32),
         },
         nan_to_null=True,
     )

@@ -13,11 +13,10 @@ from ratingbook.engine.replay import Replay
 from ratingbook.model.arrays import Floats, Ints, stable_order
 from ratingbook.model.dates import LONG_AGO
 from ratingbook.model.record import NOBODY
-from ratingbook.rulebooks.kernel import CODE, FIRST_CODE, SLOT, STEP, A, B, D
+from ratingbook.rulebooks.notes import AFTER, BEFORE, CODE, DAY, FIRST_CODE, GAME, SLOT, STEP
 
 NO_STEP = -1
 _UNRATED = -(2**15)
-_GAME = 2  # the column of a note that has its game
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,8 @@ def list_history(replay: Replay, list_name: str) -> ListHistory:
     notes, steps = _steps(replay, list_name)
     history = ListHistory(steps, pl.DataFrame())
     rows = np.arange(len(season.due)) if season.order is None else season.order
-    on_list = rulebook.lists_by_game(season.games, record) >> rulebook.lists.index(list_name) & 1
-    rated = np.flatnonzero((on_list == 1) & (replay.pool.skipped == 0))
+    on_list = replay.pool.on_list(rulebook.lists.index(list_name))
+    rated = np.flatnonzero(on_list & (replay.pool.skipped == 0))
 
     def held_on(name: str, players: Ints, days: Ints) -> Floats:
         theirs = history if name == list_name else ListHistory(_steps(replay, name)[1], pl.DataFrame())
@@ -93,10 +92,10 @@ def _steps(replay: Replay, list_name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     def column(of_roster: float | Floats, of_notes: np.ndarray) -> np.ndarray:
         return np.concatenate([np.full(len(opening), of_roster, dtype=of_notes.dtype), of_notes])[order]
 
-    game = np.where((notes[:, CODE] == STEP) & (notes[:, D] == 0), notes[:, _GAME], -1).astype(np.int32)
-    about = {"player": player[order], "game": column(-1, game), "before": column(np.nan, notes[:, A])}
+    game = np.where((notes[:, CODE] == STEP) & (notes[:, DAY] == 0), notes[:, GAME], -1).astype(np.int32)
+    about = {"player": player[order], "game": column(-1, game), "before": column(np.nan, notes[:, BEFORE])}
     key = _key(about["player"], column(LONG_AGO, step_days(replay, notes)))
-    return pl.DataFrame(about), pl.DataFrame({"key": key, "rating": _packed(column(opening, notes[:, B]))})
+    return pl.DataFrame(about), pl.DataFrame({"key": key, "rating": _packed(column(opening, notes[:, AFTER]))})
 
 
 def _steps_of_games(replay: Replay, steps: pl.DataFrame, players: Ints, games: Ints) -> Ints:

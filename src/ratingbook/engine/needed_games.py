@@ -5,8 +5,10 @@ Going back from the last game, that circle soon takes in everybody. Until it doe
 
 import numpy as np
 
+from ratingbook.engine.runners import Runner
 from ratingbook.model.arrays import Flags, Ints
-from ratingbook.rulebooks.kernel import Column, Games, Runner, rule
+from ratingbook.rulebooks.season import Games
+from ratingbook.rulebooks.storage import Column
 
 _MOST_EVENTS = 5000  # each is rated by a call of its own, so past this it is quicker to rate everything
 
@@ -21,8 +23,7 @@ def needed_spans(games: Games, players: Flags, run: Runner) -> Ints:
     return spans[:used].reshape(-1, 2)[::-1]
 
 
-@rule
-def _look_back(first: int, stop: int, games: Games, needed: Column, spans: Column) -> int:
+def _look_back(first: int, stop: int, games: Games, needed: Column[bool], spans: Column[int]) -> int:
     """Write the spans, the latest first, and return how many numbers that took. The last has all earlier games."""
     used = 0
     while stop > first and used < len(spans) - 2:

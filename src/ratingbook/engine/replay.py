@@ -4,34 +4,25 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ratingbook.engine import runners
+from ratingbook.engine import loops, runners
 from ratingbook.engine.needed_games import needed_spans
 from ratingbook.engine.rating_table import rating_table
+from ratingbook.engine.unrated_players import refuse_unrated
 from ratingbook.model.arrays import Flags, Floats, Ints, in_order, look_up, stable_order
 from ratingbook.model.dates import LONG_AGO, NO_DAY, day_number, written
 from ratingbook.model.problems import Findings, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
-from ratingbook.rulebooks.kernel import (
-    ADJUSTED,
-    CODE,
-    FIRST_CODE,
-    NOTE_WIDTH,
-    SLOT,
-    STEP,
-    Games,
-    Trace,
-    note,
-    read_notes,
-)
-from ratingbook.rulebooks.pool import Pool, Season, Working
+from ratingbook.rulebooks.notes import ADJUSTED, CODE, FIRST_CODE, NOTE_WIDTH, SLOT, STEP, Trace, read_steps, write_note
+from ratingbook.rulebooks.pool import Pool, Working
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.rulebooks.season import Games, Season
 
 
 class Scope(NamedTuple):
@@ -73,22 +64,23 @@ class Replay:
         self.is_partial = watch.only is not None and self.compiled and rulebook.rates_events_apart
         """Only the ratings of `watch.only` are right, and no ranks."""
         room = _likely_notes(games, watched, watch.working) + len(record.adjustments)
+        self._runner = runners.compiled if self.compiled else runners.interpreted
+        each = partial(loops.each, self._runner)
         while True:
-            trace = Trace(
-                bool(watched.any()), watch.working, watched, np.empty(room * NOTE_WIDTH), np.zeros(1, dtype=np.int64)
-            )
-            runner = runners.compiled if self.compiled else runners.interpreted
-            self.season = Season(record, games, due, order, self.as_of, today, trace, runner, Findings())
+            notes, used = np.empty((room, NOTE_WIDTH)), np.zeros(1, dtype=np.int64)
+            trace = Trace(bool(watched.any()), watch.working, watched, notes.reshape(-1), used)
+            self.season = Season(record, games, due, order, self.as_of, today, trace, each, Findings())
             self._run()
-            if not trace.on or trace.used[0] <= room:
+            if used[0] <= room:
                 break
-            room = int(trace.used[0])
-        self.notes: Floats = trace.notes[: trace.used[0] * NOTE_WIDTH].reshape(-1, NOTE_WIDTH)
-        """A row for each Note of the watched players, in the order in which they were made."""
+            room = int(used[0])
+        self.notes: Floats = notes[: used[0]]
+        """A row for each note about the watched players, in the order in which they were made."""
 
     def _run(self) -> None:
         season = self.season
         self.pool = pool = self.rulebook.pool(season)
+        pool.loop = loops.loop_for(pool, self._runner, self.compiled and runners.has_numba())
         self.opening: Floats = pool.held.rating[pool.roster_slots]
         """The rating with which each roster row began."""
         self.adjustment_words = season.adjustment_words
@@ -112,12 +104,15 @@ class Replay:
                 for first, last in spans[stops.searchsorted(done, "right") : firsts.searchsorted(stop)].tolist():
                     pool.rate(max(first, done), min(last, stop))
                 done = stop
+            pool.day = day
             for number in dated.get(day, ()):
                 self._adjust(number)
             if day in pauses:
                 pool.pause(day)
             if day in self.watch.visits:
                 self.watch.visits[day](pool)
+        if np.isnan(pool.newcomer):
+            refuse_unrated(pool)
         pool.finish()
         season.findings.refuse_if_any()
 
@@ -128,7 +123,7 @@ class Replay:
         needed = np.zeros_like(self.season.trace.watched)
         needed[list(self.watch.only or ())] = True
         needed[[each.player for each in self.record.adjustments]] = True  # the rules check these against their games
-        return needed_spans(self.season.games, needed, self.season.run)
+        return needed_spans(self.season.games, needed, self._runner)
 
     def _adjust(self, number: int) -> None:
         adjustment, held = self.record.adjustments[number], self.pool.held
@@ -139,8 +134,9 @@ class Replay:
             self.adjustment_words[number] = self.pool.adjust(adjustment)
         except Refused as refusal:
             self.season.findings.problems += [each._replace(place=adjustment.place) for each in refusal.problems]
-        after, games = held.rating[slot], held.games[slot]
-        note(self.season.trace, ADJUSTED, slot, number, before, after, games, 0, was_private, private[slot])
+        if self.season.trace.watched[adjustment.player]:
+            values = before, held.rating[slot], held.games[slot], 0, was_private, private[slot]
+            write_note(self.season.trace, ADJUSTED, slot, number, values)
 
     def last_working(self, slot: int) -> Working:
         """Return the working of a watched slot's last step from games, which is empty if there was none."""
@@ -149,7 +145,7 @@ class Replay:
         if not len(steps):
             return Working([])
         first = np.flatnonzero(rows[: steps[-1], CODE] < FIRST_CODE).max(initial=-1) + 1
-        return self.pool.describe(read_notes(rows[first : steps[-1] + 1]))
+        return self.pool.working(next(read_steps(rows[first : steps[-1] + 1])))
 
     @cached_property
     def table(self) -> pl.DataFrame:
@@ -189,8 +185,6 @@ def _scheduled(record: Record, rulebook: Rulebook, scope: Scope) -> tuple[Games,
         rows = order if rows is None else rows[order]
     stop = len(due) if scope.as_of is None else int(np.searchsorted(due, due.dtype.type(scope.as_of), side="right"))
     games = Games(*(column[:stop] for column in games))
-    for column in games:
-        column.flags.writeable = False  # one type for the compiler, whether or not the column was copied
     return games, due[:stop], None if rows is None else rows[:stop]
 
 

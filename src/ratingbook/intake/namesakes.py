@@ -19,8 +19,6 @@ from ratingbook.model.name_order import MOST_INITIALS, ROW_NUMBER, initials
 from ratingbook.model.wording import quoted
 from ratingbook.rulebooks.rulebook import Rulebook
 
-# A club's own numbers are short, so only a long one in a plain id column is taken for the federation's.
-_FEDERATION_NUMBER = {"uschess": "[0-9]{8}", "fide": "[0-9]{6,10}"}
 _ENOUGH_GRADES = 5
 INITIALS = pl.col("key").str.contains(r"^\p{L}(?: \p{L})*$")
 
@@ -29,8 +27,8 @@ def comparable_ids(ids: pl.Series, rulebook: Rulebook) -> pl.Series:
     """Return ids as they are compared, with a plain one that looks like the rulebook's body's in that scheme."""
     if not (ids != "").any():
         return ids
-    if number := _FEDERATION_NUMBER.get(rulebook.body or ""):
-        ids = ids.str.replace_all(rf"local:({number})(\||$)", f"{rulebook.body}:$1$2")
+    if number := rulebook.id_pattern:
+        ids = ids.str.replace_all(rf"local:(?<id>{number})(?<end>\||$)", f"{rulebook.body}:${{id}}${{end}}")
     return names.id_keys(ids)
 
 

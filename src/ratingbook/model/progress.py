@@ -1,4 +1,4 @@
-"""Lets whoever started a long job hear how many of its files have been read."""
+"""Lets whoever started a long job hear how many of its files have been read, and why it has to wait."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,15 +9,23 @@ T = TypeVar("T")
 Listener = Callable[[int, int], None]
 """Takes the number of files that are read, and the number of all."""
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_hearer: ContextVar[Callable[[str], None] | None] = ContextVar("hearer", default=None)
 
 
 @contextmanager
-def listening(listener: Listener) -> Iterator[None]:
-    token = _listener.set(listener)
+def listening(listener: Listener, hearer: Callable[[str], None] | None = None) -> Iterator[None]:
+    """`hearer` takes each sentence that is announced."""
+    token, hearer_token = _listener.set(listener), _hearer.set(hearer)
     try:
         yield
     finally:
         _listener.reset(token)
+        _hearer.reset(hearer_token)
+
+
+def announce(sentence: str) -> None:
+    if hearer := _hearer.get():
+        hearer(sentence)
 
 
 def counted(files: Sequence[T]) -> Iterator[T]:

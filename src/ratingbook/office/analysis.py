@@ -23,8 +23,8 @@ from ratingbook.model.wording import count, quoted
 from ratingbook.office.rating import Inputs, as_list, record_of
 from ratingbook.rulebooks import open_rulebook
 from ratingbook.rulebooks.declarations import NAME_RULEBOOK
-from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.rulebooks.season import Games
 from ratingbook.views import health as health_report
 from ratingbook.views.backtest import Backtest
 from ratingbook.views.prediction import Prediction, prediction

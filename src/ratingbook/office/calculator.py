@@ -10,7 +10,7 @@ from ratingbook.intake.roster import MOST_GAMES
 from ratingbook.model.problems import Problem, Refused
 from ratingbook.model.wording import number, quoted
 from ratingbook.office.rating import rate
-from ratingbook.rulebooks import rulebook_class
+from ratingbook.rulebooks import RULEBOOKS, rulebook_class
 from ratingbook.rulebooks.declarations import GIVE_START, RosterColumn
 from ratingbook.views.explanation import Explanation
 
@@ -25,21 +25,14 @@ _LABELS = {
     "rating": "Your rating",
     "games": "Rated games so far",
     "peak": "Peak rating",
-    "k": "K factor",
-    "rd": "Rating deviation (RD)",
-    "fide_rating": "FIDE rating",
-    "cfc_rating": "Canadian (CFC) rating",
-    "cfc_converted": "US Chess equivalent of the Canadian rating",
-    "rated_wins": "Rated wins so far",
-    "rated_draws": "Rated draws so far",
-    "rated_events": "Rated events so far",
-    "master_games": "Games played as a master",
 }
 
 
 def label_of(name: str) -> str:
     """Return what the calculator calls one of a player's figures."""
-    return _LABELS.get(name, name.replace("_", " ").capitalize())
+    columns = (rulebook_class(rules).roster_columns.get(name) for rules in RULEBOOKS)
+    labels = (column.label for column in columns if column and column.label)
+    return _LABELS.get(name) or next(labels, name.replace("_", " ").capitalize())
 
 
 def extra_figures(rules: str) -> list[str]:

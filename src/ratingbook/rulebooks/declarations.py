@@ -9,11 +9,12 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Ints, look_up
+from ratingbook.model.arrays import Ints, group, look_up
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.problems import Blank, Choice, Misused, Problem
 from ratingbook.model.record import HIGHEST_RATING, LOWEST_RATING, STARTS, Record
-from ratingbook.rulebooks.kernel import Games
+from ratingbook.rulebooks.procedures import ByEvent, ByPeriod, Procedure
+from ratingbook.rulebooks.season import Games
 from ratingbook.rulebooks.settings import Setting
 
 GIVE_START = Choice("Set the starting rating", {"start": Blank("RATING")})
@@ -26,6 +27,8 @@ class RosterColumn(NamedTuple):
     low: float = LOWEST_RATING
     high: float = HIGHEST_RATING
     is_date: bool = False
+    label: str = ""
+    """What a page calls it, if its name is not plain enough."""
 
 
 class RuleTable(NamedTuple):
@@ -40,7 +43,11 @@ class Declarations:
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
-    lists: ClassVar[tuple[str, ...]] = ("main",)
+    steps: Procedure
+    lists: tuple[str, ...] = ("main",)
+    """If the settings decide these two, set them in `__init__`."""
+    default_start: ClassVar[float | None] = None
+    """A newcomer's rating, unless the officer sets another."""
     known_settings: ClassVar[tuple[Setting, ...]] = ()
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {}
     adjustment_kinds: ClassVar[tuple[str, ...]] = ("rating", "delta", "title")
@@ -50,6 +57,8 @@ class Declarations:
     """A body owns these rules, so a changed setting departs from them."""
     body: ClassVar[str | None] = None
     """The id scheme of the body whose printed ratings these rules give: "uschess", "fide", or None."""
+    id_pattern: ClassVar[str | None] = None
+    """A regular expression. A plain id that fits it is taken for one of the body's, so it must not fit a club's own."""
     in_force: ClassVar[tuple[date, date]] = (date.min, date.max)
     """The first and last day on which the body rated by these rules."""
     whole_numbers: ClassVar[bool] = False
@@ -82,33 +91,57 @@ class Declarations:
                 if self.settings[name] != known[name].read(known[name].default):
                     self.changed[name] = text
             except KeyError:
-                message = f"{self.name} has no setting {written!r}; it has {', '.join(known) or 'none'}"
+                others = ", ".join(each.in_message for each in known.values())
+                message = f"{self.name} has no setting {written!r}; it has {others or 'none'}"
                 problems.append(Problem(message, code="unknown-setting", choices=(GIVE_START,) * (name == "start")))
             except ValueError as error:
-                problems.append(Problem(f"setting {name} takes {error}, not {text!r}", code="bad-setting"))
+                message = f"the setting {known[name].in_message} takes {error}, not {text!r}"
+                problems.append(Problem(message, code="bad-setting"))
         if problems:
             raise Misused(problems)
 
+    def setting(self, name: str) -> Setting:
+        return next(each for each in self.known_settings if each.name == name)
+
     def rates_by_event(self) -> bool:
         """Return whether an event is rated as a whole, so that its boundaries can change a rating."""
-        return False
+        return isinstance(self.steps, ByEvent) or (isinstance(self.steps, ByPeriod) and self.steps.period == "event")
 
     def lists_for(self, control: str, day: int, online: bool = False) -> list[str]:
         """The lists that take this time control, in an event that ends on the day. NO_DAY means the latest rules."""
-        bits = self.list_bits(control, day, day, online)
-        return [name for number, name in enumerate(self.lists) if bits >> number & 1]
+        taking = self.lists_taking(control, day, day, online)
+        return [name for name in self.lists if name in taking]
 
-    def list_bits(self, control: str, start: int, end: int, online: bool) -> int:
-        """Return the lists that take the time control, as one bit for each.
+    def lists_taking(self, control: str, start: int, end: int, online: bool) -> Sequence[str]:
+        """Return the lists that take the time control, in an event with these days. Only `ByEvent` allows several.
 
-        A rulebook with several lists overrides this.
+        A rulebook with more than one list overrides this. If the event matters, it overrides `list_keys` too.
         """
-        return 1
+        return self.lists[:1]
+
+    def list_keys(self, events: pl.DataFrame) -> Sequence[Ints]:
+        """Return columns by event, such that events which agree in all of them put a time control on the same lists."""
+        return ()
 
     def lists_by_game(self, games: Games, record: Record) -> Ints:
-        """Return `list_bits` for each game, by its time control alone. Override this if the event matters too."""
-        bits = [self.list_bits(control, NO_DAY, NO_DAY, False) for control in record.controls]
-        return look_up(np.array(bits, dtype=np.int8), games.control)
+        """Return the lists of each game, as one bit for each."""
+        kinds, samples = None, [(NO_DAY, NO_DAY, False)]
+        if len(record.events) and (keys := self.list_keys(record.events)):
+            kinds, firsts = group(*keys)
+            samples = record.events.select("start", "end", "online")[firsts].rows()
+        bits = [[self._bits(self.lists_taking(control, *each)) for each in samples] for control in record.controls]
+        table: Ints = np.array(bits, dtype=np.int8 if len(self.lists) < 8 else np.int32)
+        if kinds is None or len(samples) == 1:
+            return look_up(table[:, 0], games.control)
+        if len(record.controls) == 1:
+            return look_up(table[0][kinds], games.event)
+        lists: Ints = table[games.control, look_up(kinds, games.event)]
+        return lists
+
+    def _bits(self, lists: Sequence[str]) -> int:
+        if len(lists) > 1 and not isinstance(self.steps, ByEvent):
+            raise ValueError(f"{self.name} does not rate by event, so it can put a game on only one list")
+        return sum(1 << self.lists.index(name) for name in lists)
 
     def starts_schema(self) -> pl.Schema:
         """STARTS, and the roster columns that this rulebook adds."""

@@ -2,16 +2,18 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from dataclasses import astuple, replace
 from datetime import date
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import day_number, written
 from ratingbook.rulebooks.declarations import RuleTable
+from ratingbook.rulebooks.storage import Table
 
-E = TypeVar("E", bound=NamedTuple)
+E = TypeVar("E")
 
 
 def day(text: str) -> int:
@@ -19,7 +21,10 @@ def day(text: str) -> int:
 
 
 class Editions(Generic[E]):
-    """A body's editions, built from the first and from each later change, with its date, words and new values."""
+    """A body's editions, built from the first and from each later change, with its date, words and new values.
+
+    An edition is an instance of a `@state` class.
+    """
 
     def __init__(self, first_day: str, first: E, changes: Mapping[str, tuple[str, Mapping[str, Any]]]) -> None:
         self.days = [day(text) for text in (first_day, *changes)]
@@ -27,7 +32,8 @@ class Editions(Generic[E]):
         self.words = [words for words, _ in changes.values()]
         self.all = [first]
         for _, fields in changes.values():
-            self.all.append(self.all[-1]._replace(**fields))
+            self.all.append(replace(self.all[-1], **fields))  # type: ignore[type-var]
+        self._values = [astuple(each) for each in self.all]  # type: ignore[call-overload]
 
     def numbers(self, days: Ints, chosen: int | None) -> Ints:
         """The edition of each day, or of the chosen day for all. Days before the first edition get the first."""
@@ -40,9 +46,11 @@ class Editions(Generic[E]):
     def on(self, when: int, chosen: int | None) -> E:
         return self.all[self.number(when, chosen)]
 
-    def columns(self) -> E:
-        """Return each field as a column by edition number, so that a rule can index it."""
-        return self.all[0]._make(np.array(values) for values in zip(*self.all, strict=True))
+    def rows(self) -> Table[E]:
+        """Return the editions by number, for a rule to read."""
+        rows = Table(type(self.all[0]), len(self.all))
+        rows.array[:] = self._values
+        return rows
 
     def table(self) -> RuleTable:
         rows = [(written(when), words) for when, words in zip(self.days[1:], self.words, strict=True)]

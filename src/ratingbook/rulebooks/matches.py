@@ -13,52 +13,78 @@ import polars as pl
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import date_of, written
 from ratingbook.model.wording import quoted
-from ratingbook.rulebooks.kernel import Column, rule
+from ratingbook.rulebooks.arithmetic import rule
 from ratingbook.rulebooks.pool import Pool
+from ratingbook.rulebooks.storage import Column, Table, state
 
 WIDEST_GAP = 400
 MATCH_LIMIT = 50
 THREE_YEAR_LIMIT = 200
-THREE_YEARS, HALF_A_YEAR = 0, 1  # the spans over which matches are added up
+
+
+@state
+class PastMatch:
+    total_before: float = 0.0  # the net change from all the player's earlier matches
+    total: float = 0.0
+    day: int = 0
+    later: int = 0  # the player's next match
+
+
+@state
+class MatchChain:
+    """A player's latest match on one list, and the first that is still inside each span of time."""
+
+    latest: int = 0
+    in_three_years: int = 0
+    in_half_a_year: int = 0
 
 
 class MatchLog(NamedTuple):
-    """Each slot's matches, as a chain from the earliest on. Entry 0 is none."""
+    """Each slot's matches, as a chain from the earliest on. Match 0 is none."""
 
-    latest: Column  # by slot: an entry
-    oldest: Column  # two numbers a slot: for each span of time, the first entry that is still inside it
-    later: Column  # by entry, like the next three
-    day: Column
-    total_before: Column  # the net change from all the slot's earlier matches
-    total: Column
-    used: Column
+    chains: Table[MatchChain]  # by slot
+    matches: Table[PastMatch]
+    used: Column[int]  # one number
 
     @classmethod
-    def room_for(cls, slots: int, entries: int) -> "MatchLog":
-        whole = [np.zeros(size, dtype=np.int32) for size in (slots, 2 * slots, entries + 1, entries + 1)]
-        return cls._make([*whole, np.zeros(entries + 1), np.zeros(entries + 1), np.zeros(1, dtype=np.int32)])
+    def room_for(cls, pool: Pool, lists_a_game: int) -> "MatchLog":
+        events = pool.events
+        sides = 2 * lists_a_game * int((events.stop_game - events.first_game)[events.is_match].sum())
+        return cls(Table(MatchChain, len(pool.held)), Table(PastMatch, sides + 1), np.zeros(1, dtype=np.int32))
 
 
 @rule
 def log_match(log: MatchLog, slot: int, day: int, change: float) -> None:
     log.used[0] += 1
-    entry, last = log.used[0], log.latest[slot]
-    log.day[entry], log.total_before[entry], log.total[entry] = day, log.total[last], log.total[last] + change
-    log.later[last] = log.latest[slot] = entry
-    for span in (THREE_YEARS, HALF_A_YEAR):
-        if not log.oldest[2 * slot + span]:
-            log.oldest[2 * slot + span] = entry
+    number, chain = log.used[0], log.chains[slot]
+    match, last = log.matches[number], log.matches[chain.latest]
+    match.day, match.total_before, match.total = day, last.total, last.total + change
+    last.later = chain.latest = number
+    chain.in_three_years = chain.in_three_years or number
+    chain.in_half_a_year = chain.in_half_a_year or number
 
 
 @rule
-def net_since(log: MatchLog, slot: int, span: int, day: int) -> float:
-    """The net change from matches that ended after the day. For one slot and span, the day must never go back."""
-    entry = log.oldest[2 * slot + span]
-    while entry and log.day[entry] <= day:
-        entry = log.later[entry]
-    log.oldest[2 * slot + span] = entry
-    net: float = log.total[log.latest[slot]] - log.total_before[entry] if entry else 0.0
+def net_in_three_years(log: MatchLog, slot: int, since: int) -> float:
+    """Return the net change from matches that ended after the day, which must never go back for one slot."""
+    chain = log.chains[slot]
+    chain.in_three_years, net = _net_since(log, chain.in_three_years, chain.latest, since)
     return net
+
+
+@rule
+def net_in_half_a_year(log: MatchLog, slot: int, since: int) -> float:
+    chain = log.chains[slot]
+    chain.in_half_a_year, net = _net_since(log, chain.in_half_a_year, chain.latest, since)
+    return net
+
+
+@rule
+def _net_since(log: MatchLog, first: int, latest: int, since: int) -> tuple[int, float]:
+    """Return the first match in the chain that ended after the day, and the net change from it on."""
+    while first and log.matches[first].day <= since:
+        first = log.matches[first].later
+    return first, log.matches[latest].total - log.matches[first].total_before if first else 0.0
 
 
 @rule
@@ -92,13 +118,11 @@ class Eligibility:
     `needed(event)` says what does.
     """
 
-    def __init__(
-        self, pool: Pool, lists: Column, fit: Callable[[int, int], float], needed: Callable[[int], Needed]
-    ) -> None:
+    def __init__(self, pool: Pool, fit: Callable[[int, int], float], needed: Callable[[int], Needed]) -> None:
         self.pool, self.fit, self.needed = pool, fit, needed
         self.waiting: defaultdict[int, list[MatchPair]] = defaultdict(list)
         self._listed: dict[tuple[int, int, bool], dict[int, float]] = {}
-        record, games = pool.record, pool.season.games
+        record, games, lists = pool.record, pool.season.games, pool.lists
         unsettled = (record.events["match"] & ~record.events["cleared"]).to_numpy()
         if not unsettled.any():
             return
@@ -109,6 +133,7 @@ class Eligibility:
                 "game": rows,
                 "event": games.event[rows],
                 "lists": lists[rows],
+                "list_number": pool.first_lists()[rows],  # a dual-rated match is judged on its first list
                 "low": np.minimum(white, black),
                 "high": np.maximum(white, black),
             }
@@ -133,9 +158,8 @@ class Eligibility:
         )
         self.published = [each.day for each in record.published if each.day <= pool.season.today]
         starts = record.events["start"].to_numpy()
-        for game, event, bits in pairs.select("game", "event", "lists").iter_rows():
-            # A dual-rated match is judged on its first list.
-            start, pair = int(starts[event]), MatchPair(game, event, (bits & -bits).bit_length() - 1)
+        for game, event, list_number in pairs.select("game", "event", "list_number").iter_rows():
+            start, pair = int(starts[event]), MatchPair(game, event, list_number)
             if before := bisect_left(self.published, start):
                 when = f"on the list of {written(self.published[before - 1])}"
                 self._judge(pair, partial(self._as_published, before - 1), when)

@@ -1,12 +1,25 @@
 """US Chess's classes, norms and lifetime titles, which both of its rulebooks use."""
 
+from typing import Any, NamedTuple, TypeVar
+
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Flags, Floats, Ints
-from ratingbook.rulebooks.declarations import RuleTable
-from ratingbook.rulebooks.kernel import Column, rule
-from ratingbook.rulebooks.seating import Seats, most_meetings
+from ratingbook.rulebooks.interface import (
+    Column,
+    Entrant,
+    Flags,
+    Floats,
+    Ints,
+    RuleTable,
+    Section,
+    most_meetings,
+    note,
+    noted,
+    results_of,
+    rule,
+    state,
+)
 
 CLASSES = (
     ("Senior Master", 2400),
@@ -28,7 +41,20 @@ NORMS_NEEDED, FEWEST_GAMES, MOST_MEETINGS = 5, 4, 2
 RATING_NEEDED_FROM = 2000
 
 
-def no_norms(players: int) -> Column:
+@state
+class NormEntrant(Entrant):
+    rounded_after: int = 0  # the rating after the event
+
+
+AnyNormEntrant = TypeVar("AnyNormEntrant", bound=NormEntrant)
+
+
+@noted
+class NormEarned(NamedTuple):
+    levels: int
+
+
+def no_norms(players: int) -> Ints:
     """Return an empty tally: for each level and player, the results that reached that level and no higher."""
     return np.zeros(LEVELS * players, dtype=np.int32)
 
@@ -40,23 +66,23 @@ def par(difference: int) -> int:
 
 
 @rule
-def award_norms(seat: int, seats: Seats, rounded_after: Column, tally: Column, norms: Column) -> int:
-    """Add this event's norms, from rounded post-event ratings by seat. Returns how many levels it reached."""
-    first, stop = seats.first[seat], seats.first[seat + 1]
-    if stop - first < FEWEST_GAMES:
-        return 0
-    reached = 0
-    while reached < LEVELS:
-        level, margin = LOWEST_LEVEL + reached * LEVEL_STEP, 0
-        for entry in range(first, stop):
-            margin += 400 * seats.score[entry] - par(level - rounded_after[seats.opponent[entry]])
-        if margin <= 800:
-            break
-        reached += 1
-    if reached == 0 or most_meetings(seat, seats, tally) > MOST_MEETINGS:
-        return 0
-    norms[(reached - 1) * len(seats.seat_of) + seats.player[seat]] += 1
-    return reached
+def award_norms(section: Section[Any, AnyNormEntrant, Any, Any], norms: Column[int]) -> None:
+    """Add the event's norms to the tally."""
+    for entrant in section.entrants:
+        if entrant.played < FEWEST_GAMES:
+            continue
+        reached, results = 0, results_of(entrant, section)
+        while reached < LEVELS:
+            level, margin = LOWEST_LEVEL + reached * LEVEL_STEP, 400 * entrant.half_points
+            for result in results:
+                margin -= par(level - section.entrants[result.opponent].rounded_after)
+            if margin <= 800:
+                break
+            reached += 1
+        if reached and most_meetings(entrant, section) <= MOST_MEETINGS:
+            norms[(reached - 1) * section.player_count + entrant.player_number] += 1
+            if entrant.watched:
+                note(section.trace, entrant, NormEarned(reached))
 
 
 def norm_words(reached: int) -> str:
@@ -66,7 +92,7 @@ def norm_words(reached: int) -> str:
     )
 
 
-def title_columns(norms: Column, players: Ints, established: Flags, peak: Floats) -> dict[str, pl.Series]:
+def title_columns(norms: Ints, players: Ints, established: Flags, peak: Floats) -> dict[str, pl.Series]:
     """Return the columns `norm_title`, the highest title held, and `norms`, the count toward the next."""
     counts, held = np.zeros(len(players), dtype=np.int32), np.zeros(len(players), dtype=np.int8)
     toward_next, rounded_peak = counts.copy(), np.floor(peak + 0.5)

@@ -1,57 +1,26 @@
 """The players of one replay under one rulebook: what they hold, how games move them, and the words for it."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Flags, Floats, Ints
+from ratingbook.model.arrays import Flags, Floats, Ints, run_starts
 from ratingbook.model.dates import LONG_AGO, written
-from ratingbook.model.problems import Choice, Findings, Locate, Refused
-from ratingbook.model.record import Adjustment, Record
+from ratingbook.model.problems import Choice, Refused
+from ratingbook.model.record import Adjustment
 from ratingbook.model.wording import number
 from ratingbook.rulebooks.declarations import Declarations
 from ratingbook.rulebooks.figures import Figure, Line, Text, is_private
-from ratingbook.rulebooks.kernel import Games, Held, Note, Runner, Trace
+from ratingbook.rulebooks.notes import STEP, RatingStep, write_note
+from ratingbook.rulebooks.procedures import ByEvent
+from ratingbook.rulebooks.season import Season
+from ratingbook.rulebooks.storage import Table
 
-
-@dataclass
-class Season:
-    """The games to be rated, in rating order."""
-
-    record: Record
-    games: Games
-    due: Ints
-    order: Ints | None  # each game's row in the record; None if they are the same
-    as_of: int
-    today: int  # or a later day that was asked for; adjustments and lists dated after it play no part
-    trace: Trace
-    run: Runner
-    findings: Findings
-    adjustment_words: dict[int, Text] = field(default_factory=dict)  # what each adjustment did, by its number
-
-    def row(self, game: int) -> int:
-        return int(game if self.order is None else self.order[game])
-
-    @property
-    def locate(self) -> Locate:
-        return lambda games: self.record.locate([self.row(game) for game in games])
-
-    def opponent(self, game: int, player: int) -> str:
-        white, black = self.games.white[game], self.games.black[game]
-        return self.record.name(black if white == player else white)
-
-    def by_round(self, notes: Iterable[Note], code: int) -> list[Note]:
-        """The notes of this code, in the order of their games' rounds."""
-        return sorted((each for each in notes if each.code == code), key=lambda each: self.games.round[each.game])
-
-    def half_points(self, game: int, player: int) -> int:
-        score = int(self.games.score[game])
-        return score if self.games.white[game] == player else 2 - score
+NO_LIST = 1
+"""The reason for skipping a game that no list takes. A rulebook's own reasons are numbered from 2 to 100."""
 
 
 class Working(NamedTuple):
@@ -73,23 +42,37 @@ def elo_curve(difference: Floats, scale: float = 400) -> Floats:
     return expected
 
 
-class Pool(ABC):
-    reasons: ClassVar[Sequence[str]] = ("",)
+class Pool:
+    reasons: ClassVar[Mapping[int, str]] = {NO_LIST: "no list takes the time control"}
     """Why the rules leave a game unrated, by its code in `skipped`; each follows the words "not rated:"."""
+    terms: Any = ()
+    """What the steps are given besides the players: a NamedTuple of numbers, columns, tables and other such tuples."""
+    loop: Callable[[int, int], None]
+    """Calls the steps for a range of games. The engine sets it."""
     games_if_blank: ClassVar[int] = 0
     """The count given to an established rating whose roster row has none."""
 
     def __init__(self, rulebook: Declarations, season: Season) -> None:
         self.rulebook, self.season, self.record = rulebook, season, season.record
         self.players = len(season.record.players)
-        self.held = held = Held.empty(self.players * len(rulebook.lists))
+        self.held = held = Table(rulebook.steps.player, self.players * len(rulebook.lists))
+        """What each player holds on each list, by slot."""
         self.skipped = np.zeros(len(season.due), dtype=np.int8)
-        self.newcomer = np.nan if rulebook.start is None else rulebook.start
+        self.lists = rulebook.lists_by_game(season.games, self.record)
+        if not self.lists.all():
+            self.skipped[self.lists == 0] = NO_LIST
+        start = rulebook.default_start if rulebook.start is None else rulebook.start
+        self.newcomer = np.nan if start is None else float(start)
         """The rating assumed for a player who has none."""
+        self.day = LONG_AGO
+        """The day at whose close the replay last paused."""
         self.given_titles: dict[int, str] = {}
-        self.private_ratings: Flags = np.zeros(len(held.rating), dtype=np.bool_)
+        self.private_ratings: Flags = held.private
         """By slot, the rating now held would give away a birth date. `private_peaks` says the same of the peak."""
-        self.private_peaks: Flags = np.zeros(len(held.rating), dtype=np.bool_)
+        self.private_peaks: Flags = held.private_peak
+        if isinstance(rulebook.steps, ByEvent):
+            self.events = self._events(rulebook.steps.event)
+            """The events in rating order, for a rulebook that rates by event."""
         starts = season.record.starts
         lists = starts["list"].replace_strict(rulebook.lists, range(len(rulebook.lists)), return_dtype=pl.Int64)
         self.roster_slots: Ints = lists.to_numpy() * self.players + starts["player"].to_numpy()
@@ -105,6 +88,39 @@ class Pool(ABC):
         if "floor" in rulebook.adjustment_kinds:
             held.floor[self.roster_slots] = starts["floor"].fill_null(-np.inf).to_numpy()
 
+    def _events(self, row_type: type[Any]) -> Table[Any]:
+        firsts, games = self.first_games(), self.season.games
+        events = Table(row_type, len(firsts))
+        events.first_game[:], events.stop_game[:] = firsts, np.r_[firsts, len(games.event)][1:]
+        events.number[:], events.due[:] = games.event[firsts], self.season.due[firsts]
+        events.is_match[:] = self.record.events["match"].to_numpy()[events.number]
+        return events
+
+    def first_games(self) -> Ints:
+        """Return the first game of each row of `events`. Rules that rate an event in parts override this."""
+        return run_starts(self.season.games.event)
+
+    def from_events(self, column: str) -> np.ndarray:
+        """One of the columns of the record's events, by row of `events`."""
+        values: np.ndarray = self.record.events[column].to_numpy()[self.events.number]
+        return values
+
+    def on_list(self, list_number: int) -> Flags:
+        """Flag the games that are rated on the list."""
+        flags: Flags = self.lists & 1 << list_number != 0
+        return flags
+
+    def first_lists(self) -> Ints:
+        """Return the number of each game's first list, or -1 if it has none."""
+        numbers = np.full(len(self.lists), -1, dtype=np.int8)
+        for list_number in reversed(range(len(self.rulebook.lists))):
+            np.copyto(numbers, list_number, where=self.on_list(list_number))
+        return numbers
+
+    def skip(self, games: Flags, reason: int) -> None:
+        """Leave these games off every list."""
+        self.lists[games], self.skipped[games] = 0, reason
+
     def from_roster(self, column: str, blank: float = np.nan) -> Floats:
         """One of the roster's columns, by slot."""
         values = np.full(len(self.held.rating), blank, dtype=np.float64)
@@ -114,16 +130,24 @@ class Pool(ABC):
     def slot(self, player: int, list_name: str) -> int:
         return self.rulebook.lists.index(list_name) * self.players + player
 
-    @abstractmethod
     def rate(self, first: int, stop: int) -> None:
         """Rate these games. A range never splits the games that are due on one day."""
+        self.loop(first, stop)
 
-    @abstractmethod
-    def describe(self, notes: Sequence[Note]) -> Working:
-        """The working of one player's step, from its notes; the last is the STEP."""
+    def working(self, step: RatingStep) -> Working:
+        """Return the working of a step that is not an adjustment."""
+        frozen = self.held.frozen[step.slot]
+        if step.rows or step.day or self.season.games.day[step.game_number] > frozen:
+            return self.describe(step)
+        return self.already_counted(step)
 
-    def already_counted(self, step: Note) -> str:
-        return f"No change: the roster's rating, as of {written(self.held.frozen[step.slot])}, already includes this."
+    def describe(self, step: RatingStep) -> Working:
+        """Put the step's notes into words."""
+        return Working([self.rulebook.summary])
+
+    def already_counted(self, step: RatingStep) -> Working:
+        as_of = written(self.held.frozen[step.slot])
+        return Working([f"No change: the roster's rating, as of {as_of}, already includes this."])
 
     def refuse_events(
         self, games: Iterable[int], why: str, *choices: Choice, code: str, unnamed: str = "This event"
@@ -155,18 +179,33 @@ class Pool(ABC):
         """Return the points that floors added and those that bonuses added, in the steps that these notes cover."""
         return 0.0, 0.0
 
+    def change_by_rules(self, slots: Ints, ratings: Floats, day: int) -> None:
+        """Give these slots new ratings without a game, as when a body raises them all. Each gets a step with `day`."""
+        held, watched = self.held, self.season.trace.watched[slots % self.players]
+        for slot, rating in zip(slots[watched].tolist(), ratings[watched].tolist(), strict=True):
+            values = held.rating[slot], rating, held.games[slot], day, held.private[slot], held.private[slot]
+            write_note(self.season.trace, STEP, slot, 0, values)
+        held.rating[slots], held.peak[slots] = ratings, np.fmax(held.peak[slots], ratings)
+
     def pauses(self) -> Iterable[int]:
         """The days at whose close `pause` is to be called."""
         return ()
 
-    def pause(self, day: int) -> None:  # noqa: B027
+    def pause(self, day: int) -> None:
         """Called after the day's games and adjustments."""
 
-    def finish(self) -> None:  # noqa: B027
+    def finish(self) -> None:
         """Called last. Problems and notes go to the season's findings."""
 
     def adjust(self, adjustment: Adjustment) -> Text:
         """Apply an officer's adjustment and say what it did, or raise Refused."""
+        words = self._apply(adjustment)
+        if not isinstance(self.rulebook.steps, ByEvent):  # the engine keeps the peak of the others
+            slot = self.slot(adjustment.player, adjustment.list)
+            self.held.peak[slot] = np.fmax(self.held.peak[slot], self.held.rating[slot])
+        return words
+
+    def _apply(self, adjustment: Adjustment) -> Text:
         held, slot, value = self.held, self.slot(adjustment.player, adjustment.list), adjustment.value
         name, rating = self.record.name(adjustment.player), float(held.rating[slot])
         if adjustment.kind == "title":
@@ -211,7 +250,7 @@ class Pool(ABC):
 
     def shown_slots(self) -> Ints:
         """Return the slots with a rating, games or a roster row. A player with none is shown on the first list."""
-        shown = (~np.isnan(self.held.rating) | (self.held.games > 0))[: self.players * len(self.rulebook.lists)]
+        shown = ~np.isnan(self.held.rating) | (self.held.games > 0)
         shown[self.roster_slots] = True
         shown[: self.players] |= ~shown.reshape(len(self.rulebook.lists), -1).any(axis=0)
         return np.flatnonzero(shown)

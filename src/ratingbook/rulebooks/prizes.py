@@ -1,41 +1,61 @@
 """Floors won with prize money, which both of US Chess's rulebooks apply in the event itself."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ratingbook.model.record import Adjustment
-from ratingbook.model.wording import quoted
-from ratingbook.rulebooks.kernel import Column, Held, Trace, note, rule
-from ratingbook.rulebooks.pool import Pool
+from ratingbook.rulebooks.interface import (
+    Adjustment,
+    Column,
+    Entrant,
+    Ints,
+    Player,
+    Pool,
+    Section,
+    Table,
+    note,
+    noted,
+    quoted,
+    rule,
+    state,
+)
 
 NOT_RATED, NO_NEW_FLOOR, FLOOR_SET, ABOVE_CEILING = range(4)
 """What a prize did on one list."""
 
 
+@state
+class Prize:
+    player_number: int = 0
+    floor: int = 0  # 0 if it earns none
+
+
 class Prizes(NamedTuple):
     """The prizes in order of event. Those of event e are the rows from first[e] up to first[e + 1]."""
 
-    first: Column
-    player: Column
-    floor: Column  # 0 if the prize earns none
+    first: Column[int]
+    rows: Table[Prize]
     lists: int  # a prize sets a floor on this many of the rulebook's lists, counted from the first
-    outcome: Column  # at list * prizes + prize; filled in as the events are rated
+    outcome: Column[int]  # at list * prizes + prize; filled in as the events are rated
+
+
+@noted
+class PrizeWon(NamedTuple):
+    row: int
 
 
 @rule
-def award_prizes(prizes: Prizes, event: int, slot: int, game: int, held: Held, trace: Trace, code: int) -> None:
-    """Raise the slot's floor for each prize that its player won in the event, and note each prize under `code`."""
-    for prize in range(prizes.first[event], prizes.first[event + 1]):
-        players = len(trace.watched)
-        if prizes.player[prize] == slot % players:
-            floor, outcome = prizes.floor[prize] if slot // players < prizes.lists else 0, NO_NEW_FLOOR
-            if floor > max(held.floor[slot], 0):
-                outcome = ABOVE_CEILING if floor > held.ceiling[slot] else FLOOR_SET
-                held.floor[slot] = floor
-            prizes.outcome[slot // players * len(prizes.floor) + prize] = outcome
-            note(trace, code, slot, game, prize)
+def award_prizes(prizes: Prizes, entrant: Entrant, player: Player, section: Section[Any, Any, Any, Any]) -> None:
+    """Raise the player's floor for each prize that they won in the event."""
+    for row in range(prizes.first[section.event.number], prizes.first[section.event.number + 1]):
+        if prizes.rows[row].player_number == entrant.player_number:
+            floor, outcome = prizes.rows[row].floor if section.list_number < prizes.lists else 0, NO_NEW_FLOOR
+            if floor > max(player.floor, 0):
+                outcome = ABOVE_CEILING if floor > player.ceiling else FLOOR_SET
+                player.floor = float(floor)
+            prizes.outcome[section.list_number * len(prizes.rows) + row] = outcome
+            note(section.trace, entrant, PrizeWon(row))
 
 
 class PrizeFloors:
@@ -53,9 +73,12 @@ class PrizeFloors:
             (prize.event, prize.player, floor if isinstance(floor := floor_for(prize), int) else 0)
             for _, prize in self._won
         ]
-        event, player, floors = np.array(rows, dtype=np.int32).reshape(-1, 3).T.copy()
+        event, player, floors = np.array(rows, dtype=np.int32).reshape(-1, 3).T
         first = np.searchsorted(event, np.arange(len(pool.record.events) + 1))
-        self.columns = Prizes(first, player, floors, lists, np.zeros(len(self._lists) * len(rows), dtype=np.int8))
+        table = Table(Prize, len(rows))
+        table.player_number[:], table.floor[:] = player, floors
+        self._outcome = np.zeros(len(self._lists) * len(rows), dtype=np.int8)
+        self.columns = Prizes(first, table, lists, self._outcome)
 
     def finish(self) -> None:
         """Word each prize's adjustment, or refuse it.
@@ -70,7 +93,7 @@ class PrizeFloors:
             if ABOVE_CEILING in self._outcomes(row):
                 season.findings.problem(
                     f"{quoted(season.record.name(prize.player))} has a ceiling below the prize floor of "
-                    f"{self.columns.floor[row]}; lift the ceiling before the event",
+                    f"{self.columns.rows[row].floor}; lift the ceiling before the event",
                     prize.place,
                     code="prize-above-ceiling",
                 )
@@ -93,5 +116,5 @@ class PrizeFloors:
             return f"{won}: no new floor, as the player's floor was at least as high already."
         return f"{won}: it sets a floor of {floor}, which applies in the event itself."
 
-    def _outcomes(self, row: int) -> Column:
-        return self.columns.outcome[row :: len(self._won)]
+    def _outcomes(self, row: int) -> Ints:
+        return self._outcome[row :: len(self._won)]

@@ -1,16 +1,17 @@
 """A rulebook: what it declares, the order in which it rates games, and the pool that rates them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ratingbook.model.arrays import Floats, Ints, in_order, look_up, stable_order
+from ratingbook.model.dates import period_ends
 from ratingbook.model.record import Record
 from ratingbook.rulebooks.declarations import Declarations
-from ratingbook.rulebooks.kernel import Games
-from ratingbook.rulebooks.pool import Pool, Season
+from ratingbook.rulebooks.pool import Pool
+from ratingbook.rulebooks.procedures import ByPeriod
+from ratingbook.rulebooks.season import Games, Season
 
 HeldOn = Callable[[str, Ints, Ints], Floats]
 """Takes a list's name, players and days, and returns the ratings held at the close of those days; NaN for none."""
@@ -25,19 +26,24 @@ class Order(NamedTuple):
     """The time of day comes straight after the first key, which is then the day."""
 
 
-class Rulebook(Declarations, ABC):
-    """The base class of every rulebook. Its name, lists, settings, classes and the like are in `Declarations`."""
+class Rulebook(Declarations):
+    """The base class of every rulebook. Its name, steps, lists, settings and the like are in `Declarations`."""
 
-    @abstractmethod
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         """Return the day on which each game takes effect, and the keys that sort the games.
 
         They come in order of entry.
         """
+        if self.rates_by_event():
+            return event_by_event(games, record)
+        if isinstance(self.steps, ByPeriod):
+            # A period is rated whole, when it closes, so that nothing dated inside it can split it.
+            return Order(period_ends(games.day, self.steps.period), [games.day, games.event, games.round])
+        return game_by_game(games, games.event, games.round)
 
-    @abstractmethod
     def pool(self, season: Season) -> Pool:
         """The players as the roster leaves them, ready to be rated."""
+        return Pool(self, season)
 
     def performance(self, opponents: Ints, half_points: Ints, games: Ints) -> Ints:
         """Return each player's performance, from the sum of their opponents' ratings and their score against them.

@@ -19,6 +19,11 @@ class Setting(NamedTuple):
     choices: Mapping[str, str] | None = None
     """Each value with its words, for a setting that is chosen from a menu."""
 
+    @property
+    def in_message(self) -> str:
+        """Its label, as a page shows it, and its name, as the command line takes it."""
+        return f"“{self.label}” ({self.name})"
+
     def in_words(self, value: str) -> str:
         return (self.choices or {}).get(value.lower(), value)
 

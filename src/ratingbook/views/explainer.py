@@ -13,7 +13,7 @@ from ratingbook.model.arrays import Floats, Index, Ints
 from ratingbook.model.record import NOBODY
 from ratingbook.model.results import Result
 from ratingbook.model.wording import count, number
-from ratingbook.rulebooks.kernel import ADJUSTED, FIRST_CODE, SLOT, Note, read_notes
+from ratingbook.rulebooks.notes import SLOT, read_steps
 from ratingbook.rulebooks.pool import Working
 from ratingbook.views.explanation import Explanation, ListHistory, NotRated, Step, WrittenWorking, for_officer
 
@@ -63,29 +63,24 @@ class Explainer:
 
 def _steps(replay: Replay, noted: Floats, write: Writer) -> tuple[Step, ...]:
     record, season, steps = replay.record, replay.season, []
-    notes: list[Note] = []
     working: Callable[[], Working]
-    for last in read_notes(noted):
-        notes.append(last)
-        if last.code >= FIRST_CODE:
-            continue
-        if last.code == ADJUSTED:
-            adjustment = record.adjustments[last.game]
+    for step in read_steps(noted):
+        if step.is_adjustment:
+            adjustment = record.adjustments[step.game_number]
             reason = [f"Reason: {adjustment.reason}"] if adjustment.reason else []
             day, title, event = adjustment.day, "Adjustment", None
-            working = partial(Working, [replay.adjustment_words[last.game], *reason])
-        elif last.d:
-            day, title, event, working = int(last.d), "Change by the rules", None, partial(replay.pool.describe, notes)
+            working = partial(Working, [replay.adjustment_words[step.game_number], *reason])
+        elif step.day:
+            day, title, event, working = step.day, "Change by the rules", None, partial(replay.pool.working, step)
         else:
-            day, event = int(season.due[last.game]), int(season.games.event[last.game])
-            events = {season.games.event[game] for game in {each.game for each in notes}}
+            day, event = int(season.due[step.game_number]), int(season.games.event[step.game_number])
+            events = {season.games.event[game] for game in step.game_numbers()}
             title = f"{len(events)} events" if len(events) > 1 else record.event_title(event) or "Games"
-            working = partial(replay.pool.describe, notes)
-        before, after = (None if isnan(rating) else rating for rating in (last.a, last.b))
+            working = partial(replay.pool.working, step)
+        before, after = (None if isnan(rating) else rating for rating in (step.before, step.after))
         steps.append(
-            Step(dates.date_of(day), title, before, after, int(last.c), partial(_written, write, working), event)
+            Step(dates.date_of(day), title, before, after, step.games, partial(_written, write, working), event)
         )
-        notes = []
     return tuple(steps)
 
 

@@ -14,8 +14,8 @@ from ratingbook.ledger.store import LoadedBook, store_of
 from ratingbook.model.arrays import Index, Ints
 from ratingbook.model.dates import today
 from ratingbook.model.record import Record
-from ratingbook.rulebooks.kernel import Games
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.rulebooks.season import Games
 from ratingbook.views.book_list import known_label
 from ratingbook.views.rating_lists import valid_until
 

@@ -14,7 +14,7 @@ from ratingbook.model.arrays import Floats
 from ratingbook.model.dates import NO_DAY, date_of, day_number, today
 from ratingbook.model.record import IS_PLAYED, NOBODY, Record
 from ratingbook.model.results import Result
-from ratingbook.rulebooks.kernel import CODE, FIRST_CODE, SLOT, A, B
+from ratingbook.rulebooks.notes import AFTER, BEFORE, CODE, FIRST_CODE, SLOT
 
 _LONG_GROWN_UP = day_number(date(1900, 1, 1))
 _WEEK, _LAST_JUNIOR_AGE = 7, 18
@@ -52,7 +52,7 @@ class Trials:
             record = replace(record, games=record.games.with_columns(result=result.otherwise("result").cast(pl.Int8)))
         replay = Replay(record, self._rulebook, Scope(), self._watch)
         steps = replay.notes[replay.notes[:, CODE] < FIRST_CODE]
-        return np.concatenate([replay.pool.held.rating, steps[:, [SLOT, A, B]].ravel()])
+        return np.concatenate([replay.pool.held.rating, steps[:, [SLOT, BEFORE, AFTER]].ravel()])
 
     def agrees(self, record: Record, score: int | None = None) -> bool:
         if score not in self._expected:

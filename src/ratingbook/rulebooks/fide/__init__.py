@@ -1,25 +1,33 @@
 """FIDE's rating regulations since July 2014. docs/rulebooks/fide.md states them as applied."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
-from ratingbook.model.arrays import Floats, Ints
-from ratingbook.model.dates import date_of
 from ratingbook.model.months import first_day, month_of
-from ratingbook.model.record import Record
-from ratingbook.rulebooks import settings
-from ratingbook.rulebooks.declarations import RosterColumn, RuleTable
 from ratingbook.rulebooks.fide.editions import EDITIONS, LISTS, pace, schedule
 from ratingbook.rulebooks.fide.pool import FidePool
-from ratingbook.rulebooks.fide.tables import DIFFERENCES, THRESHOLDS, Tables, half_up, percentage
-from ratingbook.rulebooks.kernel import Games
-from ratingbook.rulebooks.pool import Pool, Season
-from ratingbook.rulebooks.rulebook import HeldOn, Order, Rulebook
-from ratingbook.rulebooks.settings import Setting
+from ratingbook.rulebooks.fide.steps import STEPS
+from ratingbook.rulebooks.fide.tables import DIFFERENCES, THRESHOLDS, Tables, performance
+from ratingbook.rulebooks.interface import (
+    Floats,
+    Games,
+    HeldOn,
+    Ints,
+    Order,
+    Pool,
+    Record,
+    RosterColumn,
+    Rulebook,
+    RuleTable,
+    Season,
+    Setting,
+    date_of,
+    settings,
+)
 
 
 def _event_names(text: str) -> list[str]:
@@ -33,8 +41,9 @@ class Fide(Rulebook):
         "Monthly lists, by the rules in force when an event began, from July 2014 on. "
         "A club can begin by setting a starting rating for those who have none."
     )
+    steps = STEPS
     lists = LISTS
-    body = "fide"
+    body, id_pattern = "fide", "[0-9]{6,10}"
     in_force = (date_of(EDITIONS.first_day), date.max)
     whole_numbers = True
     compile_from = 100_000
@@ -56,12 +65,9 @@ class Fide(Rulebook):
         ),
     )
     roster_columns: ClassVar[Mapping[str, RosterColumn]] = {
-        "k": RosterColumn(0, 100),
+        "k": RosterColumn(0, 100, label="K factor"),
         "last_played": RosterColumn(is_date=True),
     }
-
-    def rates_by_event(self) -> bool:
-        return True
 
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         due, basis = schedule(games, record.events)
@@ -70,14 +76,14 @@ class Fide(Rulebook):
     def pool(self, season: Season) -> Pool:
         return FidePool(self, season)
 
-    def list_bits(self, control: str, start: int, end: int, online: bool) -> int:
+    def lists_taking(self, control: str, start: int, end: int, online: bool) -> Sequence[str]:
         """Return the list for the time control. A standard game may still prove too short for its players' ratings."""
         number = pace(control).list_number
-        return 0 if number < 0 else 1 << number
+        return [] if number < 0 else [LISTS[number]]
 
     def performance(self, opponents: Ints, half_points: Ints, games: Ints) -> Ints:
         """Return the opponents' mean plus dp (title regulation 1.4.8)."""
-        found: Ints = half_up(opponents, games) + Tables.laid_out().dp[percentage(half_points, games)]  # type: ignore[arg-type]
+        found: Ints = performance(opponents, half_points, games, Tables.laid_out())  # type: ignore[arg-type, assignment]
         return found
 
     def ratings_played_at(

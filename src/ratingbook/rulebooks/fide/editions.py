@@ -1,6 +1,6 @@
 """The FIDE rules by date, the list on which a game is rated, and the list whose ratings it uses."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -8,9 +8,7 @@ import polars as pl
 from ratingbook.model.arrays import Flags, Ints, look_up
 from ratingbook.model.dates import period_ends
 from ratingbook.model.months import first_day, month_of
-from ratingbook.model.time_controls import read_time_control
-from ratingbook.rulebooks.editions import Editions, day
-from ratingbook.rulebooks.kernel import Games
+from ratingbook.rulebooks.interface import Editions, Games, day, read_time_control, state
 
 LISTS = ("standard", "rapid", "blitz")
 STANDARD, RAPID, BLITZ = range(3)
@@ -19,25 +17,26 @@ SPEED_LIFT, UPLIFT = day("2022-10-01"), day("2024-03-01")
 NEVER = 10_000  # a rating that nobody has
 
 
-class Edition(NamedTuple):
-    """One edition of the rules. The defaults are those of July 2014; a rule sees each field as a column by edition."""
+@state
+class Edition:
+    """One edition of the rules. The defaults are those of July 2014."""
 
     # By the day on which the event starts:
-    needs_120_minutes: Any = 2200
-    needs_90_minutes: Any = 1600
-    fewest_moves: Any = 40  # in a first time control
-    permits: Any = False
-    junior_to_year_end: Any = False
-    one_upgrade: Any = False
-    uncapped_from: Any = NEVER
-    unrated_count_in_round_robins: Any = True
-    speed_like_standard: Any = False  # in K and in the cap
-    speed_mismatches_unrated: Any = False
+    needs_120_minutes: int = 2200
+    needs_90_minutes: int = 1600
+    fewest_moves: int = 40  # in a first time control
+    permits: bool = False
+    junior_to_year_end: bool = False
+    one_upgrade: bool = False
+    uncapped_from: int = NEVER
+    unrated_count_in_round_robins: bool = True
+    speed_like_standard: bool = False  # in K and in the cap
+    speed_mismatches_unrated: bool = False
     # By the last day before the list:
-    limit_on_k: Any = False
-    halves_away_from_zero: Any = False
-    floor: Any = 1000
-    imaginary_draws: Any = False
+    limit_on_k: bool = False
+    halves_away_from_zero: bool = False
+    floor: int = 1000
+    imaginary_draws: bool = False
 
 
 EDITIONS = Editions(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ratingbook.rulebooks.kernel import Column, rule
+from ratingbook.rulebooks.interface import Column, rule
 
 # 8.1.1: dp for p = .50, .51, ... 1.00
 DIFFERENCES = (
@@ -28,8 +28,8 @@ CERTAIN_FROM = THRESHOLDS[-1]
 
 
 class Tables(NamedTuple):
-    dp: Column  # by p in hundredths
-    expected: Column  # in hundredths, by difference + CERTAIN_FROM
+    dp: Column[int]  # by p in hundredths
+    expected: Column[int]  # in hundredths, by difference + CERTAIN_FROM
 
     @classmethod
     def laid_out(cls) -> "Tables":
@@ -40,7 +40,7 @@ class Tables(NamedTuple):
 @rule
 def expected_score(difference: int, tables: Tables) -> int:
     """Return the expected score for a rating difference, in hundredths."""
-    return int(tables.expected[max(-CERTAIN_FROM, min(CERTAIN_FROM, difference)) + CERTAIN_FROM])
+    return tables.expected[max(-CERTAIN_FROM, min(CERTAIN_FROM, difference)) + CERTAIN_FROM]
 
 
 @rule
@@ -56,4 +56,4 @@ def percentage(half_points: int, games: int) -> int:
 @rule
 def performance(opponents: int, half_points: int, games: int, tables: Tables) -> int:
     """The mean of the opponents' ratings, which are given as a sum, plus dp (title regulation 1.4.8)."""
-    return half_up(opponents, games) + int(tables.dp[percentage(half_points, games)])
+    return half_up(opponents, games) + tables.dp[percentage(half_points, games)]

@@ -4,14 +4,28 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ratingbook.model.dates import period_ends
-from ratingbook.model.record import Record
-from ratingbook.rulebooks import settings
-from ratingbook.rulebooks.declarations import RosterColumn
 from ratingbook.rulebooks.glicko.pool import GlickoPool
-from ratingbook.rulebooks.kernel import Games
-from ratingbook.rulebooks.pool import Pool, Season
-from ratingbook.rulebooks.rulebook import Order, Rulebook, game_by_game
-from ratingbook.rulebooks.settings import Setting
+from ratingbook.rulebooks.glicko.steps import (
+    GlickoPlayer,
+    add_game,
+    before_game,
+    before_period,
+    rating_after_game,
+    rating_after_period,
+)
+from ratingbook.rulebooks.interface import (
+    ByGame,
+    ByPeriod,
+    Games,
+    Order,
+    Pool,
+    Record,
+    RosterColumn,
+    Rulebook,
+    Season,
+    Setting,
+    settings,
+)
 
 _RD, _RD_OR_NONE = settings.number(0, 1000), settings.number(0, 1000, optional=True)
 _SHARED = (
@@ -27,8 +41,9 @@ class Glicko(Rulebook):
     title = "Glicko"
     summary = "A rating and its deviation (RD), period by period. A newcomer starts at 1500 by default."
     official = False
+    default_start = 1500
     compile_from = 220_000
-    roster_columns: ClassVar[Mapping[str, RosterColumn]] = {"rd": RosterColumn(0, 1000)}
+    roster_columns: ClassVar[Mapping[str, RosterColumn]] = {"rd": RosterColumn(0, 1000, label="Rating deviation (RD)")}
     known_settings: ClassVar[tuple[Setting, ...]] = (
         *_SHARED,
         Setting("max_rd", "Highest deviation", "350", "The highest that an RD can grow to", _RD_OR_NONE),
@@ -41,9 +56,16 @@ class Glicko(Rulebook):
         ),
     )
 
+    def __init__(self, start: float | None, chosen: Mapping[str, object]) -> None:
+        super().__init__(start, chosen)
+        if (period := self.settings["period"]) == "game":
+            self.steps = ByGame(rating_after_game, before_game, GlickoPlayer)
+        else:
+            self.steps = ByPeriod(period, add_game, rating_after_period, before_period, GlickoPlayer)
+
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         if self.settings["period"] == "game":
-            return game_by_game(games, games.event, games.round)
+            return super().order(games, record, as_of)
         due = period_ends(games.day, self.settings["period"])
         return Order(due, [due])
 

@@ -1,19 +1,15 @@
 """The USCF's over-the-board rules of the 1990s. docs/rulebooks/uscf-classic.md states them as applied."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
-from ratingbook.model.record import ADJUSTMENT_KINDS, Record
-from ratingbook.model.time_controls import read_time_control
+from ratingbook.model.record import ADJUSTMENT_KINDS
 from ratingbook.rulebooks import norms
-from ratingbook.rulebooks.declarations import RuleTable
-from ratingbook.rulebooks.kernel import Games
-from ratingbook.rulebooks.pool import Pool, Season
-from ratingbook.rulebooks.rulebook import Order, Rulebook, event_by_event
-from ratingbook.rulebooks.settings import Setting
+from ratingbook.rulebooks.interface import Pool, Rulebook, RuleTable, Season, Setting, read_time_control
 from ratingbook.rulebooks.uscf_classic.equations import win_expectancy
-from ratingbook.rulebooks.uscf_classic.events import QUICK, REGULAR
 from ratingbook.rulebooks.uscf_classic.pool import REGULAR_K, UscfClassicPool
+from ratingbook.rulebooks.uscf_classic.steps import STEPS
 
 REGULAR_MINUTES, QUICK_MINUTES = 30, 10
 
@@ -31,8 +27,9 @@ class UscfClassic(Rulebook):
         "Event by event, with provisional ratings, K bands, floors and match "
         "limits. A group that met no rated player needs a starting rating."
     )
+    steps = STEPS
     lists = ("regular", "quick")
-    body = "uschess"
+    body, id_pattern = "uschess", "[0-9]{8}"
     in_force = (date.min, date(2000, 12, 31))
     whole_numbers = True
     adjustment_kinds = ADJUSTMENT_KINDS
@@ -49,21 +46,15 @@ class UscfClassic(Rulebook):
         ),
     )
 
-    def rates_by_event(self) -> bool:
-        return True
-
-    def order(self, games: Games, record: Record, as_of: int | None) -> Order:
-        return event_by_event(games, record)
-
     def pool(self, season: Season) -> Pool:
         return UscfClassicPool(self, season)
 
-    def list_bits(self, control: str, start: int, end: int, online: bool) -> int:
+    def lists_taking(self, control: str, start: int, end: int, online: bool) -> Sequence[str]:
         """Return the list for the time control, by its base minutes alone (D15)."""
         read = read_time_control(control) if control else None
         if read is None or read.minutes >= REGULAR_MINUTES:
-            return 1 << REGULAR
-        return 1 << QUICK if read.minutes >= QUICK_MINUTES else 0
+            return ["regular"]
+        return ["quick"] if read.minutes >= QUICK_MINUTES else []
 
     def tables(self) -> list[RuleTable]:
         bands = zip(("0–2099", "2100–2399", "2400 and up"), REGULAR_K, self.settings["quick_k"], strict=True)

@@ -1,6 +1,6 @@
 """The equations of the 1990s USCF rules, in whole numbers. D1 to D15 are in docs/rulebooks/uscf-classic.md."""
 
-from ratingbook.rulebooks.kernel import logistic, nearest, rule
+from ratingbook.rulebooks.interface import logistic, nearest, rule
 
 ESTABLISHED_GAMES = 20
 PERFORMANCE_MARGIN = 400

@@ -1,66 +1,64 @@
 """Sets a season up for the USCF classic rules, and reads the results off."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Floats, Ints, run_starts
-from ratingbook.model.problems import Refused
-from ratingbook.model.record import Adjustment
-from ratingbook.model.wording import quoted, some
+from ratingbook.model.arrays import run_starts
 from ratingbook.rulebooks import matches, norms
-from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START
-from ratingbook.rulebooks.figures import Text
-from ratingbook.rulebooks.kernel import CODE, A, B, Note
-from ratingbook.rulebooks.pool import Pool, Season, Working
+from ratingbook.rulebooks.interface import (
+    GIVE_ROSTER,
+    GIVE_START,
+    NO_LIST,
+    Adjustment,
+    Floats,
+    Ints,
+    Pool,
+    RatingStep,
+    Refused,
+    Rulebook,
+    Season,
+    Text,
+    Working,
+    quoted,
+    some,
+    values_of,
+)
 from ratingbook.rulebooks.prizes import PrizeFloors
-from ratingbook.rulebooks.rulebook import Rulebook
-from ratingbook.rulebooks.seating import Seats
-from ratingbook.rulebooks.uscf_classic import equations, events, wording
+from ratingbook.rulebooks.uscf_classic import equations, wording
 from ratingbook.rulebooks.uscf_classic.equations import CERTAIN_FROM, ESTABLISHED_GAMES, HIGHEST_FLOOR, LOWEST_FLOOR
+from ratingbook.rulebooks.uscf_classic.variables import NO_LINK, LiftedToFloor, Terms
 
 REGULAR_K = (32, 24, 16)
 RANGE = 56
 
 
 class UscfClassicPool(Pool):
-    reasons = ("", "the time control is faster than G/10")
+    reasons: ClassVar[Mapping[int, str]] = {NO_LIST: "the time control is faster than G/10"}
     games_if_blank = 50
 
     def __init__(self, rulebook: Rulebook, season: Season) -> None:
         super().__init__(rulebook, season)
-        held, games, about = self.held, season.games, self.record.events
-        assumed = self._take_roster()
-        lists = rulebook.lists_by_game(games, self.record)
-        if not lists.all():
-            self.skipped[lists == 0] = events.TOO_FAST
+        held, events, assumed = self.held, self.events, self._take_roster()
         self.eligibility = matches.Eligibility(
-            self, lists, lambda slot, _: held.rating[slot], lambda _: matches.Needed("a rating", or_regular=True)
+            self, lambda slot, _: held.rating[slot], lambda _: matches.Needed("a rating", or_regular=True)
         )
-        end, is_match = about["end"].to_numpy(writable=True), about["match"].to_numpy(writable=True)
         self.prizes = PrizeFloors(self, self._prize_floor, len(rulebook.lists))
-        terms = events.Terms(
-            players=self.players,
+        self.norms = norms.no_norms(self.players)
+        events.half_k[:] = self.from_events("half_k")
+        if events.is_match.any():
+            events.three_years_before[:] = matches.three_years_before(events.due)
+        self.terms = Terms(
             start=self.newcomer,
+            assumed=assumed,
             expectancy=np.array([equations.win_expectancy(gap) for gap in range(-CERTAIN_FROM, CERTAIN_FROM + 1)]),
             k=np.array([*REGULAR_K, *rulebook.settings["quick_k"]]),
-            lists=lists,
-            end=end,
-            half_k=about["half_k"].to_numpy(writable=True),
-            is_match=is_match,
-            three_years_before=matches.three_years_before(end) if is_match.any() else end,
+            queue=np.zeros(self.players, dtype=np.int32),
             prizes=self.prizes.columns,
-            assumed=assumed,
-        )
-        seats = Seats.room_for(games.event, self.players)
-        sheet = events.Sheet(
-            *(seats.by_seat(np.float64 if name == "before" else np.int64) for name in events.Sheet._fields)
-        )
-        log = matches.MatchLog.room_for(len(held.rating), 2 * int(is_match[games.event].sum()) if is_match.any() else 0)
-        self.norms = norms.no_norms(self.players)
-        self._rate = season.run(
-            events.rate_events, games, held, terms, seats, sheet, log, self.norms, self.skipped, season.trace
+            matches=matches.MatchLog.room_for(self, lists_a_game=1),
+            norms=self.norms,
         )
 
     def _take_roster(self) -> Floats:
@@ -88,9 +86,6 @@ class UscfClassicPool(Pool):
             return "as the rules give none for that category"
         return under if prize.amount >= least else f"which would need ${least:,}"
 
-    def rate(self, first: int, stop: int) -> None:
-        self._rate(first, stop)
-
     def pauses(self) -> Iterable[int]:
         return self.eligibility.waiting
 
@@ -110,7 +105,7 @@ class UscfClassicPool(Pool):
         del self.eligibility  # it points back here, and the cycle would keep the whole record in memory
         self.prizes.finish()
         season, games = self.season, self.season.games
-        unlinked = np.flatnonzero(self.skipped == events.NO_LINK)
+        unlinked = np.flatnonzero(self.skipped == NO_LINK)
         edges = np.r_[run_starts(games.event[unlinked]), len(unlinked)]
         firsts = unlinked[edges[:-1]]
 
@@ -154,8 +149,8 @@ class UscfClassicPool(Pool):
         return notes
 
     def points_added(self, notes: Floats) -> tuple[float, float]:
-        lifts = notes[notes[:, CODE] == events.FLOOR]
-        return float((lifts[:, B] - lifts[:, A]).sum()), 0.0
+        lifts = values_of(notes, LiftedToFloor)
+        return float((lifts["floor"] - lifts["rating"]).sum()), 0.0
 
-    def describe(self, notes: Sequence[Note]) -> Working:
-        return wording.describe(self, self.prizes, notes)
+    def describe(self, step: RatingStep) -> Working:
+        return wording.describe(self, self.prizes, step)

@@ -1,36 +1,35 @@
 """The US Chess rules by date, and the lists on which a time control is rated."""
 
-from typing import Any, NamedTuple
-
-from ratingbook.model.time_controls import read_time_control
-from ratingbook.rulebooks.editions import Editions, day
+from ratingbook.rulebooks.interface import Editions, day, read_time_control, state
 
 LISTS = ("regular", "quick", "blitz", "online-regular", "online-quick", "online-blitz")
 REGULAR, QUICK, BLITZ, ONLINE = 0, 1, 2, 3  # an online list is ONLINE after its over-the-board form
-DUAL = 1 << REGULAR | 1 << QUICK
 BLITZ_FROM = day("2013-03-01")  # the one change that goes by an event's start
 
 
-class Edition(NamedTuple):
-    """One edition of the rules. The defaults are those of 2001; a rule sees each field as a column by edition."""
+@state
+class Edition:
+    """One edition of the rules. The defaults are those of 2001."""
 
-    bonus: Any = 10
-    meetings_in_three: Any = 2  # the most games against one opponent, for a bonus in three games
-    half_k: Any = True
-    dual_k: Any = False
-    new_effective_games: Any = False
-    whole_numbers: Any = True
-    old_age_start: Any = True
-    fide_conversion: Any = 0
-    cfc_known: Any = True  # the conversion below 2000
-    blend: Any = False
-    absolute_floor: Any = False
-    lowest_earned_floor: Any = 1400
-    least_prize: Any = 1000
-    strict_matches: Any = False
-    quick_from: Any = 10
-    seconds_count: Any = False
-    online_lists: Any = 0  # a bit a list, as over the board
+    bonus: int = 10
+    meetings_in_three: int = 2  # the most games against one opponent, for a bonus in three games
+    half_k: bool = True
+    dual_k: bool = False
+    new_effective_games: bool = False
+    whole_numbers: bool = True
+    old_age_start: bool = True
+    fide_conversion: int = 0
+    cfc_known: bool = True  # the conversion below 2000
+    blend: bool = False
+    absolute_floor: bool = False
+    lowest_earned_floor: int = 1400
+    least_prize: int = 1000
+    strict_matches: bool = False
+    quick_from: int = 10
+    seconds_count: bool = False
+    online_blitz: bool = False
+    online_quick: bool = False
+    online_regular: bool = False
 
 
 EDITIONS = Editions(
@@ -50,17 +49,17 @@ EDITIONS = Editions(
         "2012-08-04": ("Bonus multiplier 8", {"bonus": 8}),
         "2013-03-01": ("The Blitz list, for events that start from this day", {}),
         "2013-05-18": ("Fewer effective games; a lower dual-rated K", {"new_effective_games": True, "dual_k": True}),
-        "2014-01-01": ("The Online Blitz list", {"online_lists": 0b100}),
+        "2014-01-01": ("The Online Blitz list", {"online_blitz": True}),
         "2014-03-20": ("Bonus multiplier 10", {"bonus": 10}),
         "2014-09-18": ("Ratings are kept unrounded", {"whole_numbers": False}),
         "2015-01-01": (
             "The Online Quick list; a new FIDE conversion; a prize floor needs $4,000",
-            {"online_lists": 0b110, "fide_conversion": 1, "least_prize": 4000},
+            {"online_quick": True, "fide_conversion": 1, "least_prize": 4000},
         ),
         "2015-06-01": ("Bonus multiplier 12", {"bonus": 12}),
         "2017-05-01": ("Bonus multiplier 14", {"bonus": 14}),
         "2020-06-01": ("A start blends the player's other ratings", {"blend": True}),
-        "2020-06-12": ("The Online Regular list", {"online_lists": 0b111}),
+        "2020-06-12": ("The Online Regular list", {"online_regular": True}),
         "2023-02-01": ("Bonus multiplier 12", {"bonus": 12}),
         "2024-03-01": ("A new FIDE conversion", {"fide_conversion": 2}),
         "2025-01-01": (
@@ -71,21 +70,20 @@ EDITIONS = Editions(
 )
 
 
-def lists_taking(control: str, edition: Edition, has_blitz: bool, online: bool) -> int:
-    """A bit for each list on which a game is rated."""
+def lists_over_the_board(control: str, edition: Edition, has_blitz: bool) -> list[str]:
     read = read_time_control(control) if control else None
     if read is None:
-        lists = 1 << REGULAR
-    else:
-        time = read.minutes + (read.increment + read.delay) * edition.seconds_count
-        first_period = read.periods[0].seconds / 60
-        if has_blitz and time <= 10:
-            lists = (time >= 5 and first_period >= 3) << BLITZ
-        elif time < edition.quick_from or first_period < 5:
-            lists = 0
-        else:
-            lists = (time >= 30) << REGULAR | (time <= (65 if edition.seconds_count else 60)) << QUICK
-    if not online:
-        return lists
-    lists &= edition.online_lists
-    return (1 << REGULAR if lists == DUAL else lists) << ONLINE
+        return ["regular"]
+    time = read.minutes + (read.increment + read.delay) * edition.seconds_count
+    first_period = read.periods[0].seconds / 60
+    if has_blitz and time <= 10:
+        return ["blitz"] if time >= 5 and first_period >= 3 else []
+    if time < edition.quick_from or first_period < 5:
+        return []
+    return ["regular"] * (time >= 30) + ["quick"] * (time <= (65 if edition.seconds_count else 60))
+
+
+def lists_online(control: str, edition: Edition, has_blitz: bool) -> list[str]:
+    """No game is dual-rated online: it goes on the slower of its lists that existed at the time."""
+    exists = {"regular": edition.online_regular, "quick": edition.online_quick, "blitz": edition.online_blitz}
+    return [f"online-{name}" for name in lists_over_the_board(control, edition, has_blitz) if exists[name]][:1]

@@ -2,15 +2,13 @@
 
 import math
 
-from ratingbook.rulebooks.kernel import Column, rule
-from ratingbook.rulebooks.seating import Seats
+from ratingbook.rulebooks.interface import rule
 
 ESTABLISHED_ABOVE, SPECIAL_UP_TO, PUBLISHED_FROM = 25, 8, 4
 LOWEST, HIGHEST_SPECIAL = 100.0, 2700.0
 MASTER, LIFE_MASTER_GAMES = 2200, 300
 ADULT_START, UNKNOWN_AGE_START = 1300.0, 750.0
 YEAR = 365.25
-MIXED, ALL_WINS, ALL_LOSSES = 0, 1, 2  # a player's earlier games
 EPSILON = 1e-7
 
 
@@ -78,54 +76,3 @@ def absolute_floor(wins: int, draws: int, events: int) -> float:
 def prize_floor(under: float) -> int | None:
     """The first hundred that is too high for the prize. None if prizes of that class set no floor."""
     return math.ceil(under / 100) * 100 if under <= 2000 else None
-
-
-@rule
-def special(
-    rating: float, effective: float, record: int, score: float, seat: int, seats: Seats, opponents: Column
-) -> float:
-    """The zero of f that lies nearest the anchor. `opponents` holds the ratings to use, by seat.
-
-    f is straight between knots, so the zero is exact once its stretch is found. The rules walk from knot to knot,
-    which takes time in the square of the games; halving the range between strides finds the same stretch sooner.
-    """
-    anchor = rating - 400 if record == ALL_WINS else rating + 400 if record == ALL_LOSSES else rating
-    target = score + (effective if record == ALL_WINS else 0.0 if record == ALL_LOSSES else effective / 2)
-    side, low = 1.0, anchor
-    total, slope, knot = expectancy(low, side, anchor, effective, seat, seats, opponents)
-    if total > target + EPSILON:  # the zero lies below: mirror the ratings, and search upward all the same
-        side, low = -1.0, -anchor
-        target = effective + seats.first[seat + 1] - seats.first[seat] - target
-        total, slope, knot = expectancy(low, side, anchor, effective, seat, seats, opponents)
-    high = low + 6400
-    while total < target - EPSILON and knot < math.inf:
-        if total + slope * (knot - low) >= target - EPSILON:
-            low = min(knot, low + (target - total) / slope)
-            break
-        low, middle = knot, (knot + high) / 2
-        if middle > low and expectancy(middle, side, anchor, effective, seat, seats, opponents)[0] < target - EPSILON:
-            low = middle
-        else:
-            high = middle
-        total, slope, knot = expectancy(low, side, anchor, effective, seat, seats, opponents)
-    return min(side * low, HIGHEST_SPECIAL)
-
-
-@rule
-def expectancy(
-    at: float, side: float, anchor: float, effective: float, seat: int, seats: Seats, opponents: Column
-) -> tuple[float, float, float]:
-    """The provisional win expectancy summed over the anchor and the opponents, its slope, and the next knot above."""
-    total, slope, knot = 0.0, 0.0, math.inf
-    for entry in range(seats.first[seat] - 1, seats.first[seat + 1]):
-        is_game = entry >= seats.first[seat]
-        other, games = (side * opponents[seats.opponent[entry]], 1.0) if is_game else (side * anchor, effective)
-        if at < other - 400:
-            knot = min(knot, other - 400)
-        elif at < other + 400:
-            total += games * (0.5 + (at - other) / 800)
-            slope += games / 800
-            knot = min(knot, other + 400)
-        else:
-            total += games
-    return total, slope, knot

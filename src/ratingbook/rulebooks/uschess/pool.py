@@ -1,105 +1,118 @@
 """Sets a season up for the US Chess rules, and reads the results off."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Floats, Ints, run_starts
-from ratingbook.model.dates import LONG_AGO
-from ratingbook.model.problems import Choice, Refused
-from ratingbook.model.record import Adjustment
-from ratingbook.model.wording import count, quoted, some
 from ratingbook.rulebooks import matches, norms
-from ratingbook.rulebooks.declarations import LATER_EDITION
-from ratingbook.rulebooks.figures import Text
-from ratingbook.rulebooks.kernel import CODE, A, B, D, Note, side_by_side
-from ratingbook.rulebooks.pool import Pool, Season, Working
+from ratingbook.rulebooks.interface import (
+    LATER_EDITION,
+    LONG_AGO,
+    NO_LIST,
+    Adjustment,
+    Choice,
+    Floats,
+    Ints,
+    Pool,
+    RatingStep,
+    Refused,
+    RosterColumn,
+    Rulebook,
+    Season,
+    Table,
+    Text,
+    Working,
+    count,
+    quoted,
+    some,
+    values_of,
+)
 from ratingbook.rulebooks.prizes import PrizeFloors
-from ratingbook.rulebooks.rulebook import Rulebook
-from ratingbook.rulebooks.seating import Seats
-from ratingbook.rulebooks.uschess import formulas, sections, state
-from ratingbook.rulebooks.uschess.editions import EDITIONS
+from ratingbook.rulebooks.uschess import formulas
+from ratingbook.rulebooks.uschess.editions import EDITIONS, QUICK, REGULAR
 from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LIFE_MASTER_GAMES, LOWEST, MASTER, PUBLISHED_FROM
+from ratingbook.rulebooks.uschess.limits import floor_of_slot
+from ratingbook.rulebooks.uschess.variables import (
+    ALL_LOSSES,
+    ALL_WINS,
+    Background,
+    LiftedToFloor,
+    StandardFormula,
+    Start,
+    Terms,
+)
 
-TOO_FAST, NO_ONLINE_LIST = 1, 2
+NO_ONLINE_LIST = 2
 LONGEST_MATCH = 32
+CFC_CONVERTED = RosterColumn(label="US Chess equivalent of the Canadian rating")
 
 
 class UsChessPool(Pool):
-    reasons = ("", "the time control is too fast for any list", "no online list took that time control at the time")
+    reasons: ClassVar[Mapping[int, str]] = {
+        NO_LIST: "the time control is too fast for any list",
+        NO_ONLINE_LIST: "no online list took that time control at the time",
+    }
     games_if_blank = 50
+    terms: Terms
 
     def __init__(self, rulebook: Rulebook, season: Season) -> None:
         super().__init__(rulebook, season)
-        held, games, events = self.held, season.games, self.record.events
-        self.newcomer = formulas.UNKNOWN_AGE_START if rulebook.start is None else rulebook.start
         self.chosen: int | None = rulebook.settings["edition"]
-        end, is_match = events["end"].to_numpy(writable=True), events["match"].to_numpy(writable=True)
-        self.edition, rules = EDITIONS.numbers(end, self.chosen), EDITIONS.columns()
-        self.lists = rulebook.lists_by_game(games, self.record)
-        if not self.lists.all():
-            nowhere = np.flatnonzero(self.lists == 0)
-            online = events["online"].to_numpy()[games.event[nowhere]]
-            self.skipped[nowhere] = np.where(online, NO_ONLINE_LIST, TOO_FAST)
-        slots = len(held.rating)
-        self.career = state.Career(
-            *side_by_side(slots, [np.float64, *[np.int32] * 5, np.int8, np.int8, *[np.bool_] * 2])
-        )
-        self.private_ratings, self.private_peaks = self.career.private, self.career.private_peak
-        self.starts = state.Starts(*side_by_side(slots, [np.float64, np.float64, np.int32, np.bool_, np.bool_]))
+        self.edition = EDITIONS.numbers(self.record.events["end"].to_numpy(), self.chosen)
+        """By the event's number in the record."""
+        if self.skipped.any():
+            online = self.record.events["online"].to_numpy()[season.games.event]
+            self.skip(online & (self.skipped == NO_LIST), NO_ONLINE_LIST)
+        self.starts, self.about = Table(Start, len(self.held)), self._background()
         self._take_roster()
-        self.about = self._background()
-        self.eligibility = matches.Eligibility(self, self.lists, self._fit_for_match, self._needed_for_match)
+        self.eligibility = matches.Eligibility(self, self._fit_for_match, self._needed_for_match)
         self.prizes = PrizeFloors(self, partial(_prize_floor, self.edition), lists=1)
-        self.terms = state.Terms(
-            players=self.players,
-            start=self.newcomer,
-            rules=rules,
-            lists=self.lists,
-            edition=self.edition,
-            end=end,
-            half_k=events["half_k"].to_numpy() & rules.half_k[self.edition],
-            is_match=is_match,
-            three_years_before=matches.three_years_before(end) if is_match.any() else end,
-            prizes=self.prizes.columns,
-        )
-        seats = Seats.room_for(games.event, self.players)
-        sheet = state.Sheet(*(seats.by_seat(kind) for kind in [*[np.float64] * 6, *[np.int32] * 6]))
-        # Two players a game, each on up to two lists.
-        log = matches.MatchLog.room_for(slots, 4 * int(is_match[games.event].sum()) if is_match.any() else 0)
         self.norms = norms.no_norms(self.players)
-        self._rate = season.run(
-            sections.rate_sections,
-            *(games, held, self.terms, self.about, self.career, self.starts, seats, sheet, log, self.norms),
-            season.trace,
+        log = matches.MatchLog.room_for(self, lists_a_game=2)
+        self.terms = Terms(
+            self.newcomer, EDITIONS.rows(), self.about, self.starts, self.prizes.columns, log, self.norms
         )
+        self._describe_events()
+
+    def _describe_events(self) -> None:
+        events, editions = self.events, self.terms.editions
+        events.edition[:] = self.edition[events.number]
+        events.half_k[:] = self.from_events("half_k") & editions.half_k[events.edition]
+        if (quick := self.on_list(QUICK)).any():
+            has_slow_game = np.logical_or.reduceat(self.on_list(REGULAR) & ~quick, events.first_game)
+            events.dual_k[:] = ~has_slow_game & editions.dual_k[events.edition]
+        if events.is_match.any():
+            events.three_years_before[:] = matches.three_years_before(events.due)
 
     def _take_roster(self) -> None:
-        held, career, slots, roster = self.held, self.career, self.roster_slots, self.record.starts
+        held, slots, roster = self.held, self.roster_slots, self.record.starts
         games = held.games[slots]
         new = slots[games == 0]
         self.starts.own[new] = np.nan_to_num(held.rating[new])
         held.rating[new], held.frozen[new] = np.nan, LONG_AGO
         held.peak[slots[games <= ESTABLISHED_ABOVE]] = -np.inf
-        career.floor_peak[slots] = np.maximum(held.peak[slots], 0)
-        career.dated[slots] = roster["last_played"].fill_null(roster["as_of"]).fill_null(LONG_AGO).to_numpy() - LONG_AGO
+        held.floor_peak[slots] = np.maximum(held.peak[slots], 0)
+        held.dated[slots] = roster["last_played"].fill_null(roster["as_of"]).fill_null(LONG_AGO).to_numpy() - LONG_AGO
         wins, draws = roster["rated_wins"].to_numpy(), roster["rated_draws"].to_numpy()
-        career.wins[slots], career.draws[slots] = np.nan_to_num(wins), np.nan_to_num(draws)
-        career.events[slots] = roster["rated_events"].fill_null(0).to_numpy()
-        career.master_games[slots] = roster["master_games"].fill_null(0).to_numpy()
+        held.wins[slots], held.draws[slots] = np.nan_to_num(wins), np.nan_to_num(draws)
+        held.events[slots] = roster["rated_events"].fill_null(0).to_numpy()
+        held.master_games[slots] = roster["master_games"].fill_null(0).to_numpy()
         counted = (games > 0) & roster["games"].is_not_null().to_numpy()
-        career.record[slots[counted & (wins == games)]] = formulas.ALL_WINS
-        career.record[slots[counted & (wins + draws == 0)]] = formulas.ALL_LOSSES
-        life_masters = slots[(slots < self.players) & (career.master_games[slots] >= LIFE_MASTER_GAMES)]
+        held.record[slots[counted & (wins == games)]] = ALL_WINS
+        held.record[slots[counted & (wins + draws == 0)]] = ALL_LOSSES
+        life_masters = slots[(slots < self.players) & (held.master_games[slots] >= LIFE_MASTER_GAMES)]
         held.floor[life_masters] = np.maximum(held.floor[life_masters], MASTER)
-        for slot in slots[counted & (career.wins[slots] + career.draws[slots] > games)]:
+        for slot in slots[counted & (held.wins[slots] + held.draws[slots] > games)]:
             name = quoted(self.record.name(slot % self.players))
-            self.season.findings.problem(f"the roster gives {name} more rated_wins and rated_draws than games")
+            self.season.findings.problem(
+                f"the roster gives {name} more rated wins and draws (rated_wins, rated_draws) than games"
+            )
 
-    def _background(self) -> state.Background:
+    def _background(self) -> Table[Background]:
         players, roster = self.record.players, self.record.starts
 
         def said(column: str, blank: float | None = None) -> Floats:
@@ -109,16 +122,15 @@ class UsChessPool(Pool):
             values[values == blank] = np.nan
             return values
 
-        return state.Background(
-            born=players["born"].cast(pl.Float64).to_numpy(writable=True),
-            adult=players["adult"].fill_null(False).to_numpy(writable=True),
-            fide=said("fide_rating", blank=0),
-            fide_date=said("fide_date"),
-            cfc=said("cfc_rating", blank=0),
-            cfc_converted=said("cfc_converted", blank=0),
-            cfc_date=said("cfc_date"),
-            cfc_wanted=np.zeros(self.players, dtype=np.bool_),
+        about = Table(Background, self.players)
+        about.born[:], about.adult[:] = (
+            players["born"].cast(pl.Float64).to_numpy(),
+            players["adult"].fill_null(False).to_numpy(),
         )
+        about.fide[:], about.fide_date[:] = said("fide_rating", blank=0), said("fide_date")
+        about.cfc[:], about.cfc_date[:] = said("cfc_rating", blank=0), said("cfc_date")
+        about.cfc_converted[:] = said("cfc_converted", blank=0)
+        return about
 
     def _needed_for_match(self, event: int) -> matches.Needed:
         strict = EDITIONS.all[self.edition[event]].strict_matches
@@ -129,12 +141,8 @@ class UsChessPool(Pool):
         return formulas.published(self.held.rating[slot]) if self.held.games[slot] >= fewest else math.nan
 
     def _floors(self, slots: Ints, day: int) -> Floats:
-        edition, found = EDITIONS.number(day, self.chosen), np.empty(len(slots))
-        self.season.run(sections.floors, slots, edition, self.held, self.terms, self.career, found)(0, len(slots))
-        return found
-
-    def rate(self, first: int, stop: int) -> None:
-        self._rate(first, stop)
+        edition = EDITIONS.number(day, self.chosen)
+        return self.season.each(floor_of_slot, slots, self.held, self.players, self.terms.editions, edition)
 
     def pauses(self) -> Iterable[int]:
         return self.eligibility.waiting
@@ -158,7 +166,7 @@ class UsChessPool(Pool):
             raise Refused(f"a {kind} cannot be under {LOWEST:.0f}")
         self.refuse_first_rating(adjustment)
         if kind == "floor":
-            self.career.floor_peak[slot] = 0  # so that an earned floor can be lowered
+            held.floor_peak[slot] = 0  # so that an earned floor can be lowered
         elif kind not in ("title", "prize"):
             held.floor[slot] = self._floors(np.array([slot]), adjustment.day)[0]
         if kind == "delta" and self.private_ratings[slot]:
@@ -168,18 +176,17 @@ class UsChessPool(Pool):
     def finish(self) -> None:
         del self.eligibility  # it points back here, and the cycle would keep the whole record in memory
         self.prizes.finish()
-        season, terms, games = self.season, self.terms, self.season.games
-        firsts = run_starts(games.event)
-        event, sizes = games.event[firsts], np.diff(firsts, append=len(games.event))
+        season, events, games = self.season, self.events, self.season.games
+        firsts, sizes = events.first_game, events.stop_game - events.first_game
         if self.chosen is None:
             self.refuse_events(
-                firsts[terms.end[event] < EDITIONS.first_day],
+                firsts[events.due < EDITIONS.first_day],
                 "it ended before 2001, when these rules began",
                 Choice("Rate by the rules of the 1990s", {"rules": "uscf-classic"}),
                 LATER_EDITION,
                 code="before-first-edition",
             )
-        long = terms.is_match[event] & (sizes > LONGEST_MATCH)
+        long = events.is_match & (sizes > LONGEST_MATCH)
         for first, stop in zip(firsts[long], (firsts + sizes)[long], strict=True):
             sides = np.r_[games.white[first:stop], games.black[first:stop]]
             if np.unique(sides, return_counts=True)[1].max() > LONGEST_MATCH:
@@ -189,15 +196,15 @@ class UsChessPool(Pool):
         for name in self.record.players["name"].filter(self.about.cfc_wanted):
             season.findings.problem(
                 f"{quoted(name)} would start from a CFC rating under 2000, for which the conversion used since 2025 "
-                "is not known here; enter its US Chess equivalent in the roster's cfc_converted column"
+                f"is not known here; enter the “{CFC_CONVERTED.label}” (cfc_converted in a roster)"
             )
-        if ignored := int((self.record.events["half_k"].to_numpy() & ~terms.half_k)[event].sum()):
+        if ignored := int((self.from_events("half_k") & ~events.half_k).sum()):
             season.findings.notes.append(f"{count(ignored, 'half-K event')} rated at full K, as half-K ended in 2006.")
         self._note_two_player_sections(firsts, sizes)
 
     def _note_two_player_sections(self, firsts: Ints, sizes: Ints) -> None:
         games = self.season.games
-        long = (sizes > 1) & ~self.terms.is_match[games.event[firsts]]
+        long = (sizes > 1) & ~self.events.is_match
         firsts, sizes = firsts[long], sizes[long]
         # All sections at once, a game at a time: almost every one has a third player by its second game.
         for nth in range(1, LONGEST_MATCH + 1):
@@ -215,10 +222,10 @@ class UsChessPool(Pool):
             )
 
     def columns(self, slots: Ints) -> Mapping[str, pl.Series]:
-        held, career = self.held, self.career
-        established = 2 * held.games[slots] + career.half_game[slots] > 2 * ESTABLISHED_ABOVE
+        held = self.held
+        established = 2 * held.games[slots] + held.half_game[slots] > 2 * ESTABLISHED_ABOVE
         earned = norms.title_columns(self.norms, slots % self.players, established, held.peak[slots])
-        honour = np.where(career.master_games[slots] >= LIFE_MASTER_GAMES, 2, held.peak[slots] + 0.5 >= MASTER)
+        honour = np.where(held.master_games[slots] >= LIFE_MASTER_GAMES, 2, held.peak[slots] + 0.5 >= MASTER)
         earned["honours"] = pl.Series([None, "National Master", "Original Life Master"]).gather(honour)
         floor = np.where(np.isnan(held.rating[slots]), np.nan, self._floors(slots, self.season.as_of))
         regular = pl.DataFrame(earned).select(pl.when(pl.Series(slots < self.players)).then(pl.all()).name.keep())
@@ -236,13 +243,13 @@ class UsChessPool(Pool):
         return bool(self.starts.by_age.any())
 
     def points_added(self, notes: Floats) -> tuple[float, float]:
-        lifts, bonuses = (notes[notes[:, CODE] == code] for code in (state.FLOOR, state.BONUS))
-        return float((lifts[:, B] - lifts[:, A]).sum()), float(bonuses[:, D].sum())
+        lifts = values_of(notes, LiftedToFloor)
+        return float((lifts["floor"] - lifts["rating"]).sum()), float(values_of(notes, StandardFormula)["bonus"].sum())
 
-    def describe(self, notes: Sequence[Note]) -> Working:
+    def describe(self, step: RatingStep) -> Working:
         from ratingbook.rulebooks.uschess.wording import describe
 
-        return describe(self, self.prizes, notes)
+        return describe(self, self.prizes, step)
 
 
 def _prize_floor(edition_by_event: Ints, prize: Adjustment) -> int | str:

@@ -3,18 +3,44 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ratingbook.model.wording import count, number, points, signed
-from ratingbook.rulebooks.figures import Figure, Line, Text, fixed
-from ratingbook.rulebooks.kernel import Note
+from ratingbook.rulebooks.interface import (
+    Figure,
+    Line,
+    Pool,
+    RatingStep,
+    Text,
+    Working,
+    count,
+    fixed,
+    number,
+    points,
+    signed,
+)
 from ratingbook.rulebooks.matches import MATCH_LIMIT, THREE_YEAR_LIMIT
-from ratingbook.rulebooks.norms import norm_words
-from ratingbook.rulebooks.pool import Pool, Working
-from ratingbook.rulebooks.prizes import PrizeFloors
-from ratingbook.rulebooks.uschess import formulas, state
+from ratingbook.rulebooks.norms import NormEarned, norm_words
+from ratingbook.rulebooks.prizes import PrizeFloors, PrizeWon
+from ratingbook.rulebooks.uschess import formulas
 from ratingbook.rulebooks.uschess.editions import LISTS
-from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LOWEST, MIXED
-from ratingbook.rulebooks.uschess.sections import HALF_YEAR_DAYS
-from ratingbook.rulebooks.uschess.starts import YOUNGEST
+from ratingbook.rulebooks.uschess.formulas import ESTABLISHED_ABOVE, LOWEST
+from ratingbook.rulebooks.uschess.initial_ratings import YOUNGEST
+from ratingbook.rulebooks.uschess.limits import HALF_YEAR_DAYS
+from ratingbook.rulebooks.uschess.variables import (
+    MIXED,
+    PRIVATE_RATING,
+    BlendedRating,
+    HeldAtCeiling,
+    InitialRating,
+    KFactor,
+    LifeMaster,
+    LiftedToFloor,
+    MatchLimit,
+    NewFloor,
+    Opponent,
+    Passes,
+    SpecialFormula,
+    StandardFormula,
+    StoredWhole,
+)
 
 _SOURCES = (
     *(f"the {name.replace('-', ' ').title()} rating" for name in LISTS),
@@ -35,8 +61,9 @@ _TOO_YOUNG = (
 class _Section(NamedTuple):
     """One player's section, as far as the wording of more than one note needs it."""
 
-    steps: Note
-    games: Sequence[Note]
+    slot: int
+    passes: Passes
+    games: Sequence[Opponent]
     half_points: int
     private_before: bool  # the player's own rating or start
     private_sums: bool  # that, or the rating used for an opponent: so the expected score and the change are private
@@ -52,33 +79,30 @@ class _Section(NamedTuple):
         return Figure(points, write, private=self.private_sums)
 
 
-def describe(pool: Pool, prizes: PrizeFloors, notes: Sequence[Note]) -> Working:
-    season, step = pool.season, notes[-1]
-    player = step.slot % pool.players
-    games = season.by_round(notes, state.GAME)
+def describe(pool: Pool, prizes: PrizeFloors, step: RatingStep) -> Working:
+    season = pool.season
+    games = season.by_round(step.all(Opponent))
     if not games:
-        return Working([pool.already_counted(step)])
-    steps = next(each for each in notes if each.code == state.STEPS)
-    scores = [season.half_points(each.game, player) for each in games]
-    private = bool(step.e)
-    section = _Section(
-        steps, games, sum(scores), private, private or any(each.e for each in games), bool(step.f), step.b
-    )
+        return pool.already_counted(step)
+    passes, scores = step.one(Passes), [season.half_points(each.game_number, step.slot) for each in games]
+    private = step.private_before
+    private_sums = private or any(each.private_intermediate for each in games)
+    section = _Section(step.slot, passes, games, sum(scores), private, private_sums, step.private_after, step.after)
     rows: list[list[Text]] = [
         [
-            season.opponent(each.game, player),
-            Figure(each.a, private=bool(each.d)),
-            Figure(each.b, private=bool(each.e)),
+            season.opponent(each.game_number, step.slot),
+            Figure(each.estimate, private=each.private_estimate),
+            Figure(each.intermediate, private=each.private_intermediate),
             points(score),
-            _expected(each.c, private or bool(each.e)),
+            _expected(each.expected, private or each.private_intermediate),
         ]
         for each, score in zip(games, scores, strict=True)
     ]
-    rows.append(["Total", "", "", points(sum(scores)), _expected(sum(each.c for each in games), section.private_sums)])
-    lines = [line for each in notes[:-1] for line in _lines(each, section, prizes)]
-    if step.c > ESTABLISHED_ABOVE >= steps.b:
-        lines.append(f"With {step.c:.0f} games played, the rating is now established.")
-    shown = 4 if any(each.code == state.SPECIAL for each in notes) else 5
+    rows.append(["Total", "", "", points(sum(scores)), _expected(sum(each.expected for each in games), private_sums)])
+    lines = [line for each in step.notes if not isinstance(each, Opponent) for line in _lines(each, section, prizes)]
+    if step.games > ESTABLISHED_ABOVE >= passes.games:
+        lines.append(f"With {step.games} games played, the rating is now established.")
+    shown = 4 if step.all(SpecialFormula) else 5
     return Working(
         lines, ("Opponent", "First pass", "Rating used", "Score", "Expected")[:shown], [row[:shown] for row in rows]
     )
@@ -90,106 +114,92 @@ def _expected(score: float, private: bool) -> Figure:
 
 def _effective(section: _Section, more: int = 0) -> Figure:
     """Return the effective games. Where they are fewer than the games played, they follow from the rating."""
-    steps = section.steps
-    return Figure(steps.c + more, private=section.private_before and steps.c < steps.b, public_places=1)
+    effective, games = section.passes.effective_games, section.passes.games
+    return Figure(effective + more, private=section.private_before and effective < games, public_places=1)
 
 
-def _lines(note: Note, section: _Section, prizes: PrizeFloors) -> Sequence[Text]:
-    a, b, c, d = note.a, note.b, note.c, note.d
-    played = len(section.games)
-    match note.code:
-        case state.SOURCE:
+def _lines(note: NamedTuple, section: _Section, prizes: PrizeFloors) -> Sequence[Text]:
+    match note:
+        case BlendedRating():
             return [_source(note)]
-        case state.START:
+        case InitialRating(rating, games, source, private, too_young):
             words = "Unrated, so {source} is used: {start}, counted as {games}."
-            start = Line(words, source=_SOURCES[int(c)], start=Figure(a), games=count(int(b), "game"), private=bool(d))
-            return [Line(_TOO_YOUNG, private=True), start] if note.e else [start]
-        case state.STEPS:
-            return _passes(section)
-        case state.SPECIAL:
-            return [*_special(int(a), b, section), *_raised(b)]
-        case state.K:
-            return _k_and_change(note, section)
-        case state.BONUS if d:
-            words = "The gain above {sum} = {threshold} is given again as a bonus: {bonus}."
-            return [Line(words, sum=f"{b:.0f} × √{max(played, 4)}", threshold=number(c), bonus=section.change(d))]
-        case state.BONUS if a > c:
-            return [f"No bonus: {'it needs three games' if played < 3 else 'one opponent was met too often'}."]
-        case state.STANDARD:
-            line = Line(
-                "{before} {sign} {change}{bonus} = {after}.",
-                before=Figure(section.steps.a, private=section.private_before),
-                sign="−" if a < 0 else "+",
-                change=section.change(abs(a), number),
-                bonus=Line(" + {bonus}", bonus=section.change(b, number)) if b else "",
-                after=section.result(c),
+            start = Line(
+                words, source=_SOURCES[source], start=Figure(rating), games=count(games, "game"), private=private
             )
-            return [line, *_raised(c)]
-        case state.WHOLE if a != b:
+            return [Line(_TOO_YOUNG, private=True), start] if too_young else [start]
+        case Passes():
+            return _passes(section)
+        case SpecialFormula(record, rating):
+            return [*_special(record, rating, section), *_raised(rating)]
+        case KFactor():
+            return _k_and_change(note, section)
+        case StandardFormula():
+            return [*_bonus(note, section), _sum(note, section), *_raised(note.rating)]
+        case StoredWhole(exact, rating) if exact != rating:
             words = "Ratings were then whole numbers, a gain rounded up and a loss down: {after}."
-            return [Line(words, after=section.result(b))]
-        case state.MATCH if a != b:
+            return [Line(words, after=section.result(rating))]
+        case MatchLimit() if note.change != note.allowed:
             return [_match_limit(note, section)]
-        case state.CEILING:
+        case HeldAtCeiling(rating, ceiling):
             words = "{rating} is above the ceiling, so the rating is held at {ceiling}."
-            return [Line(words, rating=section.result(a), ceiling=section.result(b))]
-        case state.PRIZE:
-            return [prizes.words(int(a), note.slot)]
-        case state.FLOOR:
+            return [Line(words, rating=section.result(rating), ceiling=section.result(ceiling))]
+        case PrizeWon(row):
+            return [prizes.words(row, section.slot)]
+        case LiftedToFloor(rating, floor, in_match):
             words = "{rating} is below the floor, so the rating is lifted to {floor}."
             request = ["In a match, that counts as a request to lower the floor by 100; the office decides."]
-            return [Line(words, rating=section.result(a), floor=section.result(b)), *request * int(c)]
-        case state.NEW_FLOOR:
-            return [f"This rating earns a floor of {a:.0f}."]
-        case state.LIFE_MASTER:
+            return [Line(words, rating=section.result(rating), floor=section.result(floor)), *request * in_match]
+        case NewFloor(floor):
+            return [f"This rating earns a floor of {floor:.0f}."]
+        case LifeMaster(floor):
             return [
-                f"{formulas.LIFE_MASTER_GAMES} games as a master make an Original "
-                f"Life Master, with a floor of {formulas.MASTER}."
+                f"{formulas.LIFE_MASTER_GAMES} games as a master make an Original Life Master, with a floor of {floor}."
             ]
-        case state.NORM:
-            return [norm_words(int(a))]
+        case NormEarned(levels):
+            return [norm_words(levels)]
     return []
 
 
-def _source(note: Note) -> Line:
-    weight = Figure(note.e, private=bool(note.f), public_places=1)
-    aged = Line(", which after {days} weighs {weight}", days=count(int(note.d), "day"), weight=weight)
+def _source(blended: BlendedRating) -> Line:
+    weight = Figure(blended.weight, private=bool(blended.secret), public_places=1)
+    aged = Line(", which after {days} weighs {weight}", days=count(int(blended.days_old), "day"), weight=weight)
     return Line(
         "The start draws on {source}: {rating}, worth {games}{aged}.",
-        source=_SOURCES[int(note.a)],
-        rating=Figure(note.b, private=note.f == state.PRIVATE_RATING),
-        games=count(int(note.c), "game"),
-        aged=aged if note.d else "",
+        source=_SOURCES[blended.source],
+        rating=Figure(blended.rating, private=blended.secret == PRIVATE_RATING),
+        games=count(blended.games, "game"),
+        aged=aged if blended.days_old else "",
     )
 
 
 def _passes(section: _Section) -> list[Line]:
-    steps = section.steps
-    if steps.b:
+    passes = section.passes
+    if passes.games:
         words = "Effective games: {effective}, of {games} before this section."
-        opening = Line(words, effective=_effective(section), games=number(steps.b))
+        opening = Line(words, effective=_effective(section), games=number(passes.games))
     else:
         words = "A first estimate, for rating the opponents, is {estimate}."
-        opening = Line(words, estimate=Figure(steps.d), private=section.private_before)
+        opening = Line(words, estimate=Figure(passes.estimate), private=section.private_before)
     words = (
         "Everyone is rated twice. The first pass gives {middle}; the second, "
         "below, uses the ratings that the first gave the opponents."
     )
-    return [opening, Line(words, middle=Figure(steps.e, private=bool(steps.f)))]
+    return [opening, Line(words, middle=Figure(passes.intermediate, private=passes.private_intermediate))]
 
 
-def _k_and_change(note: Note, section: _Section) -> list[Line]:
-    share, dual_share, effective = note.b, note.c, _effective(section)
-    k, expected = Figure(note.a, number, 4, effective.private, public_places=1), sum(each.c for each in section.games)
-    dual = Line(" × {share} (dual-rated, above 2200)", share=Figure(dual_share, number, 4, public_places=2))
+def _k_and_change(factor: KFactor, section: _Section) -> list[Line]:
+    effective, expected = _effective(section), sum(each.expected for each in section.games)
+    k = Figure(factor.k, number, 4, effective.private, public_places=1)
+    dual = Line(" × {share} (dual-rated, above 2200)", share=Figure(factor.dual_share, number, 4, public_places=2))
     return [
         Line(
             "K{half} = {scale} ÷ ({effective} + {played}){dual} = {k}.",
-            half=" in a half-K event" if share < 1 else "",
-            scale=f"{800 * share:.0f}",
+            half=" in a half-K event" if factor.share < 1 else "",
+            scale=f"{800 * factor.share:.0f}",
             effective=effective,
-            played=number(len(section.games) * share),
-            dual=dual if dual_share < 1 else "",
+            played=number(len(section.games) * factor.share),
+            dual=dual if factor.dual_share < 1 else "",
             k=k,
         ),
         Line(
@@ -197,28 +207,50 @@ def _k_and_change(note: Note, section: _Section) -> list[Line]:
             k=k,
             score=points(section.half_points),
             expected=_expected(expected, section.private_sums),
-            change=section.change(note.a * (section.half_points / 2 - expected)),
+            change=section.change(factor.k * (section.half_points / 2 - expected)),
         ),
     ]
 
 
-def _match_limit(note: Note, section: _Section) -> Line:
-    span = "three years" if note.c == THREE_YEAR_LIMIT else f"{HALF_YEAR_DAYS} days"
+def _bonus(formula: StandardFormula, section: _Section) -> list[Text]:
+    played = len(section.games)
+    if formula.bonus:
+        words = "The gain above {sum} = {threshold} is given again as a bonus: {bonus}."
+        product, threshold = f"{formula.multiplier} × √{max(played, 4)}", number(formula.threshold)
+        return [Line(words, sum=product, threshold=threshold, bonus=section.change(formula.bonus))]
+    if formula.change > formula.threshold:
+        return [f"No bonus: {'it needs three games' if played < 3 else 'one opponent was met too often'}."]
+    return []
+
+
+def _sum(formula: StandardFormula, section: _Section) -> Line:
+    return Line(
+        "{before} {sign} {change}{bonus} = {after}.",
+        before=Figure(section.passes.rating, private=section.private_before),
+        sign="−" if formula.change < 0 else "+",
+        change=section.change(abs(formula.change), number),
+        bonus=Line(" + {bonus}", bonus=section.change(formula.bonus, number)) if formula.bonus else "",
+        after=section.result(formula.rating),
+    )
+
+
+def _match_limit(match: MatchLimit, section: _Section) -> Line:
+    span = "three years" if match.limit == THREE_YEAR_LIMIT else f"{HALF_YEAR_DAYS} days"
     limit = (
         f"One match can move a rating by at most {MATCH_LIMIT}"
-        if note.c == MATCH_LIMIT
+        if match.limit == MATCH_LIMIT
         else Line(
             "Matches can move a rating by at most {most} in {span}, and earlier ones came to {net}",
-            most=f"{note.c:.0f}",
+            most=str(match.limit),
             span=span,
-            net=Figure(note.d, signed),
+            net=Figure(match.net, signed),
         )
     )
     return Line(
         "{limit}, so {change} becomes {allowed}.",
         limit=limit,
-        change=section.change(note.a),
-        allowed=Figure(note.b, signed),
+        change=section.change(match.change),
+        allowed=Figure(match.allowed, signed),
         private=section.private_before,  # the limit, taken from the new rating, would give the old one
     )
 
@@ -229,7 +261,7 @@ def _raised(rating: float) -> list[str]:
 
 def _special(record: int, rating: float, section: _Section) -> list[Text]:
     """A line that holds a private figure is left out whole, as the rest of it could be solved for that figure."""
-    before, effective, played = section.steps.a, section.steps.c, len(section.games)
+    before, effective, played = section.passes.rating, section.passes.effective_games, len(section.games)
     why = (
         f"With {formulas.SPECIAL_UP_TO} earlier games or fewer",
         "After nothing but wins",
@@ -239,7 +271,7 @@ def _special(record: int, rating: float, section: _Section) -> list[Text]:
         f"{why[record]}, the special formula applies: the rating at which the score is just what is "
         "expected, where 400 points above an opponent expects a win and 400 below a loss."
     ]
-    opponents, margin = sum(each.b for each in section.games), section.half_points - played
+    opponents, margin = sum(each.intermediate for each in section.games), section.half_points - played
     mean = (effective * before + opponents + 400 * margin) / (effective + played)
     if record == MIXED and abs(mean - rating) < 0.001:
         earlier = Line("{effective} × {before} + ", effective=_effective(section), before=Figure(before))
@@ -250,7 +282,8 @@ def _special(record: int, rating: float, section: _Section) -> list[Text]:
             won=f"{'−' if margin < 0 else '+'} 400 × {abs(margin)}",
             games=_effective(section, played),
             after=section.result(rating),
-            private=(section.private_before and effective > 0) or any(each.e for each in section.games),
+            private=(section.private_before and effective > 0)
+            or any(each.private_intermediate for each in section.games),
         )
         return [*lines, average]
     if effective:

@@ -12,7 +12,7 @@ from ratingbook.engine.replay import Replay
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.record import Record
 from ratingbook.rulebooks.figures import Figure, Line, Text
-from ratingbook.rulebooks.kernel import CODE, FIRST_CODE, A, B, E, F
+from ratingbook.rulebooks.notes import AFTER, BEFORE, CODE, FIRST_CODE, PRIVATE_AFTER, PRIVATE_BEFORE
 from ratingbook.rulebooks.pool import Working
 from ratingbook.views.book_list import ranked
 from ratingbook.views.explanation import WrittenWorking
@@ -82,7 +82,7 @@ def _replay(replay: Replay, rounded: bool) -> Replay:
     pool.held.rating[pool.private_ratings] = np.nan
     pool.held.peak[pool.private_peaks] = -np.inf
     steps = np.flatnonzero(notes[:, CODE] < FIRST_CODE)
-    for rating, mark in ((A, E), (B, F)):
+    for rating, mark in ((BEFORE, PRIVATE_BEFORE), (AFTER, PRIVATE_AFTER)):
         notes[steps[notes[steps, mark] != 0], rating] = np.nan
         if private.fractions:
             notes[steps, rating] = np.floor(notes[steps, rating] + 0.5)

@@ -1,0 +1,111 @@
+"""Compiles a loop and its steps with Numba, and keeps the result on disk. Only a large job imports this."""
+
+import hashlib
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from pickle import UnpicklingError
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core import event
+from numba.extending import lower_builtin, overload, register_jitable, type_callable
+
+from ratingbook.engine.compiled_arrays import ArrayType, clear_row, fetch_row
+from ratingbook.engine.runners import clear, prefetch
+from ratingbook.model.progress import announce
+from ratingbook.rulebooks.arithmetic import RULES
+from ratingbook.rulebooks.notes import CODES, MOST_VALUES, note, write_note
+
+# Rules never allocate, so reference counting is left out; it would cost more than the arithmetic.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {**_OPTIONS, "forceinline": True}
+_OWN_PACKAGES = ("ratingbook.model", "ratingbook.rulebooks", "ratingbook.engine")
+_registered: set[Callable[..., Any]] = set()
+_dispatchers: dict[Callable[..., Any], Any] = {}
+_lock = threading.Lock()
+
+
+def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
+    with _lock:
+        if loop not in _dispatchers:
+            _dispatchers[loop] = _dispatcher(loop)
+    dispatcher = _dispatchers[loop]
+
+    def run(*arguments: Any) -> Any:
+        try:
+            return dispatcher(*arguments)
+        except (EOFError, UnpicklingError, OSError):
+            # The cache on disk is damaged or could not be saved. A rule never raises, so nothing has run yet.
+            with suppress(OSError):
+                dispatcher.recompile()
+            return dispatcher(*arguments)
+
+    return run
+
+
+def _dispatcher(loop: Any) -> Any:
+    for function in set(RULES) - _registered:
+        register_jitable(**_INLINED)(function)
+        _registered.add(function)
+    # Numba's cache notices a change only in the loop's own file. The name carries the steps and the rest of the source.
+    steps = [cell.cell_contents for cell in loop.__closure__ or () if callable(cell.cell_contents)]
+    others = {step.__module__.partition(".")[0] for step in steps} - {"ratingbook"}
+    sources = [_source_digest(name) for name in (*_OWN_PACKAGES, *sorted(others))]
+    names = [f"{step.__module__}.{step.__qualname__}" for step in steps]
+    keyed = FunctionType(loop.__code__, loop.__globals__, loop.__name__, closure=loop.__closure__)
+    keyed.__qualname__ = f"{loop.__name__}_{hashlib.sha256(repr((names, sources)).encode()).hexdigest()[:16]}"
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(keyed)
+    if all(sources):
+        with suppress(RuntimeError):  # no folder can be written to, so it is compiled for this run only
+            dispatcher.enable_caching()
+    return dispatcher
+
+
+@cache
+def _source_digest(name: str) -> str | None:
+    """Return a digest of a package or module, whose constants Numba freezes into compiled rules. None with no files."""
+    module = sys.modules.get(name)
+    files = [file for folder in getattr(module, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
+    if not files and Path(only := getattr(module, "__file__", None) or "").is_file():
+        files = [Path(only)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest() if files else None
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Numba sends this event only for a function that is not in its cache."""
+
+    def on_start(self, happening: Any) -> None:
+        function = happening.data["dispatcher"].py_func
+        if function.__module__ == "ratingbook.engine.loops" and function.__name__.startswith("rate_"):
+            announce("Compiling the rules for large jobs. This takes some seconds, the first time only.")
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+def _note(trace, subject, values):  # type: ignore[no-untyped-def]
+    code = CODES[values.instance_class]
+    # The last value is repeated to make six floats, so that all kinds of note share one compiled `write_note`.
+    at_1, at_2, at_3, at_4, at_5 = (min(at, len(values) - 1) for at in range(1, MOST_VALUES))
+
+    def typed_note(trace, subject, values):  # type: ignore[no-untyped-def]
+        if subject.watched:
+            head = values[0] * 1.0, values[at_1] * 1.0, values[at_2] * 1.0
+            tail = values[at_3] * 1.0, values[at_4] * 1.0, values[at_5] * 1.0
+            write_note(trace, code, subject.slot, subject.game_number, head + tail)
+
+    return typed_note
+
+
+overload(note, jit_options=_INLINED)(_note)
+for _function, _emit in ((clear, clear_row), (prefetch, fetch_row)):
+    type_callable(_function)(lambda context: lambda rows, at: numba.none)
+    lower_builtin(_function, ArrayType, numba.types.Integer)(_emit)
