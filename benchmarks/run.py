@@ -16,6 +16,7 @@ TOPICS = (
     "many_files",
     "book",
     "standings",
+    "schools",
     "analysis",
     "site_pages",
     "shapes",

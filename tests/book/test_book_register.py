@@ -333,6 +333,7 @@ def test_the_two_orders_of_a_name(usual, turned):
 def test_a_list_has_its_names_in_one_order(book):
     book.import_results(games('2023-10-01,,,"Orr, Ed",Ann Lee,0-1', header="date,event,round,white,black,result"))
     assert "Ed Orr" in column(book, "rank")
+    assert "Ed Orr" in book.season().table["player"]
     assert "Ed Orr" in PublicBook(book.snapshot()).table["player"]
 
 

@@ -11,9 +11,11 @@ import polars as pl
 from ratingbook.engine.rating_table import classes_of
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import LONG_AGO
+from ratingbook.model.name_order import in_one_order
+from ratingbook.model.names import EXACT
 from ratingbook.model.points import Points
 from ratingbook.model.problems import Misused
-from ratingbook.model.record import IS_PLAYED
+from ratingbook.model.record import IS_PLAYED, Record
 from ratingbook.model.wording import count, quoted
 from ratingbook.views import highlights
 from ratingbook.views.days import Days
@@ -85,7 +87,7 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
     start, end = (whole_ratings(sides.history.held_on(table["number"].to_numpy(), day)) for day in (eve, last_day))
     tenths = 1000 * pl.col("points") / (pl.col("games") * terms.points.win)
     table = table.with_columns(
-        player=record.players["name"].gather(table["number"]),
+        player=_names(record).gather(table["number"]),
         percent=pl.Series(np.floor(table.select(tenths).to_series().to_numpy() + 0.5) / 10),
         start=start,
         end=end,
@@ -103,6 +105,11 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
     shown = _sorted(table.filter(pl.col("games") >= min(terms.min_games or 0, len(rows) + 1)), sort)
     shown = shown.select(*COLUMNS, "number").head(min(terms.top or len(shown), len(shown)))
     return SeasonTable(_title(rated, terms, list_name), shown, list_name, find_highlights)
+
+
+def _names(record: Record) -> pl.Series:
+    exact = record.aliases.filter(pl.col("key").str.starts_with(EXACT))["player"].to_numpy()
+    return in_one_order(record.players["name"], np.isin(np.arange(len(record.players)), exact))
 
 
 def _checked_sort(terms: SeasonTerms) -> str:
