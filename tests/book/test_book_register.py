@@ -8,6 +8,7 @@ import pytest
 from books import games
 from tiny import file
 
+import ratingbook
 from ratingbook import Book, Misused, Refused
 from ratingbook.model.grades import grades_meant
 from ratingbook.model.name_order import as_first_last, as_last_first
@@ -332,9 +333,15 @@ def test_the_two_orders_of_a_name(usual, turned):
 
 def test_a_list_has_its_names_in_one_order(book):
     book.import_results(games('2023-10-01,,,"Orr, Ed",Ann Lee,0-1', header="date,event,round,white,black,result"))
-    assert "Ed Orr" in column(book, "rank")
+    assert "Ed Orr" in str(book.ratings())
+    assert "Orr, Ed" in book.ratings().table["player"]
     assert "Ed Orr" in book.season().table["player"]
     assert "Ed Orr" in PublicBook(book.snapshot()).table["player"]
+
+
+def test_rate_keeps_each_name_as_it_was_given():
+    ratings = ratingbook.rate(games('"Orr, Ed",Ann Lee,1-0', header="white,black,result"), "elo")
+    assert ratings.table["player"].to_list() == ["Orr, Ed", "Ann Lee"]
 
 
 def test_the_directors_file_comes_back_with_no_question(book, tmp_path):

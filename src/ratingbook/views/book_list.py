@@ -29,6 +29,7 @@ class RatingList:
     footnotes: Sequence[str]
     several_lists: bool
     worked_out: Callable[[], Ratings] = field(repr=False)
+    readable_names: Callable[[], pl.Series] = field(repr=False)
     per: str | None = None
     """The column within each of whose values the ranks are counted."""
 
@@ -54,11 +55,12 @@ class RatingList:
     def __str__(self) -> str:
         if self.rows.is_empty():
             return "Nobody is on this list."
+        table = self.table.with_columns(self.readable_names())
         if self.per is None:
-            return list_text(self.table, self.title, self.several_lists, self.dated, self.footnotes)
+            return list_text(table, self.title, self.several_lists, self.dated, self.footnotes)
         parts = [
             list_text(rows, f"{self.title}, {self.per.replace('_', ' ')} {value}", self.several_lists, self.dated, ())
-            for (_, value), rows in self.table.partition_by("list", self.per, as_dict=True).items()
+            for (_, value), rows in table.partition_by("list", self.per, as_dict=True).items()
         ]
         return "\n\n".join([*parts, "\n".join(self.footnotes)]).rstrip()
 

@@ -23,8 +23,7 @@ class Members(NamedTuple):
     @classmethod
     def on(cls, record: PreparedRecord, day: int) -> "Members":
         people, everyone = record.people, np.arange(len(record.people.kept))
-        exact = np.zeros(len(everyone), dtype=np.bool_)
-        exact[people.of_alias[1:][record.state["aliases"]["exact"].fill_null(False).to_numpy()]] = True
+        exact = _named_exactly(record)
         is_erased = np.zeros_like(exact)
         is_erased[list(people.erased)] = True
         if record.state["fields"].is_empty():
@@ -34,7 +33,16 @@ class Members(NamedTuple):
 
     def listed(self, table: pl.DataFrame, players: Ints) -> pl.DataFrame:
         """Return a ratings table, whose rows are these players', as that day's list."""
-        table = table.with_columns(
-            in_one_order(table["player"], self.named_exactly[players]), *(each.gather(players) for each in self.details)
-        )
+        table = table.with_columns(each.gather(players) for each in self.details)
         return ranked(table.filter(~self.has_left[players])) if self.has_left.any() else table
+
+
+def readable_names(record: PreparedRecord, names: pl.Series, players: Ints) -> pl.Series:
+    """Return these players' names in one order, for people to read. Programs get them as stored, to join on."""
+    return in_one_order(names, _named_exactly(record)[players])
+
+
+def _named_exactly(record: PreparedRecord) -> Flags:
+    exact = np.zeros(len(record.people.kept), dtype=np.bool_)
+    exact[record.people.of_alias[1:][record.state["aliases"]["exact"].fill_null(False).to_numpy()]] = True
+    return exact

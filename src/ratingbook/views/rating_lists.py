@@ -1,7 +1,7 @@
 """Builds a book's rating lists: the live one, that of a date, and a published one."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import polars as pl
@@ -22,7 +22,7 @@ from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views import book_list
 from ratingbook.views.book_list import RatingList
 from ratingbook.views.filters import Selection, each_of, filtered, is_filtered, with_fields
-from ratingbook.views.members import Members
+from ratingbook.views.members import Members, readable_names
 from ratingbook.views.ratings import Ratings, departure_notes, rules_title
 from ratingbook.views.top_lists import top_rows
 
@@ -134,11 +134,12 @@ def _list(
         then = Snapshot(snapshot.file, snapshot.state.at(facts["change"])) if is_published else snapshot
         return Ratings(then.replay(scope))
 
+    names = partial(readable_names, snapshot, table["player"], table["player_id"].to_numpy())
     since = None if facts["since"] is None else date_of(facts["since"])
     title = ": ".join(filter(None, ["" if is_published else snapshot.settings.name, facts["title"]]))
     return RatingList(
         table, rulebook.name, date_of(day), is_published, since, title, facts["notes"], facts["footnotes"],
-        len(rulebook.lists) > 1, worked_out, per,
+        len(rulebook.lists) > 1, worked_out, names, per,
     )  # fmt: skip
 
 
