@@ -12,9 +12,7 @@ import ratingbook
 
 SCRIPT = """
 import io, ratingbook
-from ratingbook.cli.output import working
-with working("Rating"):
-    print(ratingbook.rate(io.StringIO("white,black,result\\nAnn,Bob,1-0"), "elo", compiled=True).table["rating"][0])
+print(ratingbook.rate(io.StringIO("white,black,result\\nAnn,Bob,1-0"), "elo", compiled=True).table["rating"][0])
 """
 
 
@@ -26,11 +24,11 @@ def copy(tmp_path):
     return tmp_path
 
 
-def start(copy, **environment):
+def start(copy, script=SCRIPT, **environment):
     variables = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     variables |= {"PYTHONPATH": str(copy), **environment}
     return subprocess.Popen(
-        [sys.executable, "-c", SCRIPT], env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        [sys.executable, "-c", script], env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     )
 
 
@@ -52,9 +50,8 @@ def test_a_changed_constant_of_the_model_is_noticed(copy):
     assert start(copy).communicate()[0] == "1524\n"
 
 
-def test_only_a_first_compile_is_announced_and_a_damaged_cache_is_compiled_again(copy):
-    assert "Compiling the rules" in start(copy).communicate()[1]
-    assert start(copy).communicate() == ("1516\n", "")
+def test_a_damaged_cache_is_compiled_again(copy):
+    start(copy).communicate()
     for cached in copy.rglob("*.nb[ci]"):
         cached.write_bytes(cached.read_bytes()[:40])
     assert start(copy).communicate()[0] == "1516\n"
@@ -65,3 +62,31 @@ def test_an_install_with_nowhere_to_write(copy):
     blocked = copy / "ratingbook/engine/__pycache__"
     blocked.touch()
     assert start(copy, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)).communicate()[0] == "1516\n"
+
+
+LADDER = """
+from ratingbook.rulebooks.interface import ByGame, rule
+
+@rule
+def new_rating(player, opponent, game, terms, trace):
+    return player.rating + 10 * (game.half_points - 1)
+
+STEPS = ByGame(new_rating)
+"""
+COMMAND = """
+import ladder
+from ratingbook.cli import main
+from ratingbook.rulebooks.ccla import Ccla
+Ccla.steps, Ccla.compile_from = ladder.STEPS, 0
+Ccla.pool = Ccla.__base__.pool
+main(["rate", ladder.__file__.replace(".py", ".csv"), "--rules", "ccla", "--start", "1000", "--format", "csv"])
+"""
+
+
+def test_only_a_first_compile_is_announced_and_changed_steps_of_another_package_are_noticed(copy):
+    (copy / "ladder.csv").write_text("date,white,black,result\n2025-01-01,Ann,Bob,1-0", "utf-8")
+    for stake, is_first in ((10, True), (10, False), (200, True)):
+        (copy / "ladder.py").write_text(LADDER.replace("10", str(stake)), "utf-8")
+        ratings, notes = start(copy, COMMAND).communicate()
+        assert f",{1000 + stake}," in ratings
+        assert ("Compiling the rules" in notes) == is_first

@@ -89,3 +89,8 @@ def test_a_field_that_is_not_a_number_is_refused_where_it_is_declared():
         @interface.noted
         class Worded(NamedTuple):
             words: str
+
+
+def test_a_step_without_the_mark_is_refused(register):
+    with pytest.raises(TypeError, match="new_rating must be marked @rule"):
+        register("ladder", LADDER.replace("@rule", ""))

@@ -68,3 +68,10 @@ def test_a_list_does_not_depend_on_where_the_replay_pauses(rules):
     titles = pl.DataFrame({"date": days[:-1], "player": "Player 1", "kind": "title", "value": "FM"})
     plain, paused = (ratingbook.rate(games, rules, roster=roster, adjustments=each) for each in (None, titles))
     assert plain.table.drop("title").equals(paused.table.drop("title"))
+
+
+def test_a_large_pool_whose_rows_are_fetched_ahead_gives_the_same_ratings(monkeypatch):
+    monkeypatch.setattr("ratingbook.engine.loops._CACHED_PLAYERS", 0)
+    games, roster = season("glicko")
+    plain, compiled = (ratingbook.rate(games, "glicko", roster=roster, compiled=flag) for flag in (False, True))
+    assert plain.table.equals(compiled.table)

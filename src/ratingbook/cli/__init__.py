@@ -15,6 +15,7 @@ from ratingbook.cli import windows
 from ratingbook.cli.hints import with_hint
 from ratingbook.cli.options import as_option
 from ratingbook.model.problems import Misused, Refused, problem_lines
+from ratingbook.model.progress import hearing
 
 _PARTS = ("rating", "audit", "book", "leagues", "analysis", "web")
 
@@ -67,7 +68,8 @@ def main(arguments: list[str] | None = None) -> None:
     words = [windows.unquoted(word) for word in (sys.argv[1:] if arguments is None else arguments)]
     command = words[0] if words else ""
     try:
-        application(command)(words, prog_name="ratingbook")
+        with hearing(lambda sentence: print(sentence, file=sys.stderr)):
+            application(command)(words, prog_name="ratingbook")
     except Refused as refusal:
         print(
             *problem_lines(map(with_hint, refusal.problems), partial(as_option, command=command)),

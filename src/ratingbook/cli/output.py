@@ -62,7 +62,7 @@ def working(doing: str) -> Iterator[None]:
     if sys.stderr.isatty():
         timer.start()
     try:
-        with listening(count_files, lambda sentence: tell([sentence])):
+        with listening(count_files):
             yield
     finally:
         timer.cancel()

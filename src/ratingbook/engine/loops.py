@@ -86,7 +86,7 @@ def loop_for(pool: Pool, run: Runner, compiled: bool) -> Callable[[int, int], No
 def _play(pool: Pool, prefetching: bool) -> Play:
     games, order, time = pool.season.games, pool.season.order, pool.record.games["time"].to_numpy()
     time = time[:0] if not time.any() else time if order is None else time[order]
-    lists = np.zeros(0, dtype=np.int8) if (pool.lists == 1).all() else pool.first_lists()
+    lists = np.zeros(0, dtype=np.int8) if (pool.lists_by_game == 1).all() else pool.first_lists()
     columns = games.white, games.black, games.score, games.day, time, lists, pool.skipped
     return Play(*columns, pool.players, pool.newcomer, prefetching, Scratch(Game, 1))
 
@@ -304,7 +304,7 @@ def _turn_to(subject: Subject, slot: int, trace: Trace) -> None:
 def _close_step(trace: Trace, slot: int, game: int, before: float, was_private: bool, player: Player) -> None:
     if trace.watched[slot % len(trace.watched)]:
         values = before, player.rating, player.games * 1.0, 0.0, was_private * 1.0, player.private * 1.0
-        write_note(trace, float(STEP), slot, game, values)
+        write_note(trace, STEP * 1.0, slot, game, values)
 
 
 def each(run: Runner, step: Callable[..., float], numbers: Ints, *shared: object) -> Floats:

@@ -83,7 +83,11 @@ def compiled(loop: Callable[..., Any], *arguments: Any) -> Callable[[int, int], 
 
     def light(value: Any) -> Any:
         array = value.array if isinstance(value, Table) else value
-        return LightArray(array) if isinstance(array, np.ndarray) and array.flags.c_contiguous else array
+        return (
+            LightArray(array)
+            if isinstance(array, np.ndarray) and array.ndim == 1 and array.flags.c_contiguous
+            else array
+        )
 
     run, arrays = compiler.compiled(loop), _converted(arguments, light)
     return lambda first, stop: run(first, stop, *arrays)

@@ -36,7 +36,7 @@ class Room(NamedTuple):
 
     @classmethod
     def to_fit(cls, pool: Pool, entrant: type[Entrant]) -> "Room":
-        games, lists, list_count = pool.season.games, pool.lists, len(pool.rulebook.lists)
+        games, lists, list_count = pool.season.games, pool.lists_by_game, len(pool.rulebook.lists)
         shared = lists[lists & lists - 1 != 0]
         most_lists = max(map(int.bit_count, np.flatnonzero(np.bincount(shared)).tolist()), default=1)
         results = 2 * most_lists * int((pool.events.stop_game - pool.events.first_game).max(initial=0))

@@ -13,14 +13,22 @@ _hearer: ContextVar[Callable[[str], None] | None] = ContextVar("hearer", default
 
 
 @contextmanager
-def listening(listener: Listener, hearer: Callable[[str], None] | None = None) -> Iterator[None]:
-    """`hearer` takes each sentence that is announced."""
-    token, hearer_token = _listener.set(listener), _hearer.set(hearer)
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
     try:
         yield
     finally:
         _listener.reset(token)
-        _hearer.reset(hearer_token)
+
+
+@contextmanager
+def hearing(hearer: Callable[[str], None]) -> Iterator[None]:
+    """Hand `hearer` each sentence that is announced while the block runs."""
+    token = _hearer.set(hearer)
+    try:
+        yield
+    finally:
+        _hearer.reset(token)
 
 
 def announce(sentence: str) -> None:

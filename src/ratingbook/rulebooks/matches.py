@@ -122,7 +122,7 @@ class Eligibility:
         self.pool, self.fit, self.needed = pool, fit, needed
         self.waiting: defaultdict[int, list[MatchPair]] = defaultdict(list)
         self._listed: dict[tuple[int, int, bool], dict[int, float]] = {}
-        record, games, lists = pool.record, pool.season.games, pool.lists
+        record, games, lists = pool.record, pool.season.games, pool.lists_by_game
         unsettled = (record.events["match"] & ~record.events["cleared"]).to_numpy()
         if not unsettled.any():
             return

@@ -4,6 +4,7 @@ All notes lie in one table of numbers. A rulebook's own notes for a rating step 
 """
 
 import operator
+import struct
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ STEP, ADJUSTED = 0, 1
 """The codes of closing notes. A rulebook's own notes have codes from FIRST_CODE up."""
 FIRST_CODE = 2
 CODES: dict[type, float] = {}
+_PACKERS = [struct.Struct(f"{FIRST_VALUE + size}d").pack_into for size in range(MOST_VALUES + 1)]
 _READERS: dict[float, tuple[Any, list[Callable[[float], Any]]]] = {}
 
 
@@ -60,19 +62,23 @@ def noted(cls: type[Note]) -> type[Note]:
 def note(trace: Trace, subject: Subject, values: NamedTuple) -> None:
     """Keep these values for the subject's working, if it is watched. `engine/compiler.py` has the compiled form."""
     if subject.watched:
-        write_note(trace, CODES[type(values)], subject.slot, subject.game_number, values)
+        _, _, _, notes, used = trace
+        at = used[0] * NOTE_WIDTH
+        used[0] += 1
+        if at < len(notes):
+            pack = _PACKERS[len(values)]
+            pack(notes, 8 * at, CODES[type(values)], subject.slot, subject.game_number, *values)  # type: ignore[arg-type]
 
 
 @rule
 def write_note(trace: Trace, code: float, slot: int, game: int, values: tuple[float, ...]) -> None:
-    notes, at = trace.notes, trace.used[0] * NOTE_WIDTH
-    trace.used[0] += 1
-    if at + NOTE_WIDTH <= len(notes):
-        notes[at + CODE], notes[at + SLOT], notes[at + GAME] = code, slot, game
-        at += FIRST_VALUE
-        for value in values:
-            notes[at] = value
-            at += 1
+    """Add a note of exactly six values. One past the end of the room is only counted."""
+    notes, used = trace.notes, trace.used
+    at = used[0] * NOTE_WIDTH
+    used[0] += 1
+    if at < len(notes):
+        notes[at], notes[at + 1], notes[at + 2] = code, slot, game
+        notes[at + 3], notes[at + 4], notes[at + 5], notes[at + 6], notes[at + 7], notes[at + 8] = values
 
 
 def values_of(notes: Floats, kind: type[NamedTuple]) -> dict[str, Floats]:

@@ -58,9 +58,9 @@ class Pool:
         self.held = held = Table(rulebook.steps.player, self.players * len(rulebook.lists))
         """What each player holds on each list, by slot."""
         self.skipped = np.zeros(len(season.due), dtype=np.int8)
-        self.lists = rulebook.lists_by_game(season.games, self.record)
-        if not self.lists.all():
-            self.skipped[self.lists == 0] = NO_LIST
+        self.lists_by_game = rulebook.lists_by_game(season.games, self.record)
+        if not self.lists_by_game.all():
+            self.skipped[self.lists_by_game == 0] = NO_LIST
         start = rulebook.default_start if rulebook.start is None else rulebook.start
         self.newcomer = np.nan if start is None else float(start)
         """The rating assumed for a player who has none."""
@@ -107,19 +107,19 @@ class Pool:
 
     def on_list(self, list_number: int) -> Flags:
         """Flag the games that are rated on the list."""
-        flags: Flags = self.lists & 1 << list_number != 0
+        flags: Flags = self.lists_by_game & 1 << list_number != 0
         return flags
 
     def first_lists(self) -> Ints:
         """Return the number of each game's first list, or -1 if it has none."""
-        numbers = np.full(len(self.lists), -1, dtype=np.int8)
+        numbers = np.full(len(self.lists_by_game), -1, dtype=np.int8)
         for list_number in reversed(range(len(self.rulebook.lists))):
             np.copyto(numbers, list_number, where=self.on_list(list_number))
         return numbers
 
     def skip(self, games: Flags, reason: int) -> None:
         """Leave these games off every list."""
-        self.lists[games], self.skipped[games] = 0, reason
+        self.lists_by_game[games], self.skipped[games] = 0, reason
 
     def from_roster(self, column: str, blank: float = np.nan) -> Floats:
         """One of the roster's columns, by slot."""

@@ -6,10 +6,11 @@ The loops that call the steps are in `engine/loops.py`. `Terms` is whatever the 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import isfunction
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ratingbook.model.dates import LONG_AGO
-from ratingbook.rulebooks.arithmetic import rule
+from ratingbook.rulebooks.arithmetic import RULES, rule
 from ratingbook.rulebooks.notes import Subject, Trace
 from ratingbook.rulebooks.storage import Column, Int8, Table, state
 
@@ -141,8 +142,16 @@ def store_rating(player: Player, rating: float, played: int) -> None:
     player.peak = rating if rating > player.peak else player.peak
 
 
+class _Steps:
+    def __post_init__(self) -> None:
+        """A step without the mark would work until the first job that is large enough to be compiled."""
+        for step in vars(self).values():
+            if isfunction(step) and step not in RULES:
+                raise TypeError(f"the step {step.__name__} must be marked @rule")
+
+
 @dataclass(frozen=True)
-class ByGame(Generic[AnyPlayer, Terms]):
+class ByGame(_Steps, Generic[AnyPlayer, Terms]):
     """Each game is rated at once. Both new ratings are found before either is stored."""
 
     new_rating: Callable[[AnyPlayer, AnyPlayer, Game, Terms, Trace], float]
@@ -153,7 +162,7 @@ class ByGame(Generic[AnyPlayer, Terms]):
 
 
 @dataclass(frozen=True)
-class ByPeriod(Generic[AnyPlayer, Terms]):
+class ByPeriod(_Steps, Generic[AnyPlayer, Terms]):
     """All the games of a period are rated from the ratings before it."""
 
     period: str  # "event", "day", "week" or "month"
@@ -167,7 +176,7 @@ class ByPeriod(Generic[AnyPlayer, Terms]):
 
 
 @dataclass(frozen=True)
-class ByEvent(Generic[AnyPlayer, AnyEntrant, AnyEvent, Terms]):
+class ByEvent(_Steps, Generic[AnyPlayer, AnyEntrant, AnyEvent, Terms]):
     """Each event is rated whole, on each list that takes some of its games."""
 
     rate_section: Callable[[Section[AnyPlayer, AnyEntrant, AnyEvent, Terms]], None]

@@ -24,7 +24,7 @@ class FidePlayer(PlayerWithPast):
     pooled: int = 0  # the latest of `Terms.pooled`
     last_month: int = 0  # of the last list with a rated game
     performance: int = 0  # in the last event against rated players
-    own_k: Int8 = 0
+    own_k: int = 0
     own_k_stage: Int8 = 0  # where the career stood when the roster's K was first used
     has_performance: bool = False
     has_begun: bool = False  # an unrated player's first event is behind them

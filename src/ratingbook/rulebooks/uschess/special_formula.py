@@ -24,7 +24,7 @@ def special_rating(entrant: UsEntrant, effective: float, record: int, section: U
     total, slope, knot = expectancy(low, side, anchor, effective, entrant, section)
     if total > target + EPSILON:  # the zero lies below: mirror the ratings, and search upward all the same
         side, low = -1.0, -anchor
-        target = effective + entrant.stop_result - entrant.first_result - target
+        target = effective + entrant.played - target
         total, slope, knot = expectancy(low, side, anchor, effective, entrant, section)
     high = low + 6400
     while total < target - EPSILON and knot < math.inf:
