@@ -221,15 +221,42 @@ def test_more_results_than_pairings_are_asked_about(book):
 
 
 def test_earlier_games_and_other_events_leave_the_pairings_open(book):
+    book.add("Ann", "Di", "1-0", event="Blitz", date="2025-03-01")
     rows = "2024-06-01,,,Ann,Bob,1-0,,\n2023-06-01,Postal,2,Ann,Bob,1-0,,A\n2025-03-01,Blitz,,Ann,Bob,1-0,,"
     book.import_results(games(rows, header="date,event,round,white,black,result,time_control,section"))
-    assert events(book) == [("Postal", 1, 0), ("", 1, 0), ("Blitz", 1, 0), ("Postal", 0, 3)]
+    assert events(book) == [("Postal", 1, 0), ("", 1, 0), ("Blitz", 2, 0), ("Postal", 0, 3)]
 
 
-@pytest.mark.parametrize("paired", ["", "2025-01-15"])
-def test_rate_completes_a_pairing_with_a_result_that_names_no_event(paired):
-    files = games(f"{paired},Cup,1,Ann,Bob,*,", "draw.csv"), games("2025-03-01,,,Ann,Bob,1-0,")
-    assert ratingbook.read(list(files)).table.select("event", "result").rows() == [("Cup", "1-0")]
+@pytest.mark.parametrize(
+    ("result", "expected"),
+    [
+        ("2025-01-15,,", [("Cup", "1-0")]),
+        ("2025-03-01,,1", [("Cup", "1-0")]),
+        ("2025-03-01,,", [("Cup", "*"), (None, "1-0")]),
+    ],
+)
+def test_a_files_pairing_takes_a_result_with_no_event_only_by_its_round_or_date(result, expected):
+    files = games("2025-01-15,Cup,1,Ann,Bob,*,", "draw.csv"), games(f"{result},Ann,Bob,1-0,")
+    assert ratingbook.read(list(files)).table.select("event", "result").rows() == expected
+
+
+def test_a_name_that_is_new_to_the_book_is_asked_about_once(book):
+    row = "2025-03-01,Correspondence 2025,,Ann,Bob,1-0,"
+    assert problem(book.import_results, games(row)).code == "which-pairing"
+    assert book.import_results(games(row), overlap="same", dry_run=True).counts["results"] == 1
+    book.import_results(games(row), overlap="different")
+    notes = book.import_results(games("2025-04-01,Correspondence 2025,,Ann,Cy,1-0,")).notes
+    assert "The players of game 5 also have game 3" in " ".join(notes)
+
+
+def test_a_club_night_does_not_fill_a_pairing_unasked(tmp_path):
+    book = book_of(tmp_path, "elo", ROSTER)
+    book.new_event("Championship", TRIO, date=START)
+    night = "".join(f"2025-03-01,{{0}},,{pair},1-0,\n" for pair in ("Ann,Bob", "Cy,Di", "Di,Ann"))
+    assert problem(book.import_results, games(night.format(""))).code == "which-pairing"
+    assert book.import_results(games(night.format("Blitz")), dry_run=True).counts["added"] == 3
+    book.import_results(games("2025-03-01,,,Cy,Di,1-0,\n2025-03-08,,,Ann,Bob,1-0,"))
+    assert ("Championship", 1, 2) in events(book)
 
 
 @pytest.mark.parametrize("event", [None, "Duel"])
@@ -315,3 +342,10 @@ def test_open_games_are_overdue_from_the_day_after_they_are_due(book):
     book.set_event_due("Postal", "2026-03-31")
     book.set_event_due("Cup", None)
     assert book.open_games(on="2026-04-02")["days_overdue"].to_list() == [2, 2, 2, None]
+
+
+def test_a_withdrawal_goes_with_its_games_when_the_event_is_split(book):
+    book.add("Ann", "Bob", "1-0", date="2025-03-01")
+    book.withdraw(1, "Cy", "loss", date="2025-09-01")
+    later = book.split_event(1, "2025-06-01").counts["event_id"]
+    assert [list(book.standings(each).sections[0].withdrawn) for each in (1, later)] == [[], ["Cy"]]

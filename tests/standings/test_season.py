@@ -150,3 +150,23 @@ def test_by_the_month_opponents_count_at_the_ratings_with_which_it_began(tmp_pat
             if name in (white, black)
         ]
         assert performance == int(sum(met) / len(met) + 0.5)
+
+
+def test_most_improved_counts_only_what_established_players_won(tmp_path):
+    roster = "Ann,1500,50\nBob,1500,50\nCy,1500,50\nDi,1500,50\nEve,1500,3\nFlo,1500,50"
+    results = "".join(f"\n2025-03-01,Open,1,{pair},1-0,G/120" for pair in ("Ann,Bob", "Cy,Di", "Eve,Flo"))
+    book = book_of(tmp_path, "uscf-classic", roster + results)
+    book.adjust("Bob", "delta", 100, date="2025-03-01", reason="ruling")
+    book.adjust("Cy", "delta", -50, date="2025-04-01", reason="ruling")
+    # A win between equals is worth half of K, which is 32.
+    improved = book.season(*HALF_YEAR, min_games=1).highlights.most_improved
+    assert improved.select("player", "end", "change").rows() == [("Ann", 1516, 16), ("Cy", 1466, 16)]
+
+
+def test_an_erased_player_has_no_row_but_counts_for_the_opponents(tmp_path):
+    book = book_of(tmp_path, "elo", "Ann,1500,50\nBob,1600,50\n2025-03-01,Open,1,Ann,Bob,0-1,")
+    book.erase("Bob", yes=True)
+    for public in (False, True):
+        season = book.season(min_games=1, public=public)
+        assert season.table.select("player", "games", "performance").rows() == [("Ann", 1, 1200)]
+        assert season.highlights.most_active["player"].to_list() == ["Ann"]

@@ -249,9 +249,10 @@ class Matcher:
             sizes.update({heading: size, (heading, day): size})
         return sizes
 
-    def _played_rows(self, report: int, heading: int) -> set[int]:
+    def _played_rows(self, report: int, heading: int, day: int | None) -> set[int]:
         span = self._rows.span(report)
-        rows = self._games.slice(span.start, len(span)).select((IS_PLAYED & (pl.col("heading") == heading)).arg_true())
+        wanted = IS_PLAYED & (pl.col("heading") == heading) & (day is None or pl.col("day") == day)
+        rows = self._games.slice(span.start, len(span)).select(wanted.arg_true())
         return set(rows.to_series() + span.start)
 
     def _size_of_heading(self, row: GameRow) -> int:

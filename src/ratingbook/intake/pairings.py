@@ -5,7 +5,7 @@ A result that names its pairing's event and fits its round has been matched befo
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 from ratingbook.intake.duplicates import (
     FEW_DAYS,
@@ -15,6 +15,7 @@ from ratingbook.intake.duplicates import (
     Match,
     days_apart,
     same_colours,
+    same_round,
     told_apart,
 )
 from ratingbook.intake.known_games import Candidates, EventOfGame, GameRow, KnownGame, KnownGames
@@ -23,7 +24,7 @@ from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import LONG_AGO
 from ratingbook.model.game_words import described
 from ratingbook.model.problems import MOST_LISTED, Choice, Locate, Misused, Problem
-from ratingbook.model.titles import is_part_of, may_be_cut_short
+from ratingbook.model.titles import is_part_of, may_be_cut_short, other_titles
 
 _THAT_GAME = Choice("It is the result of that pairing", {"overlap": "same"}, "same")
 _ANOTHER_GAME = Choice("It is another game", {"overlap": "different"}, "different")
@@ -37,7 +38,7 @@ class Pairings:
     def __init__(self, proposal: Proposal, known: KnownGames, locate: Locate) -> None:
         self._proposal, self._reading, self._known, self._locate = proposal, proposal.reading, known, locate
         self._slow_games = proposal.rulebook.slow_games
-        self._other_events: set[int] = set()  # the headings of this report's crosstables that are of other events
+        self._other_events: set[int] = set()  # the headings of this report whose games are plainly of other events
         self._questions: list[tuple[GameRow, list[tuple[int, GameRow]]]] = []
 
     def find_results(
@@ -45,29 +46,36 @@ class Pairings:
         comparison: Comparison,
         candidates: Candidates,
         is_different: Callable[[GameRow], bool],
-        played: Callable[[int], set[int]],
+        played: Callable[[int, int | None], set[int]],
         known_rows: Ints,
     ) -> None:
         """Give each row the pairing that it surely completes or that the officer has chosen, or else ask.
 
-        `played` gives the report's played rows under a heading, and `known_rows` are those that it has given before.
+        `played` gives the report's played rows under a heading, on one day or on all. `known_rows` are those that
+        it has given before.
         """
 
         @cache
-        def share_of_strangers(heading: int) -> float:
-            """Return the part of a crosstable's games that are neither known nor between players who were paired."""
-            rows = played(heading)
+        def share_of_strangers(heading: int, day: int | None = None) -> float:
+            """Return the part of a heading's games that are neither known nor between players who were paired."""
+            rows = played(heading, day)
             strangers = rows - set(known_rows.tolist()) - comparison.matches.keys() - paired
             return len(strangers) / max(len(rows), 1)
+
+        def is_among_strangers(row: GameRow) -> bool:
+            """Whether the row's crosstable or club night also has games that were not paired."""
+            if row.about.crosstable:
+                return share_of_strangers(row.heading) > 0
+            return not (row.about.title or self._slow_games) and share_of_strangers(row.heading, row.day) > 0
 
         paired = {
             at for at, row in comparison.unmatched.items() if any(game.has_pairing for game in candidates.of(row))
         }
-        # A crosstable is an event in itself, so one game of it says nothing.
+        # A crosstable or a new name is an event in itself, so one game of it says nothing.
         self._other_events = {
             row.heading
             for row in map(comparison.unmatched.__getitem__, paired)
-            if row.about.crosstable and share_of_strangers(row.heading) > 0.5
+            if (row.about.crosstable or self._has_new_name(row)) and share_of_strangers(row.heading) > 0.5
         }
         fitting = [
             (row, games)
@@ -88,7 +96,7 @@ class Pairings:
                     continue
             best = _best_of_each_event(row, games)
             is_sure = len(best) == 1 and self._is_sure(row, best[0]) and results[row.pair] <= len(pairings[row.pair])
-            is_sure = is_sure and not (row.about.crosstable and share_of_strangers(row.heading))
+            is_sure = is_sure and not is_among_strangers(row)
             if game := self._chosen(row, games, best, is_sure):
                 comparison.take(row, Match(game, Finding.RESULT_OF_PAIRING))
             elif self._reading.answers.get(_subject(row), self._reading.overlap) != "different":
@@ -112,8 +120,29 @@ class Pairings:
 
     def _open_for(self, row: GameRow, candidates: Candidates) -> list[KnownGame]:
         """Return the open pairings that the row may complete. An event that it names in full shuts out the others."""
-        games = [game for game in candidates.of(row) if game.is_open and self._may_be_for(row, game)]
-        return [game for game in games if row.about.title in game.event.titles] or games
+        pairings = [game for game in candidates.of(row) if game.is_open]
+        games = [game for game in pairings if self._may_be_for(row, game)]
+        named = [game for game in games if row.about.title in game.event.titles]
+        return named or games or [game for game in pairings if self._may_be_misnamed(row, game)]
+
+    @cached_property
+    def _known_titles(self) -> set[str]:
+        events = self._known.state.live("events")
+        return {
+            *events["title"],
+            *(title for each in events["other_titles"].drop_nulls() for title in other_titles(each)),
+        }
+
+    def _has_new_name(self, row: GameRow) -> bool:
+        return bool(row.about.title) and row.about.title not in self._known_titles
+
+    def _may_be_misnamed(self, row: GameRow, game: KnownGame) -> bool:
+        """Whether nothing but a name that is new to the book tells the row from a scheduled game."""
+        pairing = game.now
+        if not game.event.scheduled or row.pair != pairing.pair or row.about.crosstable:
+            return False
+        fits = game.begins <= row.day and _has_its_control(row, pairing) and not told_apart(row, pairing)
+        return fits and row.heading not in self._other_events and self._has_new_name(row)
 
     def _may_be_for(self, row: GameRow, game: KnownGame) -> bool:
         """Whether the row may be a result in the game's event, for these players and at that time."""
@@ -124,7 +153,10 @@ class Pairings:
             return False
         if title in event.titles:
             return (event.scheduled or game.by_withdrawal) and game.begins - row.day < PAUSE
-        is_near = game.begins - row.day <= FEW_DAYS and row.heading not in self._other_events
+        if not (title or event.scheduled or self._slow_games or row.about.crosstable or _shows_pairing(row, game.now)):
+            return False  # a game with no event name is otherwise a friendly one
+        is_other_crosstable = row.about.crosstable and row.heading in self._other_events
+        is_near = game.begins - row.day <= FEW_DAYS and not is_other_crosstable
         return is_near and any(is_part_of(title, each) or may_be_cut_short(title, each) for each in event.titles)
 
     def _is_sure(self, row: GameRow, game: KnownGame) -> bool:
@@ -132,9 +164,8 @@ class Pairings:
         is_in_time = game.begins == LONG_AGO or (
             game.begins <= row.day and (event.scheduled or self._slow_games or row.earliest - game.begins < PAUSE)
         )
-        has_its_control = row.control == pairing.control or not (row.control and pairing.control)
         is_named_so = any(is_part_of(row.about.title, each) for each in event.titles)
-        return is_in_time and has_its_control and is_named_so and not told_apart(row, pairing)
+        return is_in_time and _has_its_control(row, pairing) and is_named_so and not told_apart(row, pairing)
 
     def _first_report(self, row: GameRow, pairings: list[KnownGame], candidates: Candidates) -> KnownGame | None:
         """Return a finished game with the row's colours, where the open pairings all have the other colours."""
@@ -185,6 +216,15 @@ class Pairings:
             self._proposal.findings.problems.append(
                 Problem(message, place, "which-pairing", (*choices, _ANOTHER_GAME), _subject(row))
             )
+
+
+def _has_its_control(row: GameRow, pairing: GameRow) -> bool:
+    return row.control == pairing.control or not (row.control and pairing.control)
+
+
+def _shows_pairing(row: GameRow, pairing: GameRow) -> bool:
+    """Whether the row has the round of a pairing, or its date."""
+    return same_round(row, pairing) or row.day == pairing.day
 
 
 def _best_of_each_event(row: GameRow, games: list[KnownGame]) -> list[KnownGame]:

@@ -40,6 +40,11 @@ def label(player: int) -> str:
     return f"{LABEL}{player}"
 
 
+def without_erased(table: pl.DataFrame) -> pl.DataFrame:
+    """Drop the rows whose `player` is an erased player's label."""
+    return table.filter(~pl.col("player").str.contains(f"^{LABEL}[0-9]+$"))
+
+
 def checksum(salt: str, text: str) -> str:
     return hashlib.sha256(f"{salt} {text}".encode()).hexdigest()[:8]
 

@@ -18,6 +18,7 @@ from ratingbook.model.wording import count, some
 from ratingbook.office.corrections import event_values, read_typed
 from ratingbook.office.importing import OF_THE_EVENT, OF_THE_GAME
 from ratingbook.office.transaction import Transaction
+from ratingbook.office.withdrawals import move_withdrawals
 from ratingbook.views.changes import old_and_new, value_words
 from ratingbook.views.event_lookup import event_words, games_of_event, one_event
 
@@ -89,6 +90,7 @@ def split(transaction: Transaction, event: str | int, day: int) -> None:
     _put(transaction, row | {"end": None if row["end"] is None else standing.filter(~is_later)["day"].max()})
     _move(transaction, games.filter(is_later), int(new), row["crosstable"])
     draft.put("fixtures", draft.state.live("fixtures").filter(is_later, event=row["id"]).with_columns(event=int(new)))
+    move_withdrawals(draft, row["id"], int(new), day)
     public_id = transaction.counts["event_id"] = draft.state["events"]["public_id"][-1]
     moved = count(len(standing.filter(is_later)), "game")
     transaction.summary = f"split {title}: {moved} from {dates.written(day)} on are now event #{public_id}"

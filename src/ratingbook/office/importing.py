@@ -8,6 +8,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ratingbook import formats
@@ -20,6 +21,7 @@ from ratingbook.intake.remembered import Remembered
 from ratingbook.model.game_words import described
 from ratingbook.model.names import one_line
 from ratingbook.model.problems import Advice, Blank, Choice, Misused, Place, Refused, unplaced
+from ratingbook.model.record import IS_PLAYED
 from ratingbook.model.report import Report
 from ratingbook.model.results import Result, read_result
 from ratingbook.model.wording import count, quoted, some
@@ -143,7 +145,6 @@ def add_games(
             else "update game"
         )
         transaction.summary = f"{what} {written[0]['id']}: {described(state, transaction.people(), written[0])}"
-        transaction.findings.notes += _pairing_left_open(transaction, written[0])
     else:
         about = [str(fields[name]) for name in ("date", "event") if fields.get(name)]
         transaction.summary = f"enter {count(len(games), 'result')}: {', '.join([*about, done or 'known already'])}"
@@ -183,18 +184,32 @@ def _take_events_controls(transaction: Transaction) -> None:
     draft.put("games", lacking.drop("control").join(shared, on="event"))
 
 
-def _pairing_left_open(transaction: Transaction, game: dict[str, Any]) -> list[str]:
-    """Return a note if a result was entered apart from a pairing of the same players and colours."""
-    people, pending = transaction.people(), transaction.before.standing.filter(result=Result.PENDING.value)
-    if not transaction.counts["added"] or game["result"] == Result.PENDING:
+def _pairings_left_open(transaction: Transaction) -> list[str]:
+    """Return a note if new results are between players who have an open pairing in another event."""
+    draft, people = transaction.draft, transaction.people()
+    if not transaction.counts["added"]:
         return []
-    for side in ("white", "black"):
-        pending = pending.filter(people.of_alias[pending[side].to_numpy()] == people.of_alias[game[side]])
-    state = transaction.draft.state
+    pending = draft.state["games"].filter(pl.col("result") == Result.PENDING.value, ~pl.col("void"), ~pl.col("gone"))
+    if pending.is_empty():
+        return []
+
+    def with_pair(games: pl.DataFrame) -> pl.DataFrame:
+        white, black = (people.of_alias[games[side].to_numpy()] for side in ("white", "black"))
+        return games.select("id", "event", low=np.minimum(white, black), high=np.maximum(white, black))
+
+    new = with_pair(draft.state["games"].slice(len(draft.base["games"])).filter(IS_PLAYED))
+    pairings = with_pair(pending.filter(pl.col("id") <= len(draft.base["games"]))).unique(
+        ["low", "high"], keep="first", maintain_order=True
+    )
+    both = new.join(pairings, on=["low", "high"], suffix="_open", maintain_order="left")
+    if (both := both.filter(pl.col("event") != pl.col("event_open"))).is_empty():
+        return []
+    (pairing,) = draft.state.rows("games", both["id_open"].head(1)).to_dicts()
+    more = f" The same holds for {count(len(both) - 1, 'other new game')}." * (len(both) > 1)
     return [
-        f"These players also have game {other['id']} ({described(state, people, other)}); if this is its result, "
-        "undo it, and give that game's event."
-        for other in state.rows("games", pending["id"].head(1)).to_dicts()
+        f"The players of game {both['id'][0]} also have game {pairing['id']} "
+        f"({described(draft.state, people, pairing)}); if this is its result, undo it, and give that game's event."
+        + more
     ]
 
 
@@ -227,6 +242,7 @@ def _add_notes(transaction: Transaction) -> None:
     note_changed_players(transaction, notes)
     if transaction.is_idle():
         return
+    notes += _pairings_left_open(transaction)
     if counts["known"]:
         notes.append(f"{count(counts['known'], 'row')} already in the book.")
     if len(newcomers := transaction.draft.state["players"]["name"].slice(first_new)):

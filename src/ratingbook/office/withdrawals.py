@@ -8,6 +8,7 @@ from ratingbook.intake.reported import revise
 from ratingbook.model import dates
 from ratingbook.model.problems import Misused, Refused
 from ratingbook.model.results import WITHDRAWAL, Result
+from ratingbook.model.state import Draft
 from ratingbook.model.wording import count, quoted, some
 from ratingbook.office.transaction import Transaction
 from ratingbook.views.event_lookup import event_words, known_events, one_event
@@ -19,6 +20,7 @@ _WAYS = {
 }
 """For each way to settle a game: its result if the player has White, that if Black, and the words for it."""
 _IS_OPEN = (pl.col("result") == Result.PENDING.value) & ~pl.col("void")
+_NOTHING_PRINTED = {"played": 0, "rounded": False, "body": "", "list": "", "use_printed": False, "outranked": False}
 
 
 def withdraw(transaction: Transaction, event: str | int, who: str | int, settle_as: str, day: int) -> None:
@@ -102,5 +104,13 @@ def _mark_entrant(transaction: Transaction, rows: pl.DataFrame, entrant: dict[st
     if len(rows):
         transaction.draft.put("entrants", rows.with_columns(withdrawn=day))
         return
-    nothing_printed = {"played": 0, "rounded": False, "body": "", "list": "", "use_printed": False, "outranked": False}
-    transaction.draft.add("entrants", pl.DataFrame([entrant | nothing_printed | {"withdrawn": day}]))
+    transaction.draft.add("entrants", pl.DataFrame([entrant | _NOTHING_PRINTED | {"withdrawn": day}]))
+
+
+def move_withdrawals(draft: Draft, event: int, later_part: int, day: int) -> None:
+    """Give the later part of a split event the withdrawals from this day on."""
+    entrants = draft.state.live("entrants").filter(pl.col("withdrawn") >= day, event=event)
+    if len(entrants):
+        draft.put("entrants", entrants.with_columns(withdrawn=pl.lit(None, pl.Int32)))
+        moved = entrants.select("player", "withdrawn", event=later_part).to_dicts()
+        draft.add("entrants", pl.DataFrame([each | _NOTHING_PRINTED for each in moved]))

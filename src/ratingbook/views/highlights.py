@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ratingbook.engine.replay import Replay, Scope
+from ratingbook.engine.history import history
+from ratingbook.engine.rating_table import published
+from ratingbook.engine.replay import Replay, Scope, Watch
 from ratingbook.model.dates import today
+from ratingbook.model.erased import without_erased
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
 from ratingbook.views.printout import Printout
@@ -19,12 +22,24 @@ _TITLE_COLUMNS = ("title", "norm_title", "honours")
 _NUMBERS = ("number", "opponent_number")
 
 
+class SeasonEnds:
+    """The ratings at the close of a season's eve, and of its last day."""
+
+    def __init__(self, rated: RatedRecord, list_name: str, eve: int, last_day: int) -> None:
+        self.list_name, self.eve = list_name, eve
+        record, rulebook = rated.record, rated.rulebook
+        adjusted = sorted({each.player for each in record.adjustments if eve < each.day <= last_day})
+        # An honour for years of membership is not earned before its day comes.
+        self.at_start = Replay(record, rulebook, Scope(min(eve, today())))
+        self.at_end = Replay(record, rulebook, Scope(min(last_day, today())), Watch(adjusted, working=False))
+
+
 @dataclass(frozen=True)
 class Highlights:
     """Each table but the last has the first three places, with ties. `number` is the player's number in the record."""
 
     most_improved: pl.DataFrame
-    """rank, player, games, start, end, change"""
+    """rank, player, games, start, end, change. The change leaves out the officer's adjustments."""
     best_performance: pl.DataFrame
     """rank, player, games, performance. Only games against rated opponents are counted."""
     most_active: pl.DataFrame
@@ -55,15 +70,16 @@ class Highlights:
 
 
 def of_season(
-    record: Record, table: pl.DataFrame, sides: Sides, titles: pl.DataFrame, min_games: int | None
+    record: Record, table: pl.DataFrame, sides: Sides, ends: SeasonEnds, titles: pl.DataFrame, min_games: int | None
 ) -> Highlights:
     """`table` is the season's tally with its `player`, `start`, `end` and `change`, and `sides` are its games."""
     fewest = FEWEST_GAMES if min_games is None else min_games
     enough = pl.col("games") >= min(fewest, len(sides.rows) + 1)
     performances = table.with_columns(games="performance_games").filter(enough)
+    rises = _earned(table.filter(enough), ends).filter(pl.col("change") > 0)
     upsets = _upsets(record, sides, table["number"])
     return Highlights(
-        _best(table.filter(enough, pl.col("change") > 0), "change", "games", "start", "end", "change"),
+        _best(rises, "change", "games", "start", "end", "change"),
         _best(performances, "performance", "games", "performance"),
         _best(table, "games", "games"),
         _best(upsets, "gap", "rating", "opponent", "opponent_rating", "gap", "date", "event", "opponent_number"),
@@ -72,23 +88,27 @@ def of_season(
     )
 
 
-def new_titles(
-    rated: RatedRecord, eve: int, last_day: int, among: Callable[[pl.DataFrame], pl.DataFrame] | None
-) -> pl.DataFrame:
+def _earned(table: pl.DataFrame, ends: SeasonEnds) -> pl.DataFrame:
+    """Keep those who began with an established rating, and take the officer's adjustments out of their `change`."""
+    established = ends.at_start.table.filter(list=ends.list_name, status="established")["number"]
+    steps = history(ends.at_end).filter(
+        pl.col("date").cast(pl.Int32) > ends.eve, list=ends.list_name, kind="adjustment"
+    )
+    adjusted = steps.group_by("number").agg(adjusted=(pl.col("rating") - published(pl.col("before"))).sum())
+    table = table.filter(pl.col("number").is_in(established.implode())).join(adjusted, on="number", how="left")
+    return table.with_columns(pl.col("change") - pl.col("adjusted").fill_null(0))
+
+
+def new_titles(ends: SeasonEnds, among: Callable[[pl.DataFrame], pl.DataFrame] | None) -> pl.DataFrame:
     """Return the titles and honours that the list shows on the last day, and did not show on the season's eve."""
 
     def held(table: pl.DataFrame) -> pl.DataFrame:
         shown = [name for name in _TITLE_COLUMNS if name in table.columns]
         return pl.concat(table.select("player", pl.col(name).alias("title"), "number").drop_nulls() for name in shown)
 
-    def on(day: int) -> pl.DataFrame:
-        # An honour for years of membership is not earned before its day comes.
-        return Replay(rated.record, rated.rulebook, Scope(min(day, today()))).table
-
-    at_end = on(last_day)
+    at_end = without_erased(ends.at_end.table)
     titles = held(among(at_end) if among else at_end).unique()
-    if len(titles):
-        titles = titles.join(held(on(eve)), on=["number", "title"], how="anti")
+    titles = titles.join(held(ends.at_start.table), on=["number", "title"], how="anti")
     return titles.sort("player", "number", "title")
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from ratingbook.engine.rating_table import classes_of
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import LONG_AGO
+from ratingbook.model.erased import without_erased
 from ratingbook.model.name_order import in_one_order
 from ratingbook.model.names import EXACT
 from ratingbook.model.points import Points
@@ -93,14 +94,16 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
         end=end,
         change=end - start,
     )
+    table = without_erased(table)
     if among:
         table = among(table.with_columns(classes_of(end, rated.rulebook).alias("class"), list=pl.lit(list_name)))
 
     def find_highlights() -> Highlights:
-        titles = highlights.new_titles(rated, eve, last_day, among)
+        ends = highlights.SeasonEnds(rated, list_name, eve, last_day)
+        titles = highlights.new_titles(ends, among)
         if terms.events is not None:
             titles = titles.filter(pl.col("number").is_in(table["number"].implode()))
-        return highlights.of_season(record, table, sides, titles, terms.min_games)
+        return highlights.of_season(record, table, sides, ends, titles, terms.min_games)
 
     shown = _sorted(table.filter(pl.col("games") >= min(terms.min_games or 0, len(rows) + 1)), sort)
     shown = shown.select(*COLUMNS, "number").head(min(terms.top or len(shown), len(shown)))
