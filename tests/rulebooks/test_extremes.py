@@ -26,6 +26,7 @@ SETTINGS = {
     "uschess": {"edition": ["2001-01-01", "2013-06-01", "2026-01-01"]},
     "fide": {"edition": ["2022-06-01", "2026-01-01"], "floor": [0]},
     "elo": {"k": [0, 1000], "scale": [1, 10_000], "period": ["game", "month"], "rounding": ["display", "change"]},
+    "lichess": {"advantage": [-1000, 1000], "blitz_gain": [0.5, 2], "edition": ["none", "2026-01-01"]},
     "glicko": {**GLICKO, "c": [0, 1000]},
     "glicko2": {**GLICKO, "volatility": [0.0001, 10], "tau": [0.01, 5]},
 }

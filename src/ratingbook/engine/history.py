@@ -45,7 +45,7 @@ def history(replay: Replay) -> pl.DataFrame:
     )
     return table.with_columns(
         change=pl.col("after") - pl.col("before"),
-        rating=published(pl.col("after")),
+        rating=published(pl.col("after"), replay.rulebook),
         number=player.astype(np.int32),
         event_number=events,
     )

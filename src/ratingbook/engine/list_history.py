@@ -12,7 +12,7 @@ from ratingbook.engine.history import step_days
 from ratingbook.engine.replay import Replay
 from ratingbook.model.arrays import Floats, Ints, stable_order
 from ratingbook.model.dates import LONG_AGO
-from ratingbook.model.record import NOBODY
+from ratingbook.model.record import NOBODY, whole_ratings
 from ratingbook.rulebooks.notes import AFTER, BEFORE, CODE, DAY, FIRST_CODE, GAME, SLOT, STEP
 
 NO_STEP = -1
@@ -72,7 +72,7 @@ def list_history(replay: Replay, list_name: str) -> ListHistory:
             rating[rows[rated]] = own[rated]
         rest = np.flatnonzero((step == NO_STEP) & (players != NOBODY))
         rating[rest] = history.held_on(players[rest], record.games["day"].to_numpy()[rest] - 1)
-        columns |= {side: _packed(rating), f"{side}_step": pl.Series(step)}
+        columns |= {side: _packed(rating, rulebook.rounds_down), f"{side}_step": pl.Series(step)}
     return ListHistory(steps, pl.DataFrame(columns))
 
 
@@ -95,7 +95,8 @@ def _steps(replay: Replay, list_name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     game = np.where((notes[:, CODE] == STEP) & (notes[:, DAY] == 0), notes[:, GAME], -1).astype(np.int32)
     about = {"player": player[order], "game": column(-1, game), "before": column(np.nan, notes[:, BEFORE])}
     key = _key(about["player"], column(LONG_AGO, step_days(replay, notes)))
-    return pl.DataFrame(about), pl.DataFrame({"key": key, "rating": _packed(column(opening, notes[:, AFTER]))})
+    rating = _packed(column(opening, notes[:, AFTER]), replay.rulebook.rounds_down)
+    return pl.DataFrame(about), pl.DataFrame({"key": key, "rating": rating})
 
 
 def _steps_of_games(replay: Replay, steps: pl.DataFrame, players: Ints, games: Ints) -> Ints:
@@ -125,8 +126,9 @@ def _key(players: Ints, within: Ints | int) -> Ints:
     return (players.astype(np.int64) << 32) + within
 
 
-def _packed(ratings: Floats) -> pl.Series:
-    return pl.Series(np.where(np.isnan(ratings), _UNRATED, np.floor(ratings + 0.5)).astype(np.int32)).shrink_dtype()
+def _packed(ratings: Floats, down: bool) -> pl.Series:
+    whole = whole_ratings(ratings, down)
+    return pl.Series(np.where(np.isnan(whole), _UNRATED, whole).astype(np.int32)).shrink_dtype()
 
 
 def _unpacked(ratings: Ints) -> Floats:

@@ -4,15 +4,16 @@ import numpy as np
 import polars as pl
 
 from ratingbook.model.arrays import Floats, Ints, stable_order
+from ratingbook.model.record import whole_ratings
 from ratingbook.rulebooks.declarations import Declarations
 from ratingbook.rulebooks.pool import Pool
 
 COLUMNS = ("player", "list", "rating", "exact", "games", "status", "class", "peak", "floor", "rank", "change", "title")
 
 
-def published(exact: pl.Expr) -> pl.Expr:
-    """The whole number that a body prints: the nearest, halves up."""
-    return (exact + 0.5).floor().cast(pl.Int32, strict=False)
+def published(exact: pl.Expr, rulebook: Declarations) -> pl.Expr:
+    """The whole number that the rulebook's body prints."""
+    return (exact if rulebook.rounds_down else exact + 0.5).floor().cast(pl.Int32, strict=False)
 
 
 def rating_table(pool: Pool, opening: Floats, slots: Ints) -> pl.DataFrame:
@@ -39,7 +40,7 @@ def rating_table(pool: Pool, opening: Floats, slots: Ints) -> pl.DataFrame:
         nan_to_null=True,
     )
     exact, rating = pl.col("exact"), pl.col("rating")
-    table = table.with_columns(published(pl.col("peak", "floor")), rating=published(exact))
+    table = table.with_columns(published(pl.col("peak", "floor"), rulebook), rating=published(exact, rulebook))
     table = table.with_columns(
         status=pl.when(exact.is_null())
         .then(pl.lit("unrated"))
@@ -47,7 +48,7 @@ def rating_table(pool: Pool, opening: Floats, slots: Ints) -> pl.DataFrame:
         .then(pl.lit("provisional"))
         .otherwise(pl.lit("established")),
         rank=pl.when(exact.is_not_null()).then("rank"),
-        change=rating - published(pl.col("began")),
+        change=rating - published(pl.col("began"), rulebook),
         **{"class": classes_of(table["rating"], rulebook)},
         **_details(pool, player),
     )
@@ -60,7 +61,7 @@ def _ranks(pool: Pool, slots: Ints, list_number: Ints) -> Ints:
     ranks = np.zeros(len(slots), dtype=np.int32)
     for number in np.flatnonzero(np.bincount(list_number)):
         first, rows = number * pool.players, list_number == number
-        whole = np.floor(pool.held.rating[first : first + pool.players] + 0.5)
+        whole = whole_ratings(pool.held.rating[first : first + pool.players], pool.rulebook.rounds_down)
         levels, sizes = np.unique(whole[~np.isnan(whole)], return_counts=True)
         above = np.append(sizes.sum() - np.cumsum(sizes), 0)
         ranks[rows] = above[np.searchsorted(levels, whole[slots[rows] - first])] + 1

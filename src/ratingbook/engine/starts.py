@@ -23,7 +23,8 @@ _SLOT = ["person", "list"]
 
 def own_lists(rulebook: Rulebook) -> dict[str, str]:
     """Return the rulebook's list for each name under which one may be stored or written."""
-    return dict.fromkeys(FIRST_LIST, rulebook.lists[0]) | {name: name for name in rulebook.lists}
+    # A book that was kept under `lichess` has stored its first list as correspondence.
+    return dict.fromkeys((*FIRST_LIST, "correspondence"), rulebook.lists[0]) | {name: name for name in rulebook.lists}
 
 
 def on_own_lists(rows: pl.DataFrame, rulebook: Rulebook) -> pl.DataFrame:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from ratingbook.model.arrays import Flags
+from ratingbook.model.arrays import Flags, Floats
 from ratingbook.model.problems import Locate, Place
 from ratingbook.model.results import Result
 
@@ -128,9 +129,14 @@ class Record:
         return self.titles[event]
 
 
-def whole(rating: float | None) -> int | None:
-    """The number that a body prints: the nearest, halves up. None for no rating."""
-    return None if rating is None or math.isnan(rating) else math.floor(rating + 0.5)
+def whole(rating: float | None, down: bool = False) -> int | None:
+    """The number that a body prints: the nearest, halves up, unless it rounds down. None for no rating."""
+    return None if rating is None or math.isnan(rating) else math.floor(rating if down else rating + 0.5)
+
+
+def whole_ratings(ratings: Floats, down: bool) -> Floats:
+    """Return `whole` of each rating, with NaN for none."""
+    return np.floor(ratings if down else ratings + 0.5)
 
 
 def conform(frame: pl.DataFrame, schema: Mapping[str, pl.DataType]) -> pl.DataFrame:

@@ -23,8 +23,13 @@ class TimeControl(NamedTuple):
         return sum(period.seconds for period in self.periods) / 60
 
     def __str__(self) -> str:
+        """A book stores this text, so it names the unit where the bare numbers would be read as hours or seconds."""
+        bare = self._written("")
+        return bare if read_time_control(bare) == self else self._written(" min")
+
+    def _written(self, unit: str) -> str:
         last = "G" if len(self.periods) == 1 else "SD"
-        text = ", ".join(f"{period.moves or last}/{number(period.seconds / 60, 3)}" for period in self.periods)
+        text = ", ".join(f"{period.moves or last}/{number(period.seconds / 60, 3)}{unit}" for period in self.periods)
         return text + (f"+{self.increment}" if self.increment else "") + (f";d{self.delay}" if self.delay else "")
 
 
@@ -84,7 +89,8 @@ def _period(found: re.Match[str], in_seconds: bool) -> Period | None:
     bare = not (found["rest"] or found["minutes"])
     if found["hours"] or (time <= 3 and not found["minutes"] and (moves >= 15 or found["rest"] == "sd")):
         return Period(moves, round(time * 3600))  # 40/2, SD/1 is the old way to write hours
-    if bare and (in_seconds or time >= 1200):
+    is_days_in_minutes = moves == 1 and time % 1440 == 0 and time < 86_400  # 1/4320 is three days for each move
+    if bare and (in_seconds or (time >= 1200 and not is_days_in_minutes)):
         return Period(moves, round(time))
     if bare and time >= 300 and not moves:
         return None  # 600+5: ten minutes from a server's export, or ten hours?

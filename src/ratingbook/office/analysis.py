@@ -14,7 +14,7 @@ from ratingbook.engine.replay import Replay
 from ratingbook.intake.options import Day, Reading, ReadingOptions
 from ratingbook.intake.resemblance import resemblance_notes
 from ratingbook.model.arrays import Flags
-from ratingbook.model.dates import option_day
+from ratingbook.model.dates import NO_DAY, option_day
 from ratingbook.model.problems import Misused, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.register import Register
@@ -158,6 +158,13 @@ class Analysis:
             raise Misused("health describes ratings, so it needs a rulebook", NAME_RULEBOOK, code="no-rulebook")
         return health_report.health(self.strengths)
 
+    def _usual_control(self) -> str:
+        """Return a time control that puts a game on this list: none if that will do, or else its commonest."""
+        controls = self.record.games["control"].to_numpy()[self._by_list[self.list_name]]
+        if self.list_name in self.rulebook.lists_for("", NO_DAY) or not len(controls):
+            return ""
+        return self.record.controls[int(np.bincount(controls).argmax())]
+
     def number(self, player: str | int) -> int:
         return player_number(self.record, player)
 
@@ -179,7 +186,7 @@ class Analysis:
             raise Misused(f"{quoted(control)} is not a time control; write it as G/90;d5 or 90+30")
         evidence, rulebook = self._evidence, self._replay.rulebook if self._replay else None
         basis = self._fit if len(evidence.day) else evidence
-        found = prediction(self.record, rulebook, basis, one, other, day, control or "")
+        found = prediction(self.record, rulebook, basis, one, other, day, control or self._usual_control())
         found.notes[:0] = self._notes
         return found
 

@@ -16,6 +16,7 @@ RULEBOOKS = {
     "elo": "elo.Elo",
     "glicko": "glicko.Glicko",
     "glicko2": "glicko.Glicko2",
+    "lichess": "lichess.Lichess",
 }
 
 

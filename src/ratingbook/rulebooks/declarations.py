@@ -62,6 +62,8 @@ class Declarations:
     in_force: ClassVar[tuple[date, date]] = (date.min, date.max)
     """The first and last day on which the body rated by these rules."""
     whole_numbers: ClassVar[bool] = False
+    rounds_down: ClassVar[bool] = False
+    """A rating is shown with its fraction cut off, and not as the nearest whole number."""
     starts_by_age: ClassVar[bool] = False
     """A newcomer's rating can follow from their birth date."""
     needs_end_dates: ClassVar[bool] = False

@@ -6,6 +6,7 @@ from ratingbook.model.problems import Advice, Blank, Choice, Refused
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import OUTCOMES, count, number, points, quoted, signed, some
+from ratingbook.rulebooks import glicko_formulas as glicko
 from ratingbook.rulebooks import settings
 from ratingbook.rulebooks.arithmetic import logistic, nearest, rule
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START, LATER_EDITION, RosterColumn, RuleTable
@@ -39,8 +40,8 @@ __all__ = [
     "Blank", "ByEvent", "ByGame", "ByPeriod", "Choice", "Column", "Editions", "Entrant", "Event", "Figure", "Flags",
     "Floats", "Game", "Games", "HeldOn", "Int8", "Int64", "Ints", "Line", "Order", "Period", "Player", "Pool",
     "RatingStep", "Record", "Refused", "Result", "RosterColumn", "RuleTable", "Rulebook", "Season", "Section",
-    "Setting", "Subject", "Table", "Text", "Trace", "Working", "count", "date_of", "day", "elo_curve",
-    "event_by_event", "fixed", "game_by_game", "logistic", "most_meetings", "nearest", "note", "noted", "number",
-    "on_list", "points", "quoted", "read_time_control", "results_of", "rule", "settings", "signed", "some", "state",
+    "Setting", "Subject", "Table", "Text", "Trace", "Working", "count", "date_of", "day", "elo_curve", "event_by_event",
+    "fixed", "game_by_game", "glicko", "logistic", "most_meetings", "nearest", "note", "noted", "number", "on_list",
+    "points", "quoted", "read_time_control", "results_of", "rule", "settings", "signed", "some", "state",
     "store_rating", "values_of", "written",
 ]  # fmt: skip

@@ -197,6 +197,17 @@ class Pool:
     def finish(self) -> None:
         """Called last. Problems and notes go to the season's findings."""
 
+    def note_unused_roster(self) -> None:
+        """Say so if the roster's ratings are all on the first list, and the games all on others."""
+        lists, rated_on = self.rulebook.lists, self.record.starts.drop_nulls("rating")["list"]
+        if set(rated_on.unique()) != {lists[0]} or self.on_list(0).any():
+            return
+        if used := [name for at, name in enumerate(lists) if self.on_list(at).any()]:
+            self.season.findings.notes.append(
+                f"The starting ratings are on the {lists[0]} list, which has no games. To start from them, "
+                f"give the roster a column “list” that says {' or '.join(used)}."
+            )
+
     def adjust(self, adjustment: Adjustment) -> Text:
         """Apply an officer's adjustment and say what it did, or raise Refused."""
         words = self._apply(adjustment)

@@ -78,9 +78,8 @@ def _steps(replay: Replay, noted: Floats, write: Writer) -> tuple[Step, ...]:
             title = f"{len(events)} events" if len(events) > 1 else record.event_title(event) or "Games"
             working = partial(replay.pool.working, step)
         before, after = (None if isnan(rating) else rating for rating in (step.before, step.after))
-        steps.append(
-            Step(dates.date_of(day), title, before, after, step.games, partial(_written, write, working), event)
-        )
+        describe, down = partial(_written, write, working), replay.rulebook.rounds_down
+        steps.append(Step(dates.date_of(day), title, before, after, step.games, describe, event, down))
     return tuple(steps)
 
 

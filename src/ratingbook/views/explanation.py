@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.model.record import whole
 from ratingbook.model.wording import number, signed
 from ratingbook.rulebooks.figures import in_full
 from ratingbook.rulebooks.pool import Working
@@ -38,6 +39,12 @@ class Step(NamedTuple):
     games: int  # after the step
     describe: Callable[[], WrittenWorking]  # put off, as wording is most of the cost of explaining
     event: int | None  # None for an adjustment
+    rounds_down: bool = False
+
+    @property
+    def shown(self) -> tuple[int | None, int | None]:
+        """The ratings before and after, as a list shows them."""
+        return whole(self.before, self.rounds_down), whole(self.after, self.rounds_down)
 
     @property
     def working(self) -> WrittenWorking:

@@ -21,6 +21,7 @@ from ratingbook.rulebooks.interface import (
     Text,
     Working,
     count,
+    glicko,
     number,
     points,
     signed,
@@ -47,7 +48,7 @@ class GlickoPool(Pool):
         volatile, due = "volatility" in chosen, season.due[: 0 if self.period == "game" else None]
         self.terms = steps.Terms(
             volatile=volatile,
-            scale=steps.GLICKO_2_SCALE if volatile else steps.GLICKO_SCALE,
+            scale=glicko.GLICKO_2_SCALE if volatile else glicko.GLICKO_SCALE,
             start=self.newcomer,
             c=chosen.get("c", 0.0),
             tau=chosen.get("tau", 0.0),

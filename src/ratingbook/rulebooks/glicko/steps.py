@@ -3,10 +3,21 @@
 import math
 from typing import NamedTuple
 
-from ratingbook.rulebooks.interface import Column, Game, Period, Player, Subject, Table, Trace, note, noted, rule, state
+from ratingbook.rulebooks.interface import (
+    Column,
+    Game,
+    Period,
+    Player,
+    Subject,
+    Table,
+    Trace,
+    glicko,
+    note,
+    noted,
+    rule,
+    state,
+)
 
-GLICKO_SCALE, GLICKO_2_SCALE = 400 / math.log(10), 173.7178
-TOLERANCE, MOST_ITERATIONS = 1e-6, 1000
 LEAST_INFORMATION = 1e-12  # a result that was certain would otherwise be divided by zero
 
 
@@ -70,8 +81,8 @@ def before_period(player: GlickoPlayer, period: Period, terms: Terms) -> None:
 def add_game(player: GlickoPlayer, opponent: GlickoPlayer, game: Game, terms: Terms, trace: Trace) -> None:
     """Steps 3 and 4 of Glickman's Glicko-2 example: the sums for the variance and the improvement."""
     g = opponent.weight
-    expected = 1.0 / (1.0 + math.exp(min(g * (opponent.rating - player.rating) / terms.scale, 700.0)))
-    player.information += g * g * expected * (1.0 - expected)
+    expected = glicko.expected_score(player.rating - opponent.rating, g, terms.scale)
+    player.information += glicko.information(g, expected)
     player.surplus += g * (game.half_points / 2 - expected)
     if game.watched:
         note(trace, game, Opponent(game.game_number, opponent.rating, math.sqrt(opponent.opening), g, expected))
@@ -103,7 +114,7 @@ def rating_after_game(player: GlickoPlayer, opponent: GlickoPlayer, game: Game, 
 def enter(player: GlickoPlayer, period: int, terms: Terms) -> None:
     """Step 1 of Glicko: the RD with which the player enters the period."""
     player.opening = opening_variance(player, period, terms)
-    player.weight = weight(player.opening / (terms.scale * terms.scale))
+    player.weight = glicko.weight(player.opening / (terms.scale * terms.scale))
     player.information = player.surplus = 0.0
 
 
@@ -113,21 +124,15 @@ def update(player: GlickoPlayer, period: int, subject: Subject, terms: Terms, tr
     squared_scale, information = terms.scale * terms.scale, max(player.information, LEAST_INFORMATION)
     prior, volatility = player.opening / squared_scale, player.volatility
     if terms.volatile:
-        player.volatility = new_volatility(volatility, prior, 1.0 / information, player.surplus, terms.tau)
+        player.volatility = glicko.new_volatility(volatility, prior, 1.0 / information, player.surplus, terms.tau)
         prior += player.volatility * player.volatility
-    variance = prior / (1.0 + prior * information) * squared_scale
+    variance = glicko.narrowed(prior, information) * squared_scale
     kept = min(max(variance, terms.least_variance), terms.most_variance)
     if subject.watched:
         note(trace, subject, Variances(period - player.updated, player.variance, player.opening, variance, kept))
         note(trace, subject, Change(player.surplus, volatility, player.volatility))
     player.variance = kept
     return player.rating + variance / terms.scale * player.surplus
-
-
-@rule
-def weight(variance: float) -> float:
-    """Return Glickman's g for a variance that is given in units of the logistic curve."""
-    return 1.0 / math.sqrt(1.0 + 3.0 * variance / (math.pi * math.pi))
 
 
 @rule
@@ -147,37 +152,6 @@ def opening_variance(player: GlickoPlayer, period: int, terms: Terms) -> float:
 
 
 @rule
-def new_volatility(volatility: float, variance: float, v: float, surplus: float, tau: float) -> float:
-    """Step 5 of Glickman's example: the root of f, by the Illinois method."""
-    anchor, spread = math.log(volatility * volatility), variance + v
-    excess = v * surplus * v * surplus - spread
-    a = anchor
-    b = math.log(excess) if excess > 0 else anchor - tau
-    f_a, f_b = slope(a, anchor, excess, spread, tau), slope(b, anchor, excess, spread, tau)
-    while excess <= 0 and f_b < 0:
-        b -= tau
-        f_b = slope(b, anchor, excess, spread, tau)
-    for _ in range(MOST_ITERATIONS):
-        if abs(b - a) <= TOLERANCE or f_a == f_b:
-            break
-        c = a + (a - b) * f_a / (f_b - f_a)
-        f_c = slope(c, anchor, excess, spread, tau)
-        if f_c * f_b <= 0:
-            a, f_a = b, f_b
-        else:
-            f_a /= 2
-        b, f_b = c, f_c
-    return math.exp(a / 2)
-
-
-@rule
-def slope(x: float, anchor: float, excess: float, spread: float, tau: float) -> float:
-    """f(x), with `spread` for phi^2 + v and `excess` for Delta^2 less that."""
-    squared = math.exp(x)
-    return squared * (excess - squared) / (2 * (spread + squared) * (spread + squared)) - (x - anchor) / (tau * tau)
-
-
-@rule
 def deviation(slot: int, players: Table[GlickoPlayer], period: int, terms: Terms) -> float:
     """The player's RD at the end of the period, if they play no more."""
     return math.sqrt(widened(players[slot], period - players[slot].updated, terms))
@@ -192,5 +166,4 @@ def prediction(
     variance = opening_variance(white, period, terms) + opening_variance(black, period, terms)
     ours = terms.start if math.isnan(white.rating) else white.rating
     theirs = terms.start if math.isnan(black.rating) else black.rating
-    gap = (theirs - ours) / terms.scale
-    return 1.0 / (1.0 + math.exp(min(weight(variance / (terms.scale * terms.scale)) * gap, 700.0)))
+    return glicko.expected_score(ours - theirs, glicko.weight(variance / (terms.scale * terms.scale)), terms.scale)

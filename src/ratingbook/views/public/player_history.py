@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ratingbook.model.dates import day_number
-from ratingbook.model.record import NOBODY, whole
+from ratingbook.model.record import NOBODY
 from ratingbook.model.results import Result
 from ratingbook.views.explanation import Explanation, Step, WrittenWorking
 from ratingbook.views.history_chart import HistoryChart, history_chart
@@ -43,7 +43,7 @@ def shown_steps(steps: Sequence[Step], latest: int | None = None, event_ids: Seq
     """Return the steps in whole points, with their working: for the `latest` few, or else for all."""
     shown = []
     for to_go, step in zip(range(len(steps), 0, -1), steps, strict=True):
-        before, after = whole(step.before), whole(step.after)
+        before, after = step.shown
         change = None if before is None or after is None else after - before
         event = event_ids[step.event] if event_ids and step.event is not None else None
         working = step.working if latest is None or to_go <= latest else None
@@ -88,8 +88,8 @@ def since_last_list(book: PublicBook, player: int, explanation: Explanation) -> 
 
 def rating_chart(book: PublicBook, steps: Sequence[Step], row: dict[str, Any], band: Band) -> HistoryChart | None:
     """Return the chart of one list's steps, with the peak and floor in the player's `row` of that list."""
-    points = [(day_number(step.date), after) for step in steps if (after := whole(step.after)) is not None]
-    if steps and (before := whole((first := steps[0]).before)) is not None:
+    points = [(day_number(step.date), after) for step in steps if (after := step.shown[1]) is not None]
+    if steps and (before := (first := steps[0]).shown[0]) is not None:
         began = (first.event is not None and book.event_rows[first.event][1]) or first.date
         points.insert(0, (day_number(min(began, first.date)), before))
     return history_chart(points, row.get("peak"), row.get("floor"), band)

@@ -4,6 +4,7 @@ import polars as pl
 
 from ratingbook.model.problems import Refused
 from ratingbook.model.register import Register
+from ratingbook.views.public.list_filters import list_table, lists_in_use
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.views.search import matching
 
@@ -12,7 +13,7 @@ _OFFERED = 10
 
 def _rated(book: PublicBook) -> pl.DataFrame:
     """Return the rated players. What an unrated one stands to get can depend on their age, and would tell it."""
-    table = book.lists.get(book.rulebook.lists[0], book.table[:0])
+    table = list_table(book, lists_in_use(book)[0])
     return table.filter(table["rating"].is_not_null())
 
 

@@ -75,7 +75,7 @@ class ListComparison:
         ratings = self._ratings(self._earlier, player)
         for name, figure in listed.items():
             name = list_now(name, self._earlier.lists, self.outcome.lists)
-            if whole(ratings.get(name, ExactRating()).value) != figure:
+            if whole(ratings.get(name, ExactRating()).value, self.outcome.rounds_down) != figure:
                 ratings[name] = ExactRating(figure)
         return ratings
 

@@ -122,7 +122,7 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
     end = {part.list: part.after for part in parts}
     lists = {*start, *(line.list_name for line in lines), *lists_played}
     ratings = [
-        (name, *(whole(each.get(name, ExactRating()).value) for each in (start, end)))
+        (name, *(whole(each.get(name, ExactRating()).value, now.rulebook.rounds_down) for each in (start, end)))
         for name in [name for name in dict.fromkeys([*now.rulebook.lists, *end]) if name in lists]
         or now.rulebook.lists[:1]
     ]
@@ -131,7 +131,7 @@ def movement(now: Snapshot, log: pl.DataFrame, who: str | int, day: int, every_c
         date_of(day),
         publication is not None,
         pl.DataFrame(ratings, {"list": pl.String, "then": pl.Int32, "now": pl.Int32}, orient="row"),
-        pl.DataFrame([_row(line, log) for line in lines], PARTS, orient="row"),
+        pl.DataFrame([_row(line, log, now.rulebook.rounds_down) for line in lines], PARTS, orient="row"),
         every_change or all(len(line.changes) <= 1 for line in lines),
     )
 
@@ -200,8 +200,8 @@ def _lines(start: Mapping[str, ExactRating], parts: Iterable[Part]) -> list[_Lin
     return lines
 
 
-def _row(line: _Line, log: pl.DataFrame) -> tuple[object, ...]:
-    changes, before, after = line.changes, whole(line.before), whole(line.after)
+def _row(line: _Line, log: pl.DataFrame, rounds_down: bool) -> tuple[object, ...]:
+    changes, before, after = line.changes, whole(line.before, rounds_down), whole(line.after, rounds_down)
     if len(changes) > 1:
         words = f"{count(len(changes), 'change')} taken together: {some(changes, 12)}", ""
     elif changes:

@@ -23,6 +23,7 @@ class Outcome:
     def __init__(self, snapshot: Snapshot, replay: Replay, public: bool = False) -> None:
         """If `public` is true, a rating that would give away a birth date counts as no rating."""
         self.day, self.lists, self._player_ids = replay.as_of, replay.rulebook.lists, snapshot.player_ids
+        self.rounds_down = replay.rulebook.rounds_down
         pool, shape = replay.pool, (len(self.lists), len(snapshot.player_ids))
         exact = pool.held.rating[: shape[0] * shape[1]].copy()
         if public:

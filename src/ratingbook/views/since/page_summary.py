@@ -50,7 +50,7 @@ def totals(
     for _, part in moves(start, (part for part in parts if part.list in listed)):
         causes |= {cause.kind for cause in part.causes}
         # A part that ends in no rating, or in one that is withheld, is counted with the next.
-        if (after := whole(part.after.value)) is not None:
+        if (after := whole(part.after.value, comparison.outcome.rounds_down)) is not None:
             words = "; ".join(text for kind, text in _WORDS.items() if kind in causes).capitalize()
             points[part.list][words] = points[part.list].get(words, 0) + after - reached[part.list]
             reached[part.list], causes = after, set()

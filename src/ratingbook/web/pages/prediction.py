@@ -11,7 +11,7 @@ _PATIENCE = 5
 
 
 def prediction_page(analyses: BackgroundAnalyses, form: WebForm) -> Page:
-    blank = page("predict", "Predict a game", "predict", form=form)
+    blank = page("predict", "Predict a game", "predict", form=form, rulebook=analyses.book.rulebook)
     if not (form["white"] and form["black"]):
         return blank
     try:
