@@ -173,7 +173,7 @@ def test_a_crosstable_comes_again_without_its_ids_and_birth_dates(tmp_path):
     book.erase("fide:7654321", yes=True)
     assert book.import_results(file(trf, "winter.trf"), use_printed=True, update=True).id is None
     # Bob's expected score is 0.64, and he loses 32 times that.
-    assert (ratings(book), traces(tmp_path, SECRETS)) == ({"Bob Day": 1580}, set())
+    assert (ratings(book), traces(tmp_path, SECRETS)) == ({"Day, Bob": 1580}, set())
 
 
 def test_a_namesake_keeps_their_name_and_their_games(tmp_path):
@@ -287,6 +287,42 @@ def test_no_rating_moves_on_any_date_or_after_a_correction(tmp_path, rules, row,
     book.export_book(tmp_path / "export")
     assert pl.read_csv(tmp_path / "export/roster.csv")["born"].count() == 0
     assert not traces(tmp_path / "export", [f" {day_number(date(2014, 3, 9))}}}", f",{day_number(date(2014, 3, 9))},"])
+
+
+def test_a_start_blended_by_age_leaves_another_day_and_the_same_whole_ratings(tmp_path):
+    rows = "\nBob Day,1500,40\nCy Orr,1650,40" + "".join(
+        f"\n{day},{clock},{at + 1},Ann Lee,{other},{result},{clock}"
+        for day, clock, results in (
+            ("2024-01-10", "G/90", ("1-0", "0-1")),
+            ("2024-09-10", "G/15", ("0-1", "0-1")),
+            ("2025-05-10", "G/5", ("1-0", "1/2-1/2")),
+        )
+        for at, (other, result) in enumerate(zip(("Bob Day", "Cy Orr"), results, strict=True))
+    )
+    book = book_of(tmp_path, "uschess", f"Ann Lee,,,,,2014-03-09{rows}")
+    before = book.ratings().rows.filter(pl.col("player_id") != 1)
+    assert "every rating as a whole number" in book.erase("Ann Lee", yes=True).stays[-1]
+    after = book.ratings().rows
+    assert after["rating"].equals(before["rating"])
+    assert after["exact"].to_list() == pytest.approx(before["exact"].to_list(), abs=0.005)
+    assert 0 < abs(book.snapshot().people.erased[1].count_age_from - day_number(date(2014, 3, 9))) <= 7
+
+
+def test_a_child_born_on_the_first_of_a_month_does_not_leave_that_day(tmp_path):
+    book = book_of(tmp_path, "uschess", "Ann Lee,,,,,2014-03-01" + SEASON.format(clock="G/120"))
+    assert book.erase("Ann Lee", yes=True).stays[-1].endswith("to within a week")
+    assert book.snapshot().people.erased[1].count_age_from != day_number(date(2014, 3, 1))
+
+
+def test_a_file_that_the_erasure_renamed_is_read_as_before(book):
+    log = "date,opponent,colour,verdict\n2025-06-01,Bob Day,white,win"
+    name, options = "Zoë Marchbank.csv", {"columns": {"result": "verdict"}}
+    options["answers"] = {f"player in {name}": "Zoë Marchbank", "result of": "player"}
+    book.import_results(file(log, name), **options)
+    book.erase(1, yes=True)
+    assert not book.import_results(file(log, name)).changes_book
+    book.import_results(file(f"{log}\n2025-07-01,Cy Orr,white,loss", name), same={"Zoë Marchbank": LABEL}, **options)
+    assert traces(book.path.parent, SECRETS) == set()
 
 
 def test_under_fide_a_junior_who_came_of_age_leaves_the_year_of_birth(tmp_path):

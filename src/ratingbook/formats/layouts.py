@@ -246,6 +246,7 @@ ROSTER = Layout(
         "games": f"games gamesplayed gamecount ratedgames played n {_or('games')}",
         "list": "ratinglist system",
         "as_of": "ratingdate",
+        "details_as_of": "",
         "id": "playerid memberid membernumber memberno",
         "fide_id": "",
         "uschess_id": "uscfid",

@@ -10,6 +10,7 @@ import polars as pl
 from ratingbook.formats.file_options import FileOptions, with_columns
 from ratingbook.formats.questions import is_about_a_table
 from ratingbook.intake.versions import source_name
+from ratingbook.model import erased
 from ratingbook.model.state import Draft, State
 
 _AROUND_A_FILE = re.compile(r"^(?:roster|adjustments): |, sheet .*$")
@@ -19,14 +20,18 @@ class Remembered:
     def __init__(self, state: State, given: FileOptions) -> None:
         self._given = given
         stored = state["sources"].filter(pl.col("reading").is_not_null()).sort("change", "id")
-        self._kept = {_file_of(name): reading for name, reading in stored.select("name", "reading").rows()}
+        self._kept = {file_of(name): reading for name, reading in stored.select("name", "reading").rows()}
+        renamed = stored.filter(pl.col("name").str.contains(erased.LABEL, literal=True))
+        self._renamed = {source: file_of(name) for source, name in renamed.select("id", "name").rows()}
+        self._erased = erased.erased_players(state).values() if self._renamed else ()
         self._used: dict[str, dict[str, Any]] = {}
         self.notes: list[str] = []
 
     def options(self, file: str, chosen: str | None = None) -> FileOptions:
         """Return the options that are given now, over those with which the file's source was last read."""
         name, given = source_name(file, chosen), self._given
-        kept = json.loads(self._kept.get(name, "{}")) if name else {}
+        stored = self._since_erasure(name)
+        kept = _with_answers(json.loads(self._kept.get(stored, "{}")) if name else {}, stored, name)
         answers = {subject: value for subject, value in given.answers.items() if is_about_a_table(subject)}
         used = {
             "columns": with_columns(kept.get("columns", {}), given.columns),
@@ -40,15 +45,26 @@ class Remembered:
                 self.notes.append(f"{name} is read as before: {again}.")
         return given._replace(**used)
 
-    def write(self, draft: Draft, stored_name: Callable[[str], str]) -> None:
+    def _since_erasure(self, name: str) -> str:
+        """Return the name that an erasure gave to the file of this name, or else the name itself."""
+        for source, new in self._renamed.items():
+            if any(each.had(erased.file_key(source, name)) for each in self._erased):
+                return new
+        return name
+
+    def write(self, draft: Draft, without_erased_names: Callable[[str], str]) -> None:
         """Keep the options of the files that were read. A roster gets a source only for this."""
-        readings = {
-            stored_name(name): json.dumps(used, ensure_ascii=False) for name, used in self._used.items() if used
-        }
+        readings = {}
+        for name, used in self._used.items():
+            if used:
+                stored = without_erased_names(self._since_erasure(name))
+                readings[stored] = json.dumps(
+                    _with_answers(used, name, stored, without_erased_names), ensure_ascii=False
+                )
         if not readings:
             return
         sources = draft.state["sources"]
-        files = [_file_of(name) for name in sources["name"]]
+        files = [file_of(name) for name in sources["name"]]
         reading = pl.Series("reading", list(map(readings.get, files)), pl.String)
         draft.put(
             "sources",
@@ -63,7 +79,14 @@ class Remembered:
         )
 
 
-def _file_of(source: str) -> str:
+def _with_answers(reading: dict[str, Any], old: str, new: str, edit: Callable[[str], str] = str) -> dict[str, Any]:
+    """Return a reading for a file under its `new` name. Answers may name the file, and the player whose log it is."""
+    answers = {edit(key.replace(old, new)): value and edit(value) for key, value in reading.get("answers", {}).items()}
+    return reading | {"answers": answers} if answers else reading
+
+
+def file_of(source: str) -> str:
+    """Return the name of the file from which a source came."""
     return _AROUND_A_FILE.sub("", source)
 
 

@@ -26,6 +26,8 @@ from ratingbook.model.wording import count, quoted, some
 from ratingbook.rulebooks.rulebook import Rulebook
 
 MOST_GAMES = 10_000_000
+DETAILS_AS_OF = "details_as_of"
+"""The date of a row's club, grade and fields, where it is not that of its rating."""
 _WITH_COUNT = r"^\s*(\d{3,4})\s*(?:[Pp/]\s*(\d{1,2}))\s*$"  # 1486P12, 1340/5
 _OTHER_LISTS = r"(online-)?(regular|quick|rapid|blitz)"
 
@@ -59,7 +61,8 @@ def _pass_over_other_lists(cells: Cells, rulebook: Rulebook) -> None:
 
 def roster_cells(proposal: Proposal, table: Table) -> Cells:
     own_dates = (name for name, kind in proposal.rulebook.roster_columns.items() if kind.is_date)
-    return Cells(table, proposal.reading, proposal.findings, ("as_of", "born", "joined", LEFT, *own_dates))
+    dates = ("as_of", DETAILS_AS_OF, "born", "joined", LEFT, *own_dates)
+    return Cells(table, proposal.reading, proposal.findings, dates)
 
 
 def enter_rosters(proposal: Proposal, tables: Sequence[Table]) -> None:
@@ -101,8 +104,9 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
     if not len(rows):
         return starts
     reported, names_before = reported_names(cells, details)[rows], len(proposal.draft.state["aliases"])
+    dated = _days(cells, DETAILS_AS_OF).gather(rows).fill_null(own_starts["as_of"])
     if proposal.people().fields.for_schools:
-        reported = reported.with_columns(details[CLUB].gather(rows), day=own_starts["as_of"].fill_null(today()))
+        reported = reported.with_columns(details[CLUB].gather(rows), day=dated.fill_null(today()))
     aliases = identify(proposal, reported, locate, of_roster=True)
     proposal.worth_keeping |= _has_new_ids(proposal.draft.state.live("aliases"), names_before)
     player = proposal.people().of_alias[aliases]
@@ -111,9 +115,9 @@ def _enter_table(proposal: Proposal, cells: Cells, starts: pl.DataFrame) -> pl.D
     if kept := [quoted(each.name.removeprefix(FIELD)) for each in own_fields if each.count()]:
         cells.findings.notes.append(f"{cells.table.source}: columns kept as the club's own fields: {some(kept, 100)}.")
     for values in (details[CLUB], details[GRADE], *own_fields):
-        given = pl.DataFrame({"player": player, "value": values.gather(rows), "day": own_starts["as_of"]})
+        given = pl.DataFrame({"player": player, "value": values.gather(rows), "day": dated})
         enter_roster_values(proposal, values.name.removeprefix(FIELD), given)
-    _enter_leavers(proposal, cells, rows, player, own_starts["as_of"])
+    _enter_leavers(proposal, cells, rows, player, dated)
 
     both = pl.concat([starts, own_starts.with_columns(player=player)])
     first = both.select(pl.struct("player", "list").is_first_distinct()).to_series()

@@ -24,7 +24,7 @@ IS_ERASED = (pl.col("name") == LABEL + pl.col("id").cast(pl.String)) & pl.col("t
 class Remains(NamedTuple):
     salt: str
     checksums: list[str]
-    """Of the player's names and ids, by which an old file is known when it comes again."""
+    """Of the player's names and ids, and of files named after them, by which an old file is known again."""
     count_age_from: int | None = None
     """A day that gives the same ratings as the birth date did, if the rules used that."""
 
@@ -32,7 +32,7 @@ class Remains(NamedTuple):
         return json.dumps(self._asdict())
 
     def had(self, text: str) -> bool:
-        """Whether this is the key of one of the player's names, or the number of one of their ids."""
+        """Whether this is the key of one of the player's names, the number of one of their ids, or a `file_key`."""
         return checksum(self.salt, text) in self.checksums
 
 
@@ -47,6 +47,11 @@ def without_erased(table: pl.DataFrame) -> pl.DataFrame:
 
 def checksum(salt: str, text: str) -> str:
     return hashlib.sha256(f"{salt} {text}".encode()).hexdigest()[:8]
+
+
+def file_key(source: int, name: str) -> str:
+    """Return the text whose checksum ties a renamed source to the name that it had."""
+    return f"{source}/{name}"
 
 
 def erased_players(state: State) -> dict[int, Remains]:

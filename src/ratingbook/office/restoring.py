@@ -10,10 +10,13 @@ from typing import NamedTuple
 from ratingbook.ledger import file as ledger
 from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.rewriting import ERASE
+from ratingbook.ledger.settings import read_settings
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.problems import Busy, Refused, Stale
 from ratingbook.model.state import empty_state
-from ratingbook.office import copies
+from ratingbook.office import configuring, copies
+from ratingbook.office.issued_ids import free_numbers
+from ratingbook.office.transaction import Transaction, change
 from ratingbook.views import checkup
 
 _WAITING_FOR_LOCK = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
@@ -84,10 +87,12 @@ def create_from(backup: Path, path: Path) -> None:
 def replace(path: Path, backup: Path, expect: str | None, keep_copy: Callable[[], object]) -> None:
     """Replace the book's content in one transaction, so that a kill leaves either book whole.
 
-    `keep_copy` is called while no other writer can get in and readers still see the old book.
+    `backup` may be changed, so give a copy. `keep_copy` is called while no other writer can get in
+    and readers still see the old book.
     Raises Stale unless `expect` is None or still the token of the book's last change.
     """
     book, is_kept = BookFile(path), False
+    _pass_over_issued_ids(book, BookFile(backup))
 
     def after_page(status: int, _remaining: int, _total: int) -> None:
         nonlocal is_kept
@@ -106,3 +111,21 @@ def replace(path: Path, backup: Path, expect: str | None, keep_copy: Callable[[]
             target.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
             # SQLite takes the write lock with the first page, and commits with the last.
             source.backup(target, pages=1, progress=after_page)
+
+
+def _pass_over_issued_ids(book: BookFile, backup: BookFile) -> None:
+    """Keep a backup from issuing again the ids that the book has issued since, which directors may have by now."""
+
+    def next_id(file: BookFile) -> tuple[str, int]:
+        """Return the token of the first change, which tells which book it is, and the next id, or 0."""
+        with file.reading() as db:
+            token, state = ledger.changes(db)["token"][0], ledger.caught_up(db, empty_state())[0]
+        first = read_settings(state).issue_ids
+        return token, free_numbers(state, first, 1)[0] if first else 0
+
+    def act(transaction: Transaction) -> None:
+        configuring.configure(transaction, transaction.before.settings._replace(issue_ids=present))
+
+    (origin, present), (backups_origin, earlier) = next_id(book), next_id(backup)
+    if origin == backups_origin and 0 < earlier < present:
+        change(backup, "settings", {"reason": "lower ids were issued before a restore"}, act)

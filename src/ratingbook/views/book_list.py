@@ -32,6 +32,8 @@ class RatingList:
     readable_names: Callable[[], pl.Series] = field(repr=False)
     per: str | None = None
     """The column within each of whose values the ranks are counted."""
+    grades_on: date | None = None
+    """The day of its grades and ages, if that is not `as_of`."""
 
     @cached_property
     def table(self) -> pl.DataFrame:
@@ -50,6 +52,7 @@ class RatingList:
     def dated(self) -> str:
         """The list's dates, in words for its heading."""
         when = f"{'published list of' if self.published else 'as of'} {self.as_of}"
+        when += f", grades and ages as of {self.grades_on}" if self.grades_on else ""
         return when + (f", change since {self.since}" if self.since else "")
 
     def __str__(self) -> str:

@@ -121,11 +121,13 @@ def _list(
 ) -> RatingList:
     rulebook = rulebook_of(snapshot, publication) if publication else snapshot.rulebook
     day, is_published = facts["as_of"], publication is not None
+    # Where grades move up, a child's grade and age must be those of one day.
+    ages_day = members_day(scope) if snapshot.people.fields.school_year else day
     if is_filtered(selection.filters):
-        table = book_list.ranked(filtered(snapshot, rulebook, table, selection.filters, day, members_day(scope)))
+        table = book_list.ranked(filtered(snapshot, rulebook, table, selection.filters, ages_day, members_day(scope)))
     per = None
     if selection.per or each_of(selection.show):
-        table, per = with_fields(snapshot, table, selection, day, members_day(scope))
+        table, per = with_fields(snapshot, table, selection, ages_day, members_day(scope))
     if per or selection.top is not None:
         table = top_rows(table, selection.top, per)
 
@@ -139,7 +141,7 @@ def _list(
     title = ": ".join(filter(None, ["" if is_published else snapshot.settings.name, facts["title"]]))
     return RatingList(
         table, rulebook.name, date_of(day), is_published, since, title, facts["notes"], facts["footnotes"],
-        len(rulebook.lists) > 1, worked_out, names, per,
+        len(rulebook.lists) > 1, worked_out, names, per, None if ages_day == day else date_of(ages_day),
     )  # fmt: skip
 
 

@@ -50,7 +50,8 @@ def erase(
         # One salt for the book, so that an import works out one checksum for each name.
         salt = next((each.salt for each in before.people.erased.values()), os.urandom(8).hex())
         rows = BookRows(person, db, Remains(salt, person.checksums(salt), dates.count_age_from), dates)
-        if not trials.agrees(Snapshot(book, _rewritten(before.state, rows.tables)).record):
+        after = Snapshot(book, _rewritten(before.state, rows.tables))
+        if not trials.agrees(after.record, fractions_move=dates.fractions_move):
             raise Refused(f"erasing {quoted(person.name)} would move ratings under these rules, so nothing was erased")
         in_site = erase_from_accounts_file(book.path, person.mentions, person.entries, dry_run=True)
         if yes:
@@ -112,6 +113,8 @@ def _stays(person: Person, games: int, dates: RuleDates) -> Iterator[str]:
     yield "short checksums of the names and ids, so that an old file cannot bring them back"
     if dates.count_age_from is not None:
         yield f"a day from which the rules count their age. It is never shown, and tells {dates.tells}"
+    if dates.fractions_move:
+        yield "every rating as a whole number. Fractions move by under 0.05, as they would tell the birth date"
     if dates.adult:
         yield "the mark that they are an adult, on which their first rating rests"
     if dates.joined is not None:

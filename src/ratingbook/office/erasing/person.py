@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from ratingbook.intake.remembered import file_of
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model import erased, names
 from ratingbook.model.dates import date_of
-from ratingbook.model.mentions import Mentions
+from ratingbook.model.mentions import About, Mentions
 from ratingbook.model.problems import Refused
 from ratingbook.model.state import State
 from ratingbook.office.erasing.accounts_file import tied_accounts
@@ -76,6 +77,9 @@ class Person:
     def checksums(self, salt: str) -> list[str]:
         keys = names.name_keys(pl.Series(self.names))
         texts = {*keys["key"], *keys["literal"], *erased.id_numbers(self.stored_ids)}
+        for source, name in self.state["sources"].drop_nulls("reading").select("id", "name").iter_rows():
+            if self.mentions.removed(name, About.THEM, any_case=True) != name:
+                texts.add(erased.file_key(source, file_of(name)))
         return sorted(erased.checksum(salt, text) for text in texts)
 
 

@@ -1,5 +1,6 @@
 """The least that the rules need of an erased player's dates, found by rating the book without them."""
 
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -18,6 +19,9 @@ from ratingbook.rulebooks.notes import AFTER, BEFORE, CODE, FIRST_CODE, SLOT
 
 _LONG_GROWN_UP = day_number(date(1900, 1, 1))
 _WEEK, _LAST_JUNIOR_AGE = 7, 18
+_ROUNDING_ERROR, _UNSEEN = 1e-9, 0.05
+_WITHIN_A_WEEK = "the birth date to within a week"
+_EXACT = "the birth date itself, as no other day gives the same ratings"
 
 
 class RuleDates(NamedTuple):
@@ -26,6 +30,8 @@ class RuleDates(NamedTuple):
     """What that day gives away."""
     adult: bool | None = None
     joined: int | None = None
+    fractions_move: bool = False
+    """Whether the ratings are the same only as whole numbers."""
 
 
 class Trials:
@@ -54,13 +60,17 @@ class Trials:
         steps = replay.notes[replay.notes[:, CODE] < FIRST_CODE]
         return np.concatenate([replay.pool.held.rating, steps[:, [SLOT, BEFORE, AFTER]].ravel()])
 
-    def agrees(self, record: Record, score: int | None = None) -> bool:
+    def agrees(self, record: Record, score: int | None = None, fractions_move: bool = False) -> bool:
         if score not in self._expected:
             self._expected[score] = self._figures(self.record, score)
         found, expected = self._figures(record, score), self._expected[score]
-        return len(found) == len(expected) and np.allclose(found, expected, rtol=0, atol=1e-9, equal_nan=True)
+        if len(found) != len(expected):
+            return False
+        if fractions_move and not np.array_equal(np.floor(found + 0.5), np.floor(expected + 0.5), equal_nan=True):
+            return False
+        return np.allclose(found, expected, rtol=0, atol=_UNSEEN if fractions_move else _ROUNDING_ERROR, equal_nan=True)
 
-    def agrees_with(self, **details: int | None) -> bool:
+    def agrees_with(self, fractions_move: bool = False, **details: int | None) -> bool:
         """Whether the ratings are the same when the player has these details."""
         players, is_theirs = self.record.players, pl.int_range(pl.len()) == self.number
         changed = players.with_columns(
@@ -69,30 +79,37 @@ class Trials:
         )
         # A start by age that moves nothing today may do so once a result is corrected.
         scores = (0, 1, None) if self._rulebook.starts_by_age else (None,)
-        return changed.equals(players) or all(self.agrees(replace(self.record, players=changed), s) for s in scores)
+        record = replace(self.record, players=changed)
+        return changed.equals(players) or all(self.agrees(record, score, fractions_move) for score in scores)
 
 
 def rule_dates(snapshot: Snapshot, trials: Trials) -> RuleDates:
     if trials.number == NOBODY:
         return RuleDates()
     own = trials.record.players.row(trials.number, named=True)
-    adult, joined = (None if trials.agrees_with(**{name: None}) else own[name] for name in ("adult", "joined"))
+    adult, joined = (None if trials.agrees_with(False, **{name: None}) else own[name] for name in ("adult", "joined"))
     if own["born"] is None:
         return RuleDates(adult=adult, joined=joined)
     days = trials.games["day"].filter(trials.games["day"] != NO_DAY).to_numpy()
     first, last = (int(days.min()), int(days.max())) if len(days) else (today(), today())
-    day, tells = next(
-        (day, tells)
-        for day, tells in _stand_ins(own["born"], first, last, snapshot.rulebook.body == "fide" and len(days) > 0)
-        if trials.agrees_with(born=day, adult=adult, joined=joined) or tells == EXACT
-    )
-    return RuleDates(day, tells, adult, joined)
+    born, rulebook = own["born"], snapshot.rulebook
+    for day, tells in _stand_ins(born, first, last, rulebook.body == "fide" and len(days) > 0, rulebook.starts_by_age):
+        if trials.agrees_with(born=day, adult=adult, joined=joined):
+            return RuleDates(day, tells, adult, joined)
+    # In a fixed order, the day that was chosen would show which one had been passed over as the birthday.
+    nearby = [day for day in range(born - _WEEK, born + _WEEK + 1) if day != born]
+    random.SystemRandom().shuffle(nearby)
+    # An unrounded start that is weighed by age gives away the very day, so only a slightly different one can hide it.
+    for fractions_move in (False, True):
+        for day in nearby:
+            if trials.agrees_with(fractions_move, born=day, adult=adult, joined=joined):
+                return RuleDates(day, _WITHIN_A_WEEK, adult, joined, fractions_move)
+    return RuleDates(born, _EXACT, adult, joined)
 
 
-EXACT = "the birth date itself, as no other day gives the same ratings"
-
-
-def _stand_ins(born: int, first: int, last: int, juniors_differ: bool) -> Iterator[tuple[int | None, str]]:
+def _stand_ins(
+    born: int, first: int, last: int, juniors_differ: bool, starts_by_age: bool
+) -> Iterator[tuple[int | None, str]]:
     """Yield days to count the age from, those that tell least first. `first` and `last` are the days of games."""
     year, as_junior = date_of(born).year, (first, "only that they played as a junior")
     new_year = day_number(date(year, 1, 1)), "the year of birth"
@@ -102,11 +119,7 @@ def _stand_ins(born: int, first: int, last: int, juniors_differ: bool) -> Iterat
     yield None, ""
     yield _LONG_GROWN_UP, "only that they played as an adult"
     yield as_junior
-    yield new_year
-    yield day_number(date_of(born).replace(day=1)), "the month of birth"
-    # A start of 50 × age is the same for birth dates over 7.3 days, so one day in seven is enough.
-    week = born - born % _WEEK
-    for day in dict.fromkeys([week, week + _WEEK, *range(born - _WEEK, born + _WEEK + 1)]):
-        if day != born or day % _WEEK == 0:
-            yield day, "the birth date to within a week"
-    yield born, EXACT
+    # A first of the month gives the same start by age only if it is within a week of the birthday, which it then tells.
+    if not starts_by_age:
+        yield new_year
+        yield day_number(date_of(born).replace(day=1)), "the month of birth"
