@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ratingbook.model.problems import Busy, Choice, Misused, Problem, Refused, Stale
+    from ratingbook.model.problems import Busy, Choice, Misused, NoRulebook, Problem, Refused, Stale
     from ratingbook.office.analysis import backtest, health, predict, strength
     from ratingbook.office.audit import audit
     from ratingbook.office.book import Book
     from ratingbook.office.rating import rate, read
+    from ratingbook.office.rulebook_checks.checks import check_rulebook
     from ratingbook.views.erasure import Erasure
     from ratingbook.views.highlights import Highlights
     from ratingbook.views.leagues import LeagueTable, MatchCard
@@ -25,6 +26,7 @@ __all__ = [
     "LeagueTable",
     "MatchCard",
     "Misused",
+    "NoRulebook",
     "Problem",
     "Ratings",
     "Refused",
@@ -34,6 +36,7 @@ __all__ = [
     "Standings",
     "audit",
     "backtest",
+    "check_rulebook",
     "health",
     "predict",
     "rate",
@@ -43,11 +46,12 @@ __all__ = [
 
 # Loaded on first use, so that `ratingbook --help` does not wait for Polars.
 _HOMES = {
-    "model.problems": ("Busy", "Choice", "Misused", "Problem", "Refused", "Stale"),
+    "model.problems": ("Busy", "Choice", "Misused", "NoRulebook", "Problem", "Refused", "Stale"),
     "office.analysis": ("backtest", "health", "predict", "strength"),
     "office.audit": ("audit",),
     "office.book": ("Book",),
     "office.rating": ("rate", "read"),
+    "office.rulebook_checks.checks": ("check_rulebook",),
     "views.erasure": ("Erasure",),
     "views.highlights": ("Highlights",),
     "views.leagues": ("LeagueTable", "MatchCard"),

@@ -15,7 +15,7 @@ from ratingbook.model.months import first_day, month_of
 from ratingbook.model.problems import Advice, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
-from ratingbook.rulebooks import RULEBOOKS, open_rulebook
+from ratingbook.rulebooks import open_rulebook, rulebook_classes
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START
 from ratingbook.rulebooks.rulebook import Rulebook
 
@@ -46,8 +46,9 @@ def trial(
     games = _scored(evidence, since, tune)
     notes, entries = _scope_notes(record, evidence, games), []
     practice = _practice(evidence, games) if tune else games[:0]
-    for done, name in enumerate(RULEBOOKS):
-        progress("Running the rulebooks", done, len(RULEBOOKS))
+    names = [each.name for each in rulebook_classes()]
+    for done, name in enumerate(names):
+        progress("Running the rulebooks", done, len(names))
         rulebook = own if name == own.name else open_rulebook(name, own.start)
         plain = forecasts.on_one_list(record, list_name, rulebook)
         try:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 
 from ratingbook.rulebooks.rulebook import Rulebook
 
@@ -11,7 +12,14 @@ RANGES = {"k": (2, 200), "c": (1, 200), "volatility": (0.005, 0.5), "rd": (30, 3
 
 def tunable(rulebook: Rulebook) -> list[str]:
     """Return whether the rulebook has settings to tune. A body's official rules are never tuned."""
-    return [] if rulebook.official else [name for name in RANGES if name in rulebook.settings]
+    return [] if rulebook.official else [name for name in RANGES if _takes_range(rulebook, name)]
+
+
+def _takes_range(rulebook: Rulebook, name: str) -> bool:
+    """Another package's setting may have one of these names and other limits."""
+    with suppress(ValueError):
+        return name in rulebook.settings and all(rulebook.setting(name).read(str(end)) for end in RANGES[name])
+    return False
 
 
 def tuned(rulebook: Rulebook, loss: Callable[[Rulebook], float]) -> Rulebook:

@@ -8,6 +8,7 @@ import ratingbook
 from ratingbook.cli import options
 from ratingbook.cli.options import Format, inputs, option, pairs, reads_results
 from ratingbook.cli.output import show, tell, working
+from ratingbook.model.problems import Misused
 
 commands = typer.Typer()
 
@@ -73,12 +74,21 @@ def rules(
     name: Annotated[
         str | None, typer.Argument(metavar="[RULEBOOK]", help="Show this one's settings and tables.")
     ] = None,
+    check: Annotated[bool, options.option("--check", None, "For its author: try it on invented seasons.")] = False,
     form: options.OutputFormat = Format.TABLE,
 ) -> None:
     """List the rulebooks, or show one of them."""
     from ratingbook.views import rules as report
 
-    if name is None:
+    if check:
+        from ratingbook.office.rulebook_checks.checks import check_rulebook
+
+        if name is None:
+            raise Misused("name the rulebook to check")
+        with working("Checking"):
+            passed = check_rulebook(name)
+        print(*passed, sep="\n")
+    elif name is None:
         show(report.rulebooks_table(), form)
     else:
         show(report.settings_table(name), form, lambda: report.rules_text(name))

@@ -1,11 +1,10 @@
 """Compiles a loop and its steps with Numba, and keeps the result on disk. Only a large job imports this."""
 
 import hashlib
-import sys
+import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
 from types import FunctionType
@@ -13,13 +12,16 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.errors import NumbaError
 from numba.extending import lower_builtin, overload, register_jitable, type_callable
 
 from ratingbook.engine.compiled_arrays import ArrayType, clear_row, fetch_row
 from ratingbook.engine.runners import clear, prefetch
+from ratingbook.model.problems import Refused
 from ratingbook.model.progress import announce
 from ratingbook.rulebooks.arithmetic import RULES
 from ratingbook.rulebooks.notes import CODES, MOST_VALUES, note, write_note
+from ratingbook.rulebooks.sources import source_digest
 
 # Rules never allocate, so reference counting is left out; it would cost more than the arithmetic.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -44,8 +46,20 @@ def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
             with suppress(OSError):
                 dispatcher.recompile()
             return dispatcher(*arguments)
+        except NumbaError as error:
+            raise Refused(_why_not_compiled(str(error)), code="not-compiled") from error
 
     return run
+
+
+def _why_not_compiled(report: str) -> str:
+    """Numba's report runs to pages. Return the place in the rulebook that it points to, and what to do there."""
+    places = re.findall(r'(?:File "| at )([^"\n]*\.py)(?:", line | \()(\d+)', report)
+    where = next((f" ({Path(file).name}, line {line})" for file, line in places if "numba" not in Path(file).parts), "")
+    advice = "a rule may only do arithmetic, use `math` and call other rules; it cannot make a list, a dict or text"
+    if name := re.search(r"Untyped global name '(\w+)'", report):
+        advice = f"{name[1]} must be a function marked @rule, a number or a tuple of numbers"
+    return f"the rulebook cannot be compiled for a large job{where}: {advice}"
 
 
 def _dispatcher(loop: Any) -> Any:
@@ -55,7 +69,7 @@ def _dispatcher(loop: Any) -> Any:
     # Numba's cache notices a change only in the loop's own file. The name carries the steps and the rest of the source.
     steps = [cell.cell_contents for cell in loop.__closure__ or () if callable(cell.cell_contents)]
     others = {step.__module__.partition(".")[0] for step in steps} - {"ratingbook"}
-    sources = [_source_digest(name) for name in (*_OWN_PACKAGES, *sorted(others))]
+    sources = [source_digest(name) for name in (*_OWN_PACKAGES, *sorted(others))]
     names = [f"{step.__module__}.{step.__qualname__}" for step in steps]
     keyed = FunctionType(loop.__code__, loop.__globals__, loop.__name__, closure=loop.__closure__)
     keyed.__qualname__ = f"{loop.__name__}_{hashlib.sha256(repr((names, sources)).encode()).hexdigest()[:16]}"
@@ -64,16 +78,6 @@ def _dispatcher(loop: Any) -> Any:
         with suppress(RuntimeError):  # no folder can be written to, so it is compiled for this run only
             dispatcher.enable_caching()
     return dispatcher
-
-
-@cache
-def _source_digest(name: str) -> str | None:
-    """Return a digest of a package or module, whose constants Numba freezes into compiled rules. None with no files."""
-    module = sys.modules.get(name)
-    files = [file for folder in getattr(module, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
-    if not files and Path(only := getattr(module, "__file__", None) or "").is_file():
-        files = [Path(only)]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest() if files else None
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -98,6 +98,7 @@ class Namesakes:
         ]
         self._people: dict[int, _Person] = {}
         self._owner: dict[str, int] = {}
+        self._known_schemes: set[str] = set()
         self._bearers: defaultdict[str, dict[int, None]] = defaultdict(dict)
         self._answered: defaultdict[tuple[object, ...], set[int]] = defaultdict(set)
         self._load(proposal, known, rows)
@@ -156,7 +157,9 @@ class Namesakes:
         ids = name.ids.split("|")
         owners = {self._owner[each] for each in ids if each in self._owner}
         # A roster's plain id column often holds the federation's number.
-        twins = {self._owner.get(f"{scheme}:{each.partition(':')[2]}") for each in ids for scheme in names.ID_SCHEMES}
+        twins = {
+            self._owner.get(f"{scheme}:{each.partition(':')[2]}") for each in ids for scheme in self._known_schemes
+        }
         alike = {each for each in owners or twins if each is not None and self._resembles(each, name)}
         if len(alike) == 1 and len(owners) <= 1:
             return alike.pop()
@@ -234,6 +237,7 @@ class Namesakes:
         person = self._people.setdefault(player, _Person(name.report))
         for each in filter(None, name.ids.split("|")):
             self._owner.setdefault(each, player)
+            self._known_schemes.add(each.partition(":")[0])
         person.schemes.update(self._schemes(name))
         person.spellings.setdefault(name.key, name.name)
         person.add(name.birth_year, name.schooling)

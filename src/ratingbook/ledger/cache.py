@@ -18,6 +18,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ratingbook.ledger.file import Head
+from ratingbook.rulebooks import package_digest
 
 WORTH_KEEPING = 20_000  # rows; fewer are read from the book as quickly
 
@@ -41,15 +42,18 @@ class Cache:
             head = Head(*header["head"])
             if header["code"] != f"{name} {_code()}" or wanted not in (None, head):
                 return None
+            if header["rules"] and header["package"] != package_digest(header["rules"]):
+                return None
             frames = {key: _unpacked(file, *layout) for key, layout in header["frames"].items()}
             return Kept(head, frames, header["facts"])
         return None
 
-    def write(self, name: str, kept: Kept) -> None:
-        """A cache that cannot be written costs only time."""
+    def write(self, name: str, kept: Kept, rules: str = "") -> None:
+        """`rules` names the rulebook that the frames depend on. A cache that cannot be written costs only time."""
         blocks: list[memoryview] = []
         frames = {key: _packed(frame, blocks) for key, frame in kept.frames.items()}
         header = {"head": kept.head, "code": f"{name} {_code()}", "frames": frames, "facts": kept.facts}
+        header |= {"rules": rules, "package": rules and package_digest(rules)}
         line = json.dumps(header).encode() + b"\n"
         unfinished = self.folder / f"{name}.{os.urandom(4).hex()}"
         with suppress(OSError):

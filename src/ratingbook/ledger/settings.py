@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import polars as pl
 
+from ratingbook.model.problems import Refused
 from ratingbook.model.state import Draft, State
-from ratingbook.rulebooks import open_rulebook
+from ratingbook.rulebooks import open_rulebook, rulebook_class
 from ratingbook.rulebooks.rulebook import Rulebook
+from ratingbook.rulebooks.settings import Setting
 
 
 class Settings(NamedTuple):
@@ -30,9 +33,15 @@ class Settings(NamedTuple):
     def rulebook(self) -> Rulebook:
         return open_rulebook(self.rules, self.start, self.rule_settings)
 
+    def known_settings(self) -> tuple[Setting, ...]:
+        """Return the settings that the rulebook has, or none if it is not installed."""
+        with suppress(Refused):
+            return rulebook_class(self.rules).known_settings
+        return ()
+
     def table(self) -> pl.DataFrame:
         """For showing, with the rulebook's defaults."""
-        defaults = {f"set.{each.name}": each.default for each in self.rulebook().known_settings}
+        defaults = {f"set.{each.name}": each.default for each in self.known_settings()}
         shown = {"rules": "", "name": "", "start": "none", "public_ages": False} | defaults | self.flat()
         words = {True: "yes", False: "no"}
         shown |= {"public_fields": ", ".join(self.public_fields)} if self.public_fields else {}

@@ -10,6 +10,7 @@ from ratingbook.engine.prepared import PreparedRecord
 from ratingbook.engine.starts import on_own_lists
 from ratingbook.ledger import published
 from ratingbook.ledger.file import BookFile
+from ratingbook.ledger.missing_rulebook import rulebook_for
 from ratingbook.ledger.published import ListOnDemand, Publication
 from ratingbook.ledger.settings import read_settings
 from ratingbook.model.arrays import Ints
@@ -23,7 +24,7 @@ class Snapshot(PreparedRecord):
         """`saved` gives what `worth_saving` gave for this very state, or nothing."""
         self.file, self.version, self._saved = file, state.version, cache(saved)
         self.settings = read_settings(state)
-        super().__init__(state, self.settings.rulebook())
+        super().__init__(state, rulebook_for(self.settings, state))
 
     @cached_property
     def player_ids(self) -> Ints:

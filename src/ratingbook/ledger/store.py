@@ -13,9 +13,11 @@ from ratingbook.engine import runners
 from ratingbook.ledger import cache, file
 from ratingbook.ledger.cache import Cache, Kept
 from ratingbook.ledger.file import BookFile, Head
+from ratingbook.ledger.missing_rulebook import MissingRulebook
 from ratingbook.ledger.published import Publication, in_brief
 from ratingbook.ledger.rewriting import rewritten_since
 from ratingbook.ledger.snapshot import Snapshot, as_known_now
+from ratingbook.model.problems import NoRulebook
 from ratingbook.model.state import State, empty_state
 
 _SURELY_COMPILED = 1_000_000  # games
@@ -39,6 +41,13 @@ class Store:
         self._loading = threading.Lock()
 
     def latest(self, book: BookFile, db: file.Connection) -> LoadedBook:
+        """Raises NoRulebook if the book's rulebook cannot be used."""
+        loaded = self.latest_even_without_rules(book, db)
+        if isinstance(loaded.snapshot.rulebook, MissingRulebook):
+            raise NoRulebook(loaded.snapshot.rulebook.problems)
+        return loaded
+
+    def latest_even_without_rules(self, book: BookFile, db: file.Connection) -> LoadedBook:
         head = file.head(db)
         if (loaded := self._loaded) and loaded.head == head:
             return loaded
@@ -105,14 +114,16 @@ class Store:
     def keep_ratings(self, loaded: LoadedBook, table: pl.DataFrame, facts: dict[str, Any]) -> Kept:
         """And the slow parts of the record, which has just been worked out for them."""
         if _is_large(loaded.snapshot):
-            self.cache.write("record", Kept(loaded.head, loaded.snapshot.worth_saving(), {}))
+            self.cache.write(
+                "record", Kept(loaded.head, loaded.snapshot.worth_saving(), {}), loaded.snapshot.settings.rules
+            )
         return self.keep("ratings", Kept(loaded.head, {"table": table}, facts), loaded.snapshot)
 
     def keep(self, name: str, kept: Kept, snapshot: Snapshot) -> Kept:
         """Hold something for `recall`: in memory and, for a large book, in its cache."""
         self._derived[name] = kept
         if _is_large(snapshot):
-            self.cache.write(name, kept)
+            self.cache.write(name, kept, snapshot.settings.rules)
         return kept
 
 

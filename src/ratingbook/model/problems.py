@@ -138,6 +138,12 @@ class Stale(Refused):
     code = "stale"
 
 
+class NoRulebook(Refused):
+    """The book's rulebook is not installed, or cannot be used. The first problem names it, and any others say why."""
+
+    code = "no-rulebook-installed"
+
+
 class Findings:
     """Problems and notes, collected so that all of them are reported at once."""
 

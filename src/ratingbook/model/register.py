@@ -28,7 +28,7 @@ class Register(NamedTuple):
         for test in (
             lambda: self.aliases["key"] == names.EXACT + name[0],
             lambda: self.aliases["key"] == key,
-            lambda: names.id_keys(self.aliases["id"]).is_in(_as_ids([text])["id"].implode()),
+            lambda: names.id_keys(self.aliases["id"]).is_in(_as_ids([text], self.aliases["id"])["id"].implode()),
             lambda: (self.aliases["key"] == literal) | (self.aliases["literal"] == literal),
         ):
             if found := self.aliases["player"].filter(test()).unique().sort().to_list():
@@ -39,7 +39,7 @@ class Register(NamedTuple):
         """Return what `find` gives, in one pass, for those of the tidied texts that plainly mean one player."""
         texts = texts.unique()
         by_name = names.name_keys(texts).with_columns(text=texts).join(self.aliases, on="key").select("text", "player")
-        ids = _as_ids(texts.filter(~texts.is_in(by_name["text"].implode())))
+        ids = _as_ids(texts.filter(~texts.is_in(by_name["text"].implode())), self.aliases["id"])
         by_id = ids.join(self.aliases.with_columns(names.id_keys(self.aliases["id"])), on="id").select("text", "player")
         return dict(pl.concat([by_name, by_id]).unique().unique("text", keep="none").iter_rows())
 
@@ -70,8 +70,9 @@ class Register(NamedTuple):
         return f"{self.players['name'][player]}{f' (id {ids})' if ids else ''}"
 
 
-def _as_ids(texts: Iterable[str]) -> pl.DataFrame:
-    """Return each `text` with the key of each `id` that it could be, in any scheme."""
-    rows = [(text, each) for text in texts for scheme in names.ID_SCHEMES if (each := names.read_id(text, scheme))]
+def _as_ids(texts: Iterable[str], known: pl.Series) -> pl.DataFrame:
+    """Return each `text` with the key of each `id` that it could be, in any scheme of the known ids."""
+    schemes = known.filter(known != "").str.extract("^([a-z]+):").drop_nulls().unique().to_list()
+    rows = [(text, each) for text in texts for scheme in schemes if (each := names.read_id(text, scheme))]
     ids = pl.DataFrame(rows, {"text": pl.String, "id": pl.String}, orient="row")
     return ids.with_columns(names.id_keys(ids["id"]))

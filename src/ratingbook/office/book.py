@@ -112,6 +112,11 @@ class Book(Changes, Sections, Tables, Leagues, Erasing):
         """One unchanging state: its `record`, `rulebook`, `settings`, `replay()`, and ids for the record's numbers."""
         return self._loaded().snapshot
 
+    def snapshot_even_without_rules(self) -> Snapshot:
+        """As `snapshot`, but if the rulebook is not installed, only a replay raises NoRulebook."""
+        with self._file.reading() as db:
+            return store_of(self._file.path).latest_even_without_rules(self._file, db).snapshot
+
     def record(self) -> Record:
         return self.snapshot().record
 
@@ -121,7 +126,7 @@ class Book(Changes, Sections, Tables, Leagues, Erasing):
 
     @property
     def settings(self) -> Settings:
-        return self.snapshot().settings
+        return self.snapshot_even_without_rules().settings
 
     def ratings(
         self,

@@ -10,7 +10,7 @@ from ratingbook.intake.roster import MOST_GAMES
 from ratingbook.model.problems import Problem, Refused
 from ratingbook.model.wording import number, quoted
 from ratingbook.office.rating import rate
-from ratingbook.rulebooks import RULEBOOKS, rulebook_class
+from ratingbook.rulebooks import rulebook_class, rulebook_classes
 from ratingbook.rulebooks.declarations import GIVE_START, RosterColumn
 from ratingbook.views.explanation import Explanation
 
@@ -30,7 +30,7 @@ _LABELS = {
 
 def label_of(name: str) -> str:
     """Return what the calculator calls one of a player's figures."""
-    columns = (rulebook_class(rules).roster_columns.get(name) for rules in RULEBOOKS)
+    columns = (each.roster_columns.get(name) for each in rulebook_classes())
     labels = (column.label for column in columns if column and column.label)
     return _LABELS.get(name) or next(labels, name.replace("_", " ").capitalize())
 

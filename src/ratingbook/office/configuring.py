@@ -112,7 +112,7 @@ def _values(settings: Settings, with_defaults: bool) -> dict[str, object]:
         "school year from": settings.school_year,
         "public fields": ", ".join(settings.public_fields),
     }
-    for each in settings.rulebook().known_settings:
+    for each in settings.known_settings():
         if with_defaults or each.name in settings.rule_settings:
             value = settings.rule_settings.get(each.name, each.default)
             values[each.label] = (each.choices or {}).get(value, value)

@@ -40,7 +40,7 @@ def export(book: BookFile, folder: Path) -> list[Path]:
     """The folder appears whole or not at all, and never in the place of anything but an empty one."""
     unfinished = folder.absolute().with_name(f".{folder.absolute().name}.{os.urandom(4).hex()}.new")
     with book.reading() as db:
-        snapshot = store_of(book.path).latest(book, db).snapshot
+        snapshot = store_of(book.path).latest_even_without_rules(book, db).snapshot
         state = snapshot.state
         tables = {name: pl.concat([state.past[name], state[name]]).select(TABLES[name].names()) for name in TABLES}
         tables = {

@@ -88,7 +88,8 @@ def change(
     store, dry_run = store_of(book.path), how.get("dry_run", False)
     with book.reading() if dry_run else book.writing() as db:
         store.warm_up(db)
-        loaded = store.latest(book, db)
+        # Other settings may be the very cure for a rulebook that is missing.
+        loaded = (store.latest_even_without_rules if kind == "settings" else store.latest)(book, db)
         if how.get("expect") not in (None, loaded.head.version, loaded.head.token):
             raise book.refusal("the book has changed since that preview, so nothing was written; look again", Stale)
         transaction = Transaction(loaded, db, how, reading or {})

@@ -8,7 +8,7 @@ from ratingbook.ledger import file as ledger
 from ratingbook.ledger import published
 from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.model.problems import Busy, Refused
+from ratingbook.model.problems import Busy, NoRulebook, Refused
 from ratingbook.model.state import State, empty_state
 from ratingbook.model.wording import count
 from ratingbook.views import format_1_faults, likely_duplicates
@@ -43,6 +43,8 @@ _KINDS = {
 class Checkup:
     faults: tuple[Fault, ...]
     changes: int
+    not_rated: str = ""
+    """Why the book could not be rated, if its rulebook is missing. That is no damage to the file."""
 
     @property
     def table(self) -> pl.DataFrame:
@@ -57,7 +59,8 @@ class Checkup:
         return all(each.kind != "damage" for each in self.faults)
 
     def __str__(self) -> str:
-        lines = [f"The file is sound: {count(self.changes, 'change')} read and rated afresh."] if self.sound else []
+        done = f"read. None was rated, as {self.not_rated}" if self.not_rated else "read and rated afresh"
+        lines = [f"The file is sound: {count(self.changes, 'change')} {done}."] if self.sound else []
         for kind, (heading, command) in _KINDS.items():
             faults = [each for each in self.faults if each.kind == kind]
             lines += [f"{heading}:"] if faults else []
@@ -72,7 +75,7 @@ class Checkup:
 def check(book: BookFile) -> Checkup:
     """Everything is read from the file itself, and nothing from the cache."""
     found: list[Fault] = []
-    state = empty_state()
+    state, not_rated = empty_state(), ""
     try:
         with book.reading() as db:
             damage = [text for (text,) in db.execute("PRAGMA integrity_check(20)") if text != "ok"]
@@ -80,7 +83,10 @@ def check(book: BookFile) -> Checkup:
             state = state if damage else ledger.caught_up(db, state)[0]
         if not (damage := damage or _loose_pointers(state)):
             snapshot = Snapshot(book, state)
-            snapshot.replay()
+            try:
+                snapshot.replay()
+            except NoRulebook as missing:
+                not_rated = missing.problems[0].message
             damage = [
                 f"rows of the list of change {each.change} are missing"
                 for each in snapshot.publications
@@ -91,7 +97,7 @@ def check(book: BookFile) -> Checkup:
         raise
     except Refused as refusal:
         damage = [each.message for each in refusal.problems]
-    return Checkup((*(Fault("damage", (), text) for text in damage), *found), state.version)
+    return Checkup((*(Fault("damage", (), text) for text in damage), *found), state.version, not_rated)
 
 
 def _loose_pointers(state: State) -> list[str]:

@@ -2,13 +2,14 @@
 
 import polars as pl
 
-from ratingbook.rulebooks import RULEBOOKS, open_rulebook, rulebook_class
+from ratingbook import rulebooks
+from ratingbook.rulebooks import open_rulebook, rulebook_class
 from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.text import aligned, frame_text
 
 
 def rulebook_classes() -> list[type[Rulebook]]:
-    return [rulebook_class(name) for name in RULEBOOKS]
+    return rulebooks.rulebook_classes()
 
 
 def settings_in_force(rulebook: Rulebook) -> list[tuple[str, str, str]]:
@@ -34,6 +35,8 @@ def rulebooks_table() -> pl.DataFrame:
         (each.name, each.title, ", ".join(each.lists), ", ".join(setting.name for setting in each.known_settings))
         for each in rulebook_classes()
     ]
+    broken = sorted({*rulebooks.rulebook_names()} - {name for name, *_ in rows})
+    rows += [(name, "(cannot be used; ask for it by name to see why)", "", "") for name in broken]
     return pl.DataFrame(rows, ["rulebook", "title", "lists", "settings"], orient="row")
 
 

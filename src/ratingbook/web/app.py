@@ -13,7 +13,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.static_files import create_static_files_router
 
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import NoRulebook, Refused
 from ratingbook.views import charts_svg
 from ratingbook.views.public.public_book import Missing
 from ratingbook.web import api, api_tables, desk, public, tools
@@ -58,6 +58,10 @@ def _explained(error: Exception) -> tuple[int, str, list[str]]:
             "There is no book here yet",
             ["To create one, open the link that was printed when the site started."],
         )
+    if isinstance(cause := error.__cause__ or error, NoRulebook):
+        # The other problems quote a package's errors, which are not for visitors.
+        lines = [str(cause.problems[0]), "An officer can still make a backup, at /desk/backups."]
+        return 503, "The ratings cannot be shown just now", lines
     if isinstance(error, Unreadable):
         return 503, "The ratings cannot be shown just now", ["The cause is printed where the site was started."]
     if isinstance(error, Refused):

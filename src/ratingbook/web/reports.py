@@ -161,7 +161,7 @@ class Reports:
 
     def read(self, numbers: Sequence[int]) -> list[Report]:
         """Return those of these reports that exist, with each game's outcome as the book has it now."""
-        snapshot = Book.open(self._file.book).snapshot()
+        snapshot = Book.open(self._file.book).snapshot_even_without_rules()
         tokens, wanted = set(reported_games.tokens(snapshot)), "IN (SELECT value FROM json_each(?))"
         with self._file.transaction(writing=False) as database:
             parcels, games, approvals = (
@@ -199,7 +199,7 @@ class Reports:
         return [found[number] for number in numbers if number in found]
 
     def _tokens(self) -> str:
-        return json.dumps(reported_games.tokens(Book.open(self._file.book).snapshot()))
+        return json.dumps(reported_games.tokens(Book.open(self._file.book).snapshot_even_without_rules()))
 
 
 def _insert_games(database: sqlite3.Connection, number: int, games: Sequence[ReportedGame]) -> None:

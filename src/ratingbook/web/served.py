@@ -14,7 +14,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import NoRulebook, Refused
 from ratingbook.office.book import Book
 from ratingbook.views.public.bands import Band, Bands
 from ratingbook.views.public.public_book import PublicBook
@@ -108,6 +108,7 @@ class ServedVersions:
         self._made_for: object = None
         self._building: asyncio.Future[ServedVersion] | None = None
         self._began = self._failed = -RETRY
+        self._failure: BaseException | None = None
 
     @property
     def club(self) -> str:
@@ -117,7 +118,8 @@ class ServedVersions:
         """Build the first view before the site opens, so that a file that is no book is refused there and then."""
         if self._path.exists():
             Book.open(self._path)
-            self.latest()
+            with suppress(NoRulebook):  # the pages will say which one is needed, and the desk can make a backup
+                self.latest()
 
     def latest(self) -> ServedVersion:
         """Return the present version, however long it takes to build. The event loop must not call this."""
@@ -141,7 +143,7 @@ class ServedVersions:
             elif self._served.quick and (left := self._began + PATIENCE - time.monotonic()) > 0:
                 await asyncio.wait([self._building], timeout=left)
         if self._served is None:
-            raise Unreadable
+            raise Unreadable from self._failure
         return self._served
 
     def _stamp(self) -> object:
@@ -170,6 +172,6 @@ class ServedVersions:
     def _built(self, building: asyncio.Future[ServedVersion]) -> None:
         self._building = None
         if not building.cancelled() and (error := building.exception()):
-            self._failed = time.monotonic()
+            self._failed, self._failure = time.monotonic(), error
             detail = None if isinstance(error, Refused) else error
             logging.getLogger(__name__).error("The book could not be read: %s", error, exc_info=detail)

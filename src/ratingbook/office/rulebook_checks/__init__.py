@@ -1,0 +1,1 @@
+"""The checks that any rulebook should pass, ours or another package's."""
