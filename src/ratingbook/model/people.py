@@ -70,6 +70,9 @@ class People:
     def register(self) -> Register:
         """Everyone who was ever entered and not undone. A player's number here is their id less one."""
         live = self.state.live("aliases")
+        if self.state["players"]["merged_into"].count() and self.fields.for_schools:
+            # Lists show a player's first id, which must be their own and not a merged duplicate's.
+            live = live.sort(pl.col("player") != self.of_alias[live["id"].to_numpy()], maintain_order=True)
         aliases = live.with_columns(player=self.of_alias[live["id"].to_numpy()] - 1, id="ids").select(ALIASES.names())
         if aliases["id"].str.contains("|", literal=True).any():
             aliases = aliases.with_columns(pl.col("id").str.split("|")).explode("id")

@@ -94,7 +94,8 @@ def _earned(table: pl.DataFrame, ends: SeasonEnds) -> pl.DataFrame:
     steps = history(ends.at_end).filter(
         pl.col("date").cast(pl.Int32) > ends.eve, list=ends.list_name, kind="adjustment"
     )
-    adjusted = steps.group_by("number").agg(adjusted=(pl.col("rating") - published(pl.col("before"))).sum())
+    before = published(pl.col("before"), ends.at_end.rulebook)
+    adjusted = steps.group_by("number").agg(adjusted=(pl.col("rating") - before).sum())
     table = table.filter(pl.col("number").is_in(established.implode())).join(adjusted, on="number", how="left")
     return table.with_columns(pl.col("change") - pl.col("adjusted").fill_null(0))
 
