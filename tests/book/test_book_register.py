@@ -14,6 +14,8 @@ from ratingbook.model.grades import grades_meant
 from ratingbook.model.name_order import as_first_last, as_last_first
 from ratingbook.office.transaction import change
 from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.views.public.public_fields import fields_in
+from ratingbook.views.public.top_lists import public_top
 
 ROSTER = """Name,Rating,Grade,School,As of,Gender,Parent E-mail
 Ann Lee,900,K,Oak,2023-09-01,F,ann@example.org
@@ -286,7 +288,7 @@ def test_a_field_is_private_until_the_officer_says_otherwise(book, tmp_path):
     public = PublicBook(book.snapshot())
     for table in (public.table, public.published_table(date(2024, 1, 1)), book.ratings().table):
         assert "example.org" not in table.select(pl.col(pl.String)).write_csv()
-    assert public.fields(public.table).is_empty()
+    assert fields_in(public.table) == []
     for per in ("gender", "grade", "age"):
         with pytest.raises(Misused, match="private"):
             book.export_list(tmp_path / "top.html", per=per)
@@ -296,12 +298,12 @@ def test_a_field_is_private_until_the_officer_says_otherwise(book, tmp_path):
 
     book.configure(public_fields="Gender")
     public = PublicBook(book.snapshot())
-    assert public.fields(public.table).to_dict(as_series=False) == {"gender": ["F", "M", "M", None]}
-    top = public.top(public.table, 5, "gender")
+    assert downloadable(public.table)["gender"].to_list() == ["F", "M", "M", None]
+    top = public_top(public.table, 5, "gender")
     assert top.select("group", "player").rows() == [("F", "Ann Lee"), ("M", "Bob Ray"), ("M", "Cy van Dam")]
     assert "parent_e_mail" not in downloadable(top).columns
     book.export_list(tmp_path / "top.html", per="gender", top=1)
-    assert "gender M" in (tmp_path / "top.html").read_text()
+    assert "Gender M" in (tmp_path / "top.html").read_text()
 
 
 def test_top_lists_keep_all_who_tie_for_the_last_place(book):

@@ -19,7 +19,15 @@ from ratingbook.web.server import Server
 
 CLUB = "Ann,1500,40\nBob,1500,40\n1996-03-04,Monday,1,Ann,Bob,1-0"
 OPEN_TO_ALL = ("/signin", "/setup/1", "/join/1")
-FOR_REPORTERS = ("/desk", "/desk/report", "/desk/my-games", "/desk/password", "/signout")
+FOR_REPORTERS = (
+    "/desk/directors",
+    "/desk/directors/export",
+    "/desk",
+    "/desk/report",
+    "/desk/my-games",
+    "/desk/password",
+    "/signout",
+)
 ROUTES = [
     (method, path)
     for handler in desk.HANDLERS

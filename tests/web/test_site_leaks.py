@@ -145,6 +145,68 @@ def test_the_site_is_the_same_when_the_children_swap_birthdays(tmp_path):
     assert len(sites[0]) > 30 and [path for path in sites[0] if sites[0][path] != sites[1][path]] == []
 
 
+def register_site(folder, secrets, hidden_childs):
+    """Return all that the public gets from a book whose grades, ages and `diet` were once public, and then after that.
+
+    `secrets` has a grade, a year of birth and a diet for each of two children. Zephyr is shown by initials.
+    """
+    children = zip(CHILDREN, (900, 800, 700), [*secrets, hidden_childs], strict=True)
+    lines = [f"{name},{rating},{grade},{year}-05-01,{diet},OR" for name, rating, (grade, year, diet) in children]
+    folder.mkdir()
+    block = "\n".join([*lines, "2025-03-01,Open,1,Dot Dunlin,Zephyr Quill,1-0"])
+    book = make_book(folder, "elo", block, roster="name,rating,grade,born,diet,state")
+    book.edit("Zephyr Quill", initials_only=True)
+    book.configure(public_ages=True, public_fields=["diet", "state"])
+    book.publish("2025-03-31")
+    questions = ["", "grade=K-3", "grade=7", "age=Under+10", "where=diet=vegan", "where=diet=", "where=born=2018-05-01"]
+    groups = ("grade", "grade-range", "age", "diet", "state", "born")
+    questions += [f"{how}={name}" for how in ("sort", "per") for name in groups]
+    paths = [
+        "/?",
+        "/published/2025-03-31?",
+        "/csv/published/2025-03-31/main.csv?",
+        "/frame/lists/main?",
+        "/api/season?",
+    ]
+    paths += [f"{path}?published={day}&" for path in ("/api/ratings", "/top") for day in ("", "2025-03-31")]
+    addresses = [path + question for path in paths for question in questions] + ["/api/players/1", "/players/1"]
+    for name in groups:
+        tops = (f"/top/main/{name}", f"/frame/top/main/{name}", f"/download/top/main/{name}.csv")
+        addresses += [f"{path}?published={day}" for path in tops for day in ("", "2025-03-31")]
+    with serving(book.path) as site, Visitor(site) as visitor:
+
+        def fetched():
+            write_site(site.versions.latest().book, folder / "site")
+            files = (folder / "site").rglob("[!.]*.*")
+            found = {each: visitor.get(each).text.replace(site.address.url, "") for each in addresses}
+            return found | {str(path.relative_to(folder)): readable(path.read_bytes()) for path in files}
+
+        while_public = fetched()
+        book.configure(public_ages=False, private_fields="diet")
+        return while_public, fetched()
+
+
+def test_no_page_filter_or_order_depends_on_a_private_field_grade_or_age(tmp_path):
+    year = date.today().year
+    young, old = ("2", year - 8, "vegan"), ("7", year - 13, "halal")
+    was, now = register_site(tmp_path / "one", [young, old], ("1", year - 7, "vegan"))
+    swapped_was, swapped_now = register_site(tmp_path / "two", [old, young], ("9", year - 15, "kosher"))
+    assert now.keys() == swapped_now.keys() and [each for each in now if now[each] != swapped_now[each]] == []
+    assert "site/top/main/state.html" in now and "site/top/main/diet.html" not in now
+    # These same questions do tell the two books apart while the values are public.
+    telling = {each for each in was if was[each] != swapped_was[each]}
+    assert {
+        "/?grade=K-3",
+        "/?age=Under+10",
+        "/published/2025-03-31?where=diet=vegan",
+        "site/top/main/diet.html",
+    } < telling
+    assert not any("kosher" in page for page in swapped_was.values())
+    assert [
+        each for each in was if re.search("grade=|age=|=vegan", each) and "season" not in each and "Z. Q." in was[each]
+    ] == []
+
+
 def steps_of(book, name):
     public = PublicBook(book.snapshot())
     return public.explainer.explain(public.names.index(name)).steps

@@ -91,17 +91,17 @@ def test_settings_go_by_their_labels(club, path):
 
 
 def test_a_withheld_provisional_rating_is_a_dash():
-    row = ListRow(None, "Ann", 1, None, None, 4, "provisional", None, None, None, [])
+    row = ListRow(None, "Ann", 1, None, None, 4, "provisional", None, None, None, None, [])
     html = FRAGMENTS.list_rows([row], {"change", "class", "games", "peak", "club"}, "/", "")
     assert ">–</abbr>" in html and "None" not in html and "provisional" not in html
 
 
 def test_the_fragments_escape_every_text():
-    typed, has = '"<x>', {"class", "club"}
+    typed, has = '"<x>', {"class", "grade", "club"}
     line = CrosstableLine(1, 0, 1, 0, None, None, [], {1: [("W", "beat", 0, "white")]})
     pieces = [
         FRAGMENTS.list_rows(
-            [ListRow(1, typed, key, 1, 1, 1, "", typed, 1, typed, [typed]) for key in (1, None)], has, "", ""
+            [ListRow(1, typed, key, 1, 1, 1, "", typed, 1, typed, typed, [typed]) for key in (1, None)], has, "", ""
         ),
         FRAGMENTS.elsewhere_items([(typed, 1, typed, 1), (typed, None, typed, 1)], "", ""),
         FRAGMENTS.opponent_rows([(typed, 1, 0, 0, 0)], "", ""),

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from ratingbook.intake.cards import CardRow
 from ratingbook.intake.proposal import Proposal
 from ratingbook.model.leagues import NO_TEAM, team_keys
-from ratingbook.model.problems import MOST_LISTED, Choice, Misused, Problem, Refused
+from ratingbook.model.problems import MOST_LISTED, Choice, Misused, Place, Problem, Refused
 from ratingbook.model.vocabulary import word_key
 from ratingbook.model.wording import quoted, some
 
@@ -64,7 +64,7 @@ def settle_names(
             # Two teams that meet, or that one crosstable lists, are not one.
             apart = opponents[key] | (listed if key in listed else set())
             near = [teams[other] for other in teams if other and other not in apart and _is_near(key, other)]
-            if near and (meant := _answer(proposal, name, key, near, card)):
+            if near and (meant := _answer(proposal, name, key, near, card.place)):
                 answered[key] = meant
             else:
                 teams[key] = name
@@ -75,7 +75,16 @@ def settle_names(
     return answered
 
 
-def _answer(proposal: Proposal, name: str, key: str, near: list[str], card: CardRow) -> str | None:
+def team_meant(proposal: Proposal, name: str, known: Sequence[str], opponent: str) -> str:
+    """Return the league's name for a team that the officer has typed. A near miss is asked about."""
+    teams, (key, opponent_key) = dict(zip(team_keys(known), known, strict=True)), team_keys([name, opponent])
+    if key in teams:
+        return teams[key]
+    near = [team for other, team in teams.items() if other != opponent_key and _is_near(key, other)]
+    return (_answer(proposal, name, key, near, Place()) if near else None) or name
+
+
+def _answer(proposal: Proposal, name: str, key: str, near: list[str], place: Place) -> str | None:
     """Return the known team that the officer has chosen, or None for a new one. Without an answer, ask."""
     subject = f"team {key}"
     answer = proposal.reading.answers.get(subject)
@@ -84,7 +93,7 @@ def _answer(proposal: Proposal, name: str, key: str, near: list[str], card: Card
         choices = tuple(Choice(label, {"answers": {subject: value}}, value) for value, label in labels.items())
         message = f"the team {quoted(name)} is new to this league, and is close to {some(list(map(quoted, near)))}"
         if len(proposal.findings.problems) < MOST_LISTED:
-            proposal.findings.problems.append(Problem(message, card.place, "similar-team", choices, subject))
+            proposal.findings.problems.append(Problem(message, place, "similar-team", choices, subject))
         return None
     if answer == NEW:
         return None

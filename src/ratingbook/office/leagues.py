@@ -11,6 +11,7 @@ from ratingbook import formats
 from ratingbook.intake import pipeline
 from ratingbook.intake.cards import is_absent
 from ratingbook.intake.games import Delivery
+from ratingbook.intake.team_names import team_meant
 from ratingbook.model import dates, leagues
 from ratingbook.model.names import one_line
 from ratingbook.model.points import read_points
@@ -73,15 +74,18 @@ def correct_card(
 
 def _set_teams(transaction: Transaction, card: MatchCard, home: str, away: str) -> tuple[str, str]:
     """Give the fixture these teams, spelt as its league spells them, and return them."""
-    found = fixtures(transaction.before, card.event_id)
-    teams = pl.concat([found["home"], found["away"]]).drop_nulls().unique(maintain_order=True)
-    known, given = dict(zip(leagues.team_keys(teams), teams, strict=True)), [one_line(home), one_line(away)]
-    keys = leagues.team_keys(given).to_list()
+    given = [one_line(home), one_line(away)]
+    if given == [card.home, card.away]:
+        return card.home, given[1]
+    others = fixtures(transaction.before, card.event_id).filter(pl.col("id") != card.id)
+    unchanged = [each for each in given if each in (card.home, card.away)]
+    teams = [*pl.concat([others["home"], others["away"]]).drop_nulls().unique(maintain_order=True), *unchanged]
+    home, away = (team_meant(transaction, name, teams, opponent) for name, opponent in (given, given[::-1]))
+    if transaction.findings.problems:
+        raise Refused(transaction.findings.problems)
+    keys = leagues.team_keys([home, away]).to_list()
     if not all(keys) or keys[0] == keys[1]:
         raise Refused("a card needs two different teams")
-    if given == [card.home, card.away]:
-        return home, away
-    home, away = map(known.get, keys, given)
     transaction.findings.notes += [
         f"{quoted(each)} is new to this league." for each in (home, away) if each not in teams
     ]

@@ -23,7 +23,7 @@ def directors_table(snapshot: Snapshot, ratings: RatingList, on: str, full_names
         private = private_cells(snapshot.replay(), rows["list"], numbers).rating
         rows = rows.with_columns(rows["rating"].clone().scatter(private, None))
     rows = rows.with_columns(hidden=hidden).sort(~here, maintain_order=True).unique("player_id", keep="first")
-    rows = rows.join(_ids(snapshot), on="player_id", how="left")
+    rows = rows.join(directors_ids(snapshot), on="player_id", how="left")
     table = rows.select(
         "ID",
         Name=pl.when("hidden").then(initials(name)).otherwise(as_last_first(name)),
@@ -35,7 +35,7 @@ def directors_table(snapshot: Snapshot, ratings: RatingList, on: str, full_names
     return table.sort(pl.col("Name").str.to_lowercase(), "ID", "Rating", "Games")
 
 
-def _ids(snapshot: Snapshot) -> pl.DataFrame:
+def directors_ids(snapshot: Snapshot) -> pl.DataFrame:
     """Return each player's id: the office's own if it issues them, else the rating body's, else any."""
     scheme = "local" if snapshot.settings.issue_ids else snapshot.rulebook.body or "local"
     ids = snapshot.people.register.aliases.filter(pl.col("id") != "")

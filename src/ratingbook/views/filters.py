@@ -75,12 +75,12 @@ def filtered(
             table = table.filter(pl.col(column).is_in(labels))
     for column, values in ((CLUB, filters.get("club")), (GRADE, filters.get("grade"))):
         if labels := list(filter(None, each_of(values))):
-            table = table.filter(_is_any(table[column], labels))
+            table = table.filter(is_any(table[column], labels))
     wanted: dict[str, list[str]] = {}
     for name, texts in (filters.get("where") or {}).items():
         wanted.setdefault(_meant(snapshot, name), []).extend(each_of(texts))
     for name, labels in wanted.items():
-        table = table.filter(_is_any(values_of(snapshot, table, name, fields_day), labels))
+        table = table.filter(is_any(values_of(snapshot, table, name, fields_day), labels))
     return _by_age_and_activity(snapshot, table, filters, day)
 
 
@@ -97,7 +97,8 @@ def values_of(snapshot: Snapshot, table: pl.DataFrame, written: str, day: int) -
     return table[name] if name in (CLUB, GRADE) else snapshot.people.fields.on(name, table["player_id"].to_numpy(), day)
 
 
-def _is_any(values: pl.Series, labels: Sequence[str]) -> pl.Series:
+def is_any(values: pl.Series, labels: Sequence[str]) -> pl.Series:
+    """Return whether each value is one of the labels, in any letter case. For grades, a label may be a range."""
     found = values.fill_null("").str.to_lowercase().is_in([label.lower() for label in labels])
     if values.name != GRADE:
         return found

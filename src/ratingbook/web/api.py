@@ -11,11 +11,12 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 
 from ratingbook.views.downloads import json_bytes
 from ratingbook.views.public.crosstable import event_games
-from ratingbook.views.public.list_filters import filtered, published_date
+from ratingbook.views.public.list_filters import FILTERS, filtered, published_date
 from ratingbook.views.public.player_history import opponents, public_steps, ratings_by_list
-from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.views.public.public_book import PublicBook, for_the_api
+from ratingbook.views.public.top_lists import AGE_BANDS, grouping_meant, public_top
 from ratingbook.views.search import SEARCH_COLUMNS, matching
-from ratingbook.web.forms import Visit
+from ratingbook.web.forms import Visit, WebForm
 from ratingbook.web.site import site_of
 
 
@@ -41,6 +42,8 @@ class ApiRating(msgspec.Struct, rename={"rating_class": "class"}):
     id: str | None = None
     club: str | None = None
     grade: str | None = None
+    group: str | None = None
+    fields: dict[str, str | None] | None = None
 
 
 class ApiStep(msgspec.Struct):
@@ -90,6 +93,8 @@ class ApiGame(msgspec.Struct):
 
 
 Search = Annotated[str, QueryParameter(description="Words of the name")]
+Values = list[str] | None
+_PER = "Ranks in each `group` of club, class, a public field or, if ages are public, grade, grade-range or age-group"
 Offset = Annotated[int, QueryParameter(ge=0, le=2**31, description="Rows to skip")]
 Limit = Annotated[int | None, QueryParameter(ge=0, le=2**31, description="The most rows to give; all if left out")]
 
@@ -104,21 +109,33 @@ async def json_rows(table: pl.DataFrame, offset: int = 0, limit: int | None = No
     return Response(body, media_type="application/json", headers={"x-total-count": str(len(table))})
 
 
-@get("/ratings", summary="The rating list, by list and then rating")
+@get("/ratings", summary="The rating list, by list and then rating. A repeated filter means either value.")
 async def ratings(
     request: Visit,
-    q: Search = "",
-    on_list: Annotated[str, QueryParameter(name="list", description="One list only")] = "",
-    in_class: Annotated[str, QueryParameter(name="class")] = "",
-    club: FromQuery[str] = "",
+    q: Annotated[Values, QueryParameter(description="Words of the name")] = None,
+    on_list: Annotated[Values, QueryParameter(name="list", description="These lists only")] = None,
+    in_class: Annotated[Values, QueryParameter(name="class")] = None,
+    club: FromQuery[Values] = None,
+    grade: Annotated[
+        Values, QueryParameter(description="A grade, or a range such as K-3, if grades are public")
+    ] = None,
+    age: Annotated[Values, QueryParameter(description=f"If ages are public: {', '.join(AGE_BANDS)}")] = None,
+    where: Annotated[Values, QueryParameter(description="A public field and its value, such as gender=F")] = None,
+    top: Annotated[int | None, QueryParameter(ge=1, le=2**31, description="Only this rank or better")] = None,
+    per: Annotated[str, QueryParameter(description=_PER)] = "",
     published: Annotated[str, QueryParameter(description="A published list's date, in place of today's ratings")] = "",
     offset: Offset = 0,
     limit: Limit = None,
 ) -> Response[list[ApiRating]]:
-    book = await public_book(request)
-    table = await sync_to_thread(book.published_table, published_date(book, published)) if published else book.table
-    query = {"q": q, "list": on_list.strip(), "class": in_class.strip(), "club": club.strip()}
-    return await json_rows(downloadable(filtered(table, query)), offset, limit)
+    book, query = await public_book(request), WebForm.of_query(request)
+
+    def rows() -> pl.DataFrame:
+        table = book.published_table(published_date(book, published)) if published else book.table
+        grouping = grouping_meant(table, book.public_ages, per) if per else None
+        table = filtered(table, query.chosen(FILTERS))
+        return for_the_api(public_top(table, top, grouping) if top or grouping else table)
+
+    return await json_rows(await sync_to_thread(rows), offset, limit)
 
 
 @get("/published", summary="The dates of the published lists")

@@ -75,6 +75,10 @@ class WebForm:
         """Return the values of those of these fields that are not blank."""
         return {name: self[name] for name in names if self[name]}
 
+    def chosen(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """As `given`, for fields that may be repeated."""
+        return {name: values for name in names if (values := list(dict.fromkeys(filter(None, self.all(name)))))}
+
     def all(self, name: str) -> list[str]:
         return [value.strip() for value in self._values.get(name, ())]
 
@@ -83,7 +87,9 @@ class WebForm:
 
     def page_link(self, number: int) -> str:
         """Return the address of another page of the answer to this query."""
-        return "?" + urlencode({**{name: value for name, value in self.fields if value}, "page": number})
+        return "?" + urlencode(
+            [*((name, value) for name, value in self.fields if value and name != "page"), ("page", number)]
+        )
 
     def number(self, name: str, meaning: str = "") -> int | None:
         if not (text := self[name]):

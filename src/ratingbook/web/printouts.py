@@ -3,13 +3,15 @@
 import re
 
 from ratingbook.views.printout import Printout
-from ratingbook.views.public.list_filters import FILTERS, filtered, list_rulebook, list_sorting, list_table
+from ratingbook.views.public.list_filters import FILTERS, filtered, list_sorting, list_table
 from ratingbook.views.public.list_printout import shown_list_printout
 from ratingbook.views.public.public_book import Missing, PublicBook
 from ratingbook.views.public.seasons import Seasons, season_sorting
 from ratingbook.web.forms import WebForm
 from ratingbook.web.pages.leagues import league_of
+from ratingbook.web.pages.lists import list_title
 from ratingbook.web.pages.seasons import season_question
+from ratingbook.web.pages.top_lists import top_list_printout
 
 MEDIA_TYPES = {
     "html": "text/html",
@@ -25,6 +27,8 @@ def printout_at(book: PublicBook, seasons: Seasons, path: str, query: WebForm) -
             return list_printout(book, name, "", query)
         case ["published", day, name] if day:
             return list_printout(book, name, day, query)
+        case ["top", name, *per] if len(per) <= 1:
+            return top_list_printout(book, name, "".join(per), query)
         case ["standings", key]:
             return book.tables.standings(book.event_number(id_in(key))).printout()
         case ["teams", key]:
@@ -44,9 +48,6 @@ def id_in(text: str) -> int:
 
 
 def list_printout(book: PublicBook, name: str, day: str, query: WebForm) -> Printout:
-    table, rulebook = list_table(book, name, day), list_rulebook(book, day)
-    rows = list_sorting(table, query["sort"]).applied(filtered(table, query.given(FILTERS)))
-    which = f"{name} list" if len(rulebook.lists) > 1 else "ratings"
-    dated = f"published {day}" if day else f"as of {book.as_of}" if book.event_ids else ""
-    title = ", ".join(filter(None, [book.club, which, dated]))
-    return shown_list_printout(title, rows[: query.number("top")])
+    table = list_table(book, name, day)
+    rows = list_sorting(table, query["sort"]).applied(filtered(table, query.chosen(FILTERS)))
+    return shown_list_printout(list_title(book, name, day), rows[: query.number("top")])

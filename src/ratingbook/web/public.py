@@ -14,7 +14,7 @@ from ratingbook.views.public.player_history import history_table
 from ratingbook.views.public.public_book import Missing
 from ratingbook.views.public.seasons import season_sorting
 from ratingbook.web.forms import Visit, WebForm
-from ratingbook.web.pages import events, leagues, lists, players, rules, seasons
+from ratingbook.web.pages import events, leagues, lists, players, rules, seasons, top_lists
 from ratingbook.web.printouts import MEDIA_TYPES, id_in, list_printout, printout_at
 from ratingbook.web.render import Page, page
 from ratingbook.web.served import ServedVersion
@@ -59,7 +59,7 @@ def public(*paths: str, slow: Callable[..., Slow] | Slow = False) -> Callable[[V
                     body = await sync_to_thread(make) if how else make()
                 cache.put(key, body)
             if path.startswith(("/csv/", "/download/")):
-                name = "-".join(path.split("/")[2:])  # the view has found each part of it in the book
+                name = "-".join(path.split("/")[2:])
                 return Response(body, media_type=MEDIA_TYPES[name.rpartition(".")[2]], headers=download_headers(name))
             return html_response(body)
 
@@ -70,7 +70,7 @@ def public(*paths: str, slow: Callable[..., Slow] | Slow = False) -> Callable[[V
 
 
 def _long_list(_: ServedVersion, query: WebForm, name: str = "", day: str = "") -> bool:
-    return bool(query["all"] or query["sort"] or day)
+    return bool(query["all"] or query["sort"] or day or len(query.all("q")) > 1)
 
 
 def _long_career(served: ServedVersion, _: WebForm, key: int) -> bool:
@@ -99,6 +99,11 @@ def _kind_of_file(_: ServedVersion, __: WebForm, address: str) -> Slow:
 @public("/", "/lists/{name:str}", "/published/{day:str}", "/published/{day:str}/{name:str}", slow=_long_list)
 def rating_list(served: ServedVersion, query: WebForm, name: str = "", day: str = "") -> Page:
     return lists.list_page(served.book, name or lists_in_use(served.book, day)[0], query, day)
+
+
+@public("/top", "/top/{name:str}", "/top/{name:str}/{per:str}", slow="files")
+def top_list(served: ServedVersion, query: WebForm, name: str = "", per: str = "") -> Page:
+    return top_lists.top_page(served.book, name or lists_in_use(served.book, query["published"])[0], per, query)
 
 
 @public("/published")

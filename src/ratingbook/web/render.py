@@ -1,12 +1,12 @@
 """Templates, and the addresses in them: absolute on the server, relative in the static site."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote_plus
+from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
@@ -14,6 +14,7 @@ from markupsafe import Markup
 from ratingbook.model.record import whole
 from ratingbook.model.wording import count
 from ratingbook.views.public.player_history import shown_steps
+from ratingbook.views.public.public_fields import field_label
 from ratingbook.web import template_filters
 from ratingbook.web.guards import CONTENT_POLICY
 
@@ -68,13 +69,16 @@ class Pages(NamedTuple):
         return (self.number - 1) * self.size
 
 
-def with_query(kept: Mapping[str, str]) -> Callable[..., str]:
+def with_query(kept: Mapping[str, str | Sequence[str]]) -> Callable[..., str]:
     """Return a function that gives the query of an address, from these fields and its own keywords."""
-    quoted = {name: quote_plus(value) for name, value in kept.items()}
+
+    def written(fields: Mapping[str, str | Sequence[str]]) -> dict[str, str]:
+        return {name: urlencode({name: value}, doseq=True) if value else "" for name, value in fields.items()}
+
+    own = written(kept)
 
     def address(**changed: str) -> str:
-        fields = quoted | {name: quote_plus(value) for name, value in changed.items()}
-        query = "&".join([f"{name}={value}" for name, value in fields.items() if value])
+        query = "&".join(filter(None, (own | written(changed)).values()))
         return f"?{query}" if query else ""
 
     return address
@@ -96,6 +100,7 @@ _TEMPLATES.filters.update(
     escaped=template_filters.escaped,
     figure_columns=template_filters.figure_columns,
     counted=count,
+    field_label=field_label,
     points=template_filters.points,
     shown_steps=shown_steps,
     zip=zip,

@@ -3,6 +3,7 @@
 import secrets
 import threading
 from pathlib import Path
+from urllib.parse import quote
 
 from litestar import Response
 
@@ -46,5 +47,5 @@ def html_response(html: str | bytes, status: int = 200, cache: str = "no-cache")
 
 
 def download_headers(name: str) -> dict[str, str]:
-    """Return the headers that make a browser save a file. `name` is not escaped, so it must never be a visitor's."""
-    return {"content-disposition": f'attachment; filename="{name}"'}
+    """Return the headers that make a browser save a file."""
+    return {"content-disposition": f'attachment; filename="{quote(name)}"'}

@@ -8,13 +8,13 @@ from pathlib import Path
 from ratingbook.views import charts_svg
 from ratingbook.views.downloads import csv_bytes, json_bytes
 from ratingbook.views.public.crosstable import Crosstable
-from ratingbook.views.public.list_filters import list_table, lists_in_use
-from ratingbook.views.public.public_book import PublicBook, downloadable
+from ratingbook.views.public.list_filters import groupings_in_use, list_table, lists_in_use
+from ratingbook.views.public.public_book import PublicBook, downloadable, for_the_api
 from ratingbook.views.public.seasons import Seasons
 from ratingbook.web.background import BackgroundAnalyses
 from ratingbook.web.folder import FolderUpdate, write_folder
 from ratingbook.web.forms import WebForm
-from ratingbook.web.pages import events, leagues, lists, players, rules
+from ratingbook.web.pages import events, leagues, lists, players, rules, top_lists
 from ratingbook.web.pages.seasons import linked_seasons, season_page
 from ratingbook.web.printouts import printout_at
 from ratingbook.web.render import STATIC, Page, Pages
@@ -61,7 +61,12 @@ def _files(book: PublicBook) -> Files:
             yield f"{stem}.csv", partial(csv_bytes, downloadable(table))
             yield from table_files(stem)
             yield f"{stem}.js", partial(_index_script, lists.list_index, book, name, day)
-    yield "ratings.json", partial(json_bytes, downloadable(book.table))
+    for name in lists_in_use(book):
+        for per in ("", *dict.fromkeys(each for on in lists_in_use(book) for each in groupings_in_use(book, on))):
+            stem, make = top_lists.top_path(name, per), partial(top_lists.top_page, book, name, per)
+            yield from paged(stem, top_lists.top_rows_in_all(book, name, per), make, top_lists.MOST_ROWS)
+            yield from table_files(stem)
+    yield "ratings.json", partial(json_bytes, for_the_api(book.table))
     yield html("published.html", lists.published_page, book)
     yield html("rules.html", rules.rules_page, book)
     yield from paged("events", len(book.events), partial(events.events_page, book), lists.PAGE)

@@ -9,16 +9,17 @@ from ratingbook.engine.replay import Replay, Watch
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model.arrays import Index
 from ratingbook.model.dates import NO_DAY, date_of, day_number
-from ratingbook.model.name_order import in_one_order
+from ratingbook.model.grades import LAST_GRADE, read_grade
 from ratingbook.model.problems import Refused
 from ratingbook.model.record import NOBODY
 from ratingbook.views.book_list import ranked
 from ratingbook.views.explainer import Explainer
 from ratingbook.views.members import Members
 from ratingbook.views.public.privacy import PUBLIC_COLUMNS, public_form
+from ratingbook.views.public.public_fields import FIELD, field_columns, fields_in, with_public_fields
 from ratingbook.views.public.public_list import PublicList
+from ratingbook.views.public.public_record import with_readable_names
 from ratingbook.views.public.public_tables import PublicTables
-from ratingbook.views.public.top_lists import public_fields, public_groups, public_top
 from ratingbook.views.search import searchable
 from ratingbook.views.since.page_summary import public_comparison
 
@@ -40,8 +41,6 @@ class PublicBook:
         self.explainer = Explainer(self.replay, lambda working: public_form(working, rounded))
         self.as_of = date_of(self.replay.as_of)
         self.names = record.names
-        self.groups = public_groups(snapshot)
-        """What a top list may go by."""
         self.player_ids: list[int] = snapshot.player_ids.tolist()
         self.event_ids: list[int] = snapshot.event_ids.tolist()
         self.hidden = set(snapshot.initials_only.arg_true())
@@ -89,25 +88,17 @@ class PublicBook:
     def published_table(self, day: date) -> pl.DataFrame:
         """Return the rows of the list published on this day. They are read when they are first asked for."""
         if day not in self._issued:
-            self._issued[day] = self._shown(self.published[day].rows())
+            self._issued[day] = self._shown(with_readable_names(self._snapshot, self.published[day].rows()), day)
         return self._issued[day]
 
-    def fields(self, table: pl.DataFrame, day: date | None = None) -> pl.DataFrame:
-        """Return the public fields for the rows of today's list, or of the one published on a day."""
-        return public_fields(self._snapshot, table, day_number(day or date.today()))
-
-    def top(
-        self, table: pl.DataFrame, top: int | None, per: str | None = None, day: date | None = None
-    ) -> pl.DataFrame:
-        """Return the top of those rows, or of each `group` in them. Raise Misused unless `per` is among `groups`."""
-        return public_top(self._snapshot, table, day_number(day or date.today()), top, per)
-
     def choices(self, day: date | None) -> dict[str, list[str]]:
-        """Return the classes, clubs and grades by which today's list, or the one published on a day, is filtered."""
+        """Return the values by which today's list, or the one published on a day, is filtered, by column."""
         if day not in self._choices:
             table = self.published_table(day) if day else self.table
             classes = (self.published[day].rulebook if day else self.rulebook).classes
-            found = {name: table[name].drop_nulls().unique().sort().to_list() for name in ("club", "grade")}
+            columns = ("club", "grade", *(FIELD + name for name in fields_in(table)))
+            found = {name: table[name].drop_nulls().unique().sort().to_list() for name in columns}
+            found["grade"].sort(key=lambda grade: LAST_GRADE + 1 if (at := read_grade(grade)) is None else at)
             self._choices[day] = found | {"class": [name for name, _ in classes if name in table["class"]]}
         return self._choices[day]
 
@@ -137,21 +128,18 @@ class PublicBook:
             age=pl.when(shown & self.public_ages).then(today.year - pl.col("born").cast(pl.Date).dt.year() - 1),
         )
 
-    def _shown(self, table: pl.DataFrame) -> pl.DataFrame:
+    def _shown(self, table: pl.DataFrame, day: date) -> pl.DataFrame:
+        table = with_public_fields(self._snapshot, table, day_number(day))
         return searchable(table.hstack(self._about.select(pl.all().gather(table["number"]))), table["player"])
 
     def _live(self) -> pl.DataFrame:
         """Return today's table. `listed` is the rating on the last published list, and `change` counts from it."""
         table, snapshot = self.replay.table, self._snapshot
         players = snapshot.player_ids[table["number"].to_numpy()]
-        members, hidden = Members.on(snapshot, day_number(date.today())), snapshot.initials_only.gather(table["number"])
-        table = table.with_columns(
-            in_one_order(table["player"], hidden.to_numpy() | members.named_exactly[players]),
-            has_left=members.has_left[players],
-        )
+        table = table.with_columns(has_left=Members.on(snapshot, day_number(date.today())).has_left[players])
         if table["has_left"].any():
             table = table.with_columns(ranked(table.with_columns(pl.when(~pl.col("has_left")).then("rating")))["rank"])
-        table = self._shown(table)
+        table = self._shown(table, date.today())
         if self.last_published is None:
             return table.with_columns(listed=None)
         last = self.published[self.last_published].ratings()
@@ -162,5 +150,15 @@ class PublicBook:
 
 
 def downloadable(table: pl.DataFrame) -> pl.DataFrame:
-    """Return a list's columns for the API and CSV files. `page` is the number in the address of the player's page."""
-    return table.select(*(name for name in PUBLIC_COLUMNS if name in table.columns), "page")
+    """Return a list's columns for a file. `page` is the number in the address of the player's page."""
+    return table.select(*_own_columns(table), *field_columns(table))
+
+
+def for_the_api(table: pl.DataFrame) -> pl.DataFrame:
+    """As `downloadable`, but with the public fields together under `fields`."""
+    fields = [pl.col(FIELD + name).alias(name) for name in fields_in(table)]
+    return table.select(*_own_columns(table), *([pl.struct(fields).alias("fields")] if fields else []))
+
+
+def _own_columns(table: pl.DataFrame) -> list[str]:
+    return [name for name in ("group", *PUBLIC_COLUMNS, "page") if name in table.columns]

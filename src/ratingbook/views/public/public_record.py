@@ -9,6 +9,7 @@ from ratingbook.model.dates import today
 from ratingbook.model.name_order import initials
 from ratingbook.model.record import NOBODY, Record
 from ratingbook.model.results import HALF_POINT_BYE
+from ratingbook.views.members import readable_names
 from ratingbook.views.public.initials import events_without
 
 
@@ -26,6 +27,13 @@ def with_initials(table: pl.DataFrame, hidden: pl.Series, public_ages: bool) -> 
     )
 
 
+def with_readable_names(snapshot: Snapshot, table: pl.DataFrame) -> pl.DataFrame:
+    """Return a public list with its full names in one order."""
+    rows = (~snapshot.initials_only.gather(table["number"])).arg_true()
+    names = readable_names(snapshot, table["player"][rows], snapshot.player_ids[table["number"][rows].to_numpy()])
+    return table.with_columns(table["player"].clone().scatter(rows, names))
+
+
 def public_record(snapshot: Snapshot) -> Record:
     """Return the record with initials for protected players, and without free text, which may hold anything.
 
@@ -35,6 +43,7 @@ def public_record(snapshot: Snapshot) -> Record:
     # The record may have been made before a new school year began.
     players = snapshot.people.fields.with_club_and_grade(record.players, snapshot.player_ids, today())
     players = with_initials(players.rename({"name": "player"}), hidden, snapshot.settings.public_ages)
+    players = with_readable_names(snapshot, players.with_row_index("number")).drop("number")
     spellings = protected_spellings(snapshot)
     return replace(
         record,

@@ -10,6 +10,7 @@ import polars as pl
 from ratingbook.model.problems import Refused
 from ratingbook.office.export import Exported
 from ratingbook.web.desk.downloads import download
+from ratingbook.web.desk.member_filters import member_filters, offered
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows
 from ratingbook.web.folder import MANIFEST
 from ratingbook.web.render import Page
@@ -60,6 +61,7 @@ def export_page(call: Call, **values: Any) -> Page:
         list_formats=[(name, words) for name, (_, words) in LIST_FORMATS.items()],
         event_formats=[(name, words) for name, (_, words) in EVENT_FORMATS.items()],
         details=EVENT_DETAILS,
+        offered=offered(call.book),
         **values,
     )
 
@@ -69,9 +71,9 @@ def export_list(call: Call) -> Answer:
     form = call.form
 
     def write(path: Path) -> Exported:
-        which = form.given(("published", "as_of", "list", "club", "grade", "rating_class", "active_since"))
+        which = form.given(("published", "as_of", "list", "rating_class", "active_since", "show"))
         ages = {name: form.number(name, "an age") for name in ("under", "over")}
-        return call.book.export_list(path, form["format"], **which | ages)  # type: ignore[arg-type]
+        return call.book.export_list(path, form["format"], **which | ages | member_filters(form))  # type: ignore[arg-type]
 
     return _exported(call, "ratings", LIST_FORMATS, write)
 

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import polars as pl
 
+from ratingbook.model.dates import today
 from ratingbook.office.book import Book
 from ratingbook.web.desk.routes import Call
 from ratingbook.web.forms import WebForm
@@ -21,12 +22,13 @@ def paged(call: Call, table: pl.DataFrame) -> dict[str, Any]:
 
 
 def for_each_version(make: Callable[[Book], Made]) -> Callable[[Book], Made]:
-    """Cache what `make` returns for as long as the book keeps the snapshot of that version."""
-    made = WeakKeyDictionary[object, Made]()
+    """Cache what `make` returns for as long as the book keeps that version's snapshot, and the day lasts."""
+    made = WeakKeyDictionary[object, tuple[int, Made]]()
 
     def cached(book: Book) -> Made:
-        if (version := book.snapshot()) not in made:
-            made[version] = make(book)
-        return made[version]
+        version, day = book.snapshot(), today()
+        if version not in made or made[version][0] != day:
+            made[version] = day, make(book)
+        return made[version][1]
 
     return cached

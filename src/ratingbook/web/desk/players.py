@@ -13,10 +13,11 @@ from ratingbook.views import queries
 from ratingbook.views.changes import Change
 from ratingbook.views.player import Member
 from ratingbook.views.public.public_book import Missing
+from ratingbook.views.public.public_fields import field_label
 from ratingbook.views.search import matching
 from ratingbook.web.desk.changes import decide, decide_edit
 from ratingbook.web.desk.edits import Field, Fields
-from ratingbook.web.desk.paging import paged
+from ratingbook.web.desk.member_filters import offered
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
 from ratingbook.web.desk.typed_names import MOST_OFFERED, members, with_players
 from ratingbook.web.forms import WebForm
@@ -26,6 +27,8 @@ from ratingbook.web.render import Page
 
 _DETAILS = {"club": "Club or school", "grade": "Grade", "title": "Title", "born": "Born", "joined": "Joined"}
 _START = ("rating", "games")
+_OWN = "field:"
+_NEW_FIELD = {"new_field": Field("A new field", None), "new_value": Field("Its value", None)}
 
 
 @shows("/desk/names")
@@ -34,22 +37,27 @@ def names(call: Call) -> Response[Any]:
     return Response([f"{name} #{key}" if shared else name for name, key, shared in found])
 
 
-@shows("/desk/players")
-def find_players(call: Call) -> Page:
-    return desk_page("players", "Players", **paged(call, matching(members(call.book), call.form["q"])))
-
-
 @shows("/desk/enrol")
 def enrol_form(call: Call) -> Page:
-    return desk_page("enrol", "Enrol a player", lists=call.book.rulebook.lists)
+    return desk_page("enrol", "Enrol a player", lists=call.book.rulebook.lists, own_fields=offered(call.book).fields)
 
 
 @takes("/desk/enrol")
 def enrol(call: Call) -> Answer:
     form = call.form
     fields: dict[str, Any] = form.given(("id", "list", *_DETAILS, *_START))
-    act = partial(call.book.enrol, form["name"], **fields)
+    own = _own_values({name: form[name] for name, _ in form.fields if form[name]})
+    act = partial(call.book.enrol, form["name"], fields=own, **fields)
     return decide(call, act, partial(enrol_form, call), (*OF_DATES, "answers", "accept_new", "id"))
+
+
+def _own_values(texts: Mapping[str, str]) -> dict[str, str]:
+    """Return the values of the club's own fields among a form's texts, with that of any new field."""
+    own = {name.removeprefix(_OWN): text for name, text in texts.items() if name.startswith(_OWN)}
+    name, value = texts.get("new_field"), texts.get("new_value")
+    if bool(name) != bool(value):
+        raise Refused("a new field needs both its name and its value")
+    return own | ({name: value} if name and value else {})
 
 
 def _member(book: Book, number: int) -> Member:
@@ -59,13 +67,24 @@ def _member(book: Book, number: int) -> Member:
         raise Missing from None
 
 
-def _details(member: Member) -> Fields:
+def _details(member: Member) -> dict[str, Field]:
     return {
         "name": Field("Name", member.name),
         "id": Field("ID", next(iter(member.ids), "")),
         **{name: Field(label, member.details[name]) for name, label in _DETAILS.items()},
         "initials_only": Field("Show the public only this player's initials", bool(member.details["initials_only"])),
     }
+
+
+def _own_fields(call: Call, member: Member) -> Fields:
+    """A field that was on the form stays there, though somebody may have cleared its last value meanwhile."""
+    sent = [name.removeprefix(_OWN) for name, _ in call.form.fields if name.startswith(_OWN)]
+    names = dict.fromkeys([*offered(call.book).fields, *sent])
+    return {_OWN + name: Field(field_label(name), member.fields.get(name)) for name in names}
+
+
+def _leaving(member: Member) -> Fields:
+    return {"left": Field("Left on", member.details["left"]), "came_back": Field("Back on", None)}
 
 
 def _starts(book: Book, member: Member) -> dict[str, Fields]:
@@ -85,7 +104,10 @@ def player_form(call: Call, number: int) -> Page:
         "player",
         member.name,
         key=member.id,
-        details=_details(member),
+        details=_details(member) | _NEW_FIELD,
+        own_fields=_own_fields(call, member),
+        public_fields=[_OWN + name for name in book.settings.public_fields],
+        leaving=_leaving(member),
         starts=_starts(book, member),
         untouched=WebForm(),
         ratings=book.ratings().rows.filter(player_id=member.id).select("list", "rating").rows(),
@@ -108,6 +130,8 @@ def change_player(call: Call, number: int) -> Answer:
         case "adjust":
             given: dict[str, Any] = form.given(("value", "date", "list", "event", "amount"))
             return decide(call, partial(book.adjust, number, form["kind"], **given), again, (*OF_DATES, "reason"))
+        case "leave":
+            return decide_edit(call, _leaving(member), partial(_leave, book, number), again)
         case "start":
             on = form["list"] or book.rulebook.lists[0]
             start = _starts(book, member).get(on, {})
@@ -116,9 +140,14 @@ def change_player(call: Call, number: int) -> Answer:
     def edit(changed: dict[str, Any], **how: Any) -> Change:
         if "initials_only" in changed:
             changed["initials_only"] = bool(changed["initials_only"])
-        return book.edit(number, **changed, **how)
+        columns = {name: text for name, text in changed.items() if name in _details(member)}
+        return book.edit(number, fields=_own_values(changed), from_date=form["from_date"] or None, **columns, **how)
 
-    return decide_edit(call, _details(member), edit, again, OF_DATES)
+    return decide_edit(call, {**_details(member), **_own_fields(call, member), **_NEW_FIELD}, edit, again, OF_DATES)
+
+
+def _leave(book: Book, number: int, days: Mapping[str, str], **how: Any) -> Change:
+    return book.edit(number, left=days.get("left"), back=days.get("came_back"), **how)
 
 
 def _merge(book: Book, member: Member, other: str, keep: str, **how: Any) -> Change:

@@ -10,6 +10,7 @@ from ratingbook.views.public.public_book import Missing
 from ratingbook.web.desk.approving import Approving
 from ratingbook.web.desk.changes import decide, just_done
 from ratingbook.web.desk.import_questions import with_printed_ratings_settled
+from ratingbook.web.desk.newcomers import just_entered
 from ratingbook.web.desk.report_files import with_games
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.inbox import WAITING
@@ -39,6 +40,7 @@ def queue(call: Call, **values: Any) -> Page:
         claimed=[] if shows_decided or pages.number > 1 else claimed,
         open_games={row["id"]: row for row in open_games.iter_rows(named=True)},
         done=just_done(call),
+        entered=just_entered(call),
         **values,
     )
 

@@ -13,7 +13,7 @@ from ratingbook.web.desk.edits import Field, Fields
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows, takes
 from ratingbook.web.render import Page
 
-_OF_THE_RULES = "set:"
+_OF_THE_RULES, _PUBLIC = "set:", "public:"
 
 
 def _fields(book: Book) -> Fields:
@@ -21,6 +21,12 @@ def _fields(book: Book) -> Fields:
     return {
         "name": Field("Name of the club, school or league", settings.name),
         "public_ages": Field("Show age lists and school grades to the public", settings.public_ages),
+        **{
+            _PUBLIC + name: Field(f"Show the field {quoted(name)} to the public", name in settings.public_fields)
+            for name in sorted({*book.snapshot().people.fields.own_names, *settings.public_fields})
+        },
+        "issue_ids": Field("Issue ids from", settings.issue_ids),
+        "school_year": Field("School year from", settings.school_year),
         "start": Field("Starting rating", settings.start),
         "rules": Field("Rate by", settings.rules, {each.name: each.title for each in rulebook_classes()}),
         **{
@@ -47,7 +53,12 @@ def _configure(call: Call, changed: dict[str, str], **how: Any) -> Change:
     book = call.book
     own = {name.removeprefix(_OF_THE_RULES): text for name, text in changed.items() if name.startswith(_OF_THE_RULES)}
     _check(book, own)
+    ticks = {name.removeprefix(_PUBLIC): text for name, text in changed.items() if name.startswith(_PUBLIC)}
     given: dict[str, Any] = {
+        "issue_ids": call.form.number("issue_ids", "the first id") if "issue_ids" in changed else None,
+        "school_year": changed.get("school_year") or None,
+        "public_fields": [name for name, ticked in ticks.items() if ticked],
+        "private_fields": [name for name, ticked in ticks.items() if not ticked],
         "rules": changed.get("rules"),
         "name": changed.get("name"),
         "public_ages": bool(changed["public_ages"]) if "public_ages" in changed else None,
@@ -56,7 +67,8 @@ def _configure(call: Call, changed: dict[str, str], **how: Any) -> Change:
     # An answer outranks the form, and so can give a value to a setting that the form has cleared.
     given |= how | {"settings": {name: text for name, text in own.items() if text} | how.get("settings", {})}
     unset = [name for name in own if name in book.settings.rule_settings and name not in given["settings"]]
-    return book.configure(unset=unset + ["start"] * ("start" in changed and given["start"] is None), **given)
+    unset += [name for name in ("start", "issue_ids", "school_year") if name in changed and given[name] is None]
+    return book.configure(unset=unset, **given)
 
 
 def _check(book: Book, texts: dict[str, str]) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from ratingbook.web.accounts import OFFICER
 from ratingbook.web.desk.changes import decide, just_done
 from ratingbook.web.desk.games import event_labels
+from ratingbook.web.desk.newcomers import just_entered
 from ratingbook.web.desk.paging import paged
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, redirect, shows, takes
 from ratingbook.web.render import Page
@@ -19,6 +20,7 @@ def overview(call: Call) -> Answer:
         "overview",
         "The desk",
         done=just_done(call),
+        entered=just_entered(call),
         rows=call.book.log().reverse().head(6).rows(named=True),
         waiting=len(call.site.reports.waiting()) + len(call.site.claims.waiting(call.book)),
         backups=call.site.backups,

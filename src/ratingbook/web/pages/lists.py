@@ -1,17 +1,15 @@
 """The rating list, live and as published."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import polars as pl
 
 from ratingbook.views.downloads import csv_bytes
 from ratingbook.views.public.list_filters import (
-    AGE_BANDS,
-    BANDS,
     FILTERS,
-    SHOWING,
-    bands_by_row,
+    Chosen,
+    choices_by_row,
     filtered,
     list_rows,
     list_rulebook,
@@ -24,6 +22,7 @@ from ratingbook.views.public.list_filters import (
 from ratingbook.views.public.public_book import PublicBook, downloadable
 from ratingbook.views.rules import departures
 from ratingbook.web.forms import WebForm
+from ratingbook.web.pages.filter_menus import filter_menus, filters_in_words
 from ratingbook.web.render import FRAGMENTS, Page, Pages, page, with_query
 
 PAGE, LONG_PAGE = 100, 10_000
@@ -34,13 +33,20 @@ def list_path(name: str, day: str = "") -> str:
     return f"published/{day}/{name}" if day else f"lists/{name}"
 
 
+def list_title(book: PublicBook, name: str, day: str) -> str:
+    """Return the heading of a list that is downloaded or framed."""
+    which = f"{name} list" if len(list_rulebook(book, day).lists) > 1 else "ratings"
+    dated = f"published {day}" if day else f"as of {book.as_of}" if book.event_ids else ""
+    return ", ".join(filter(None, [book.club, which, dated]))
+
+
 def list_page(
     book: PublicBook, name: str, query: WebForm, day: str = "", link: Callable[[int], str] | None = None
 ) -> Page:
     """Return a page of a list. The static site gives `link`, which returns the address of another page of it."""
-    everyone, asked = list_table(book, name, day), query.given(each for each in FILTERS if each != "list")
+    everyone, asked = list_table(book, name, day), query.chosen(each for each in FILTERS if each != "list")
     sorting = list_sorting(everyone, query["sort"])
-    table = sorting.applied(filtered(everyone, query.given(FILTERS)))
+    table = sorting.applied(filtered(everyone, query.chosen(FILTERS)))
     size = LONG_PAGE if query["all"] else PAGE
     pages = Pages.of(query.number("page"), len(table), link or query.page_link, size)
     when, rulebook = published_date(book, day) if day else None, list_rulebook(book, day)
@@ -65,13 +71,9 @@ def list_page(
         has_honours="honours" in everyone.columns and everyone["honours"].count() > 0,
         pages=pages,
         query=query,
-        address=with_query(asked | query.given(["all"])),
-        filters=[
-            value if name in BANDS else f"{'Name' if name == 'q' else name.title()}: {value}"
-            for name, value in asked.items()
-        ],
-        showing=list(SHOWING),
-        ages=list(AGE_BANDS) if book.public_ages else [],
+        address=with_query(asked | query.chosen(["all"])),
+        filters=filters_in_words(asked),
+        menus=filter_menus(book, when, asked),
     )
 
 
@@ -92,7 +94,7 @@ def list_index(book: PublicBook, name: str, day: str = "") -> dict[str, Any]:
     }
 
 
-def _found_elsewhere(book: PublicBook, name: str, day: str, filters: Mapping[str, str]) -> list[tuple[Any, ...]]:
+def _found_elsewhere(book: PublicBook, name: str, day: str, filters: Chosen) -> list[tuple[Any, ...]]:
     others = only_on_other_lists(book, name, day)
     return _elsewhere_rows(filtered(others, filters).head(MOST_ELSEWHERE)) if len(others) else []
 
@@ -103,9 +105,8 @@ def _elsewhere_rows(table: pl.DataFrame) -> list[tuple[Any, ...]]:
 
 def _facts(table: pl.DataFrame) -> Iterator[dict[str, object]]:
     """Yield each row's searchable name, and the choices of each filter that it passes."""
-    labels = table.select(name for name in ("class", "club", "grade") if name in table.columns).rows(named=True)
-    for key, own, bands in zip(table["key"], labels, bands_by_row(table), strict=True):
-        yield {"key": key, **{name: [label] for name, label in own.items() if label}, **bands}
+    for key, choices in zip(table["key"], choices_by_row(table), strict=True):
+        yield {"key": key, **choices}
 
 
 def published_page(book: PublicBook) -> Page:

@@ -76,9 +76,9 @@ function sortAndSearchIndex(table) {
   const more = element("button", { type: "button", className: "quiet", hidden: true, onclick: showAll });
   const show = () => load().then(showFound);
   const showFound = () => {
-    const { q, ...chosen } = Object.fromEntries(new FormData(form));
-    const words = wordsOf(q), wanted = Object.entries(chosen).filter(([, value]) => value);
-    const fits = (row) => words.every((word) => row.key.includes(word)) && wanted.every(([name, value]) => row[name]?.includes(value));
+    const boxes = all("input, select", form).filter((box) => box.value);
+    const words = wordsOf(form.elements.q.value), wanted = boxes.filter((box) => box.name !== "q");
+    const fits = (row) => words.every((word) => row.key.includes(word)) && wanted.every(({ name, value }) => row[name]?.includes(value));
     const others = words.length ? index.elsewhere.filter(fits).slice(0, MOST_ELSEWHERE) : [];
     found = sortedRows(index.rows.filter(fits), table.querySelector("[aria-sort]"));
     body.replaceChildren(...found.slice(0, ROWS_AT_FIRST).map((row) => row.element));
@@ -89,8 +89,7 @@ function sortAndSearchIndex(table) {
     if (!download) return;
     elsewhere.querySelector("ul").replaceChildren(...others.map((row) => row.element));
     elsewhere.hidden = !others.length;
-    const labelled = [["q", q], ...wanted].filter(([, value]) => value);
-    filters.textContent = labelled.map(([name, value]) => `${form.elements[name].labels[0].firstChild.data}: ${value}`).join(" · ");
+    filters.textContent = boxes.map((box) => `${box.labels[0].firstChild.data}: ${box.selectedOptions?.[0].text ?? box.value}`).join(" · ");
     URL.revokeObjectURL(download.href);
     const file = new Blob([index.heading, ...found.map((row) => row.csv)], { type: "text/csv" });
     Object.assign(download, { href: URL.createObjectURL(file), download: fileName });
