@@ -15,7 +15,7 @@ HEADER = "Date,Event,Home Team,Away Team,Bd,Home Player,Away Player,Result\n"
 FIRST = """\
 2025-09-10,League,Northport,Southport,1,Ann,Bob,1-0
 2025-09-10,League,Northport,Southport,2,Cyd,Dee,1/2-1/2
-2025-09-10,League,Northport,Southport,3,Eve,,1-0
+2025-09-10,League,Northport,Southport,3,Eve,default,1-0
 2025-09-10,League,Northport,Southport,4,,,0-0
 """
 RETURN = """\
@@ -138,7 +138,7 @@ def test_a_card_that_comes_again_doubles_nothing(book, saved):
     [
         ("Ann,Bob,1-0", "Ann,Bob,0-1", (1.5, 1.5), ["Ann", "Cyd", "Eve", None]),
         ("Ann,Bob,1-0", "Fay,Gus,0-1", (1.5, 1.5), ["Fay", "Cyd", "Eve", None]),
-        ("Eve,,1-0", "Eve,,0-0", (1.5, 0.5), ["Ann", "Cyd", "Eve", None]),
+        ("Eve,default,1-0", "Eve,,0-0", (1.5, 0.5), ["Ann", "Cyd", "Eve", None]),
         ("09-10", "09-11", (2.5, 0.5), ["Ann", "Cyd", "Eve", None]),
     ],
 )
@@ -219,6 +219,16 @@ def test_fixtures_follow_their_games(book, saved, tmp_path):
     assert scores(book) == both
 
 
+def test_an_exported_books_games_keep_their_teams(book, saved, tmp_path):
+    book.import_results(saved(RETURN + "2025-10-01,League,Eastwick,Northport,1,,,0-1"))
+    book.add("Ann", "Cyd", "1-0", date="2025-12-01")
+    book.export_book(tmp_path / "copy")
+    again = Book.create(tmp_path / "again.ratingbook", "elo")
+    again.import_results(tmp_path / "copy/games.csv")
+    assert scores(again) == [*AFTER_FIRST, ("Eastwick", 0, 1, "Northport"), ("Southport", 1, 1, "Northport")]
+    assert again.ratings().table.equals(book.ratings().table)
+
+
 def test_a_card_cannot_be_undone_from_under_a_later_board(book):
     book.import_results(pl.read_csv(io.StringIO(HEADER + "2025-09-24,League,Northport,Southport,5,Fay,Gus,0-1")))
     assert scores(book) == [("Northport", 2.5, 1.5, "Southport")]
@@ -241,9 +251,62 @@ def test_rules_that_rate_by_event_ask_and_the_table_stays_whole(tmp_path, saved)
     assert book.league_table("League").table["matches"].to_list() == [2, 2]
 
 
-def test_a_blank_name_is_pointed_out(saved):
-    notes = " ".join(ratingbook.read(saved(FIRST)).notes)
-    assert "line 4: 1 board with a result and only one name" in notes
+def test_a_blank_name_beside_a_win_is_asked_about_once(book, saved):
+    blank = RETURN.replace("Bob,Ann", "Bob,")
+    sheet = saved(FIRST + blank, "season.csv")
+    assert "line 6: 1 board with a result and only one name" in " ".join(ratingbook.read(sheet).notes)
+    assert codes(book.import_results, sheet) == codes(ratingbook.rate, sheet, "elo") == {"blank-name"}
+    book.import_results(sheet, answers={"blank names": "default"})
+    book.import_results(saved(FIRST + blank + "2026-03-11,League,Eastwick,Northport,1,,Ann,-/+", "season.csv"))
+    assert [book.card(each).table["result"][0] for each in (2, 3)] == ["+/-", "-/+"]
+
+
+def test_a_board_with_no_names_leaves_with_its_row(book, saved):
+    conceded = "2025-10-01,League,Eastwick,Northport,1,,,0-1\n"
+    book.import_results(saved(FIRST + conceded, "season.csv"))
+    book.import_results(saved(RETURN), update=True)
+    sheet = saved(FIRST.rsplit("2025", 1)[0], "season.csv")
+    assert "2 boards with no names" in " ".join(book.import_results(sheet).notes)
+    assert (len(book.fixtures()), len(book.card(1).table)) == (3, 4)
+    book.import_results(sheet, update=True)
+    assert (book.fixtures()["id"].to_list(), len(book.card(1).table)) == ([1, 3], 3)
+
+
+@pytest.mark.parametrize("events", ["named", "month"])
+def test_a_season_that_may_start_early_is_asked_about(tmp_path, saved, events):
+    def card(day, round_number, home, away, result):
+        return saved(f"{day},League,{home},{away},1,{home} One,{away} One,{result},{round_number}", header=header)
+
+    header = HEADER.replace("Result", "Result,Round")
+    book = Book.create(tmp_path / "other.ratingbook", "elo", settings={"period": "event"})
+    book.import_results(card("2025-10-08", 1, "North", "South", "1-0"))
+    winter = card("2026-03-04", 2, "South", "North", "0-1")
+    assert codes(book.import_results, winter) == {"one-event-or-several"}
+    book.import_results(winter, events=events)
+    early = card("2026-08-19", 1, "North", "South", "0-1")
+    assert codes(book.import_results, early, update=True) == {"which-season"}
+    book.import_results(early, update=True, answers={"season of league on 2026-08-19": "next"})
+    book.import_results(card("2026-08-26", 2, "South", "North", "1-0"), update=True, overlap="different")
+    first, last = book.fixtures()["event_id"].gather([0, -1])
+    assert book.league_table(first).table.select("team", "wins").rows() == [("North", 2), ("South", 0)]
+    assert book.league_table(last).table.select("team", "wins").rows() == [("South", 2), ("North", 0)]
+    with pytest.raises(Refused, match=r"2 divisions or seasons.*from 2025-10-08.*from 2026-08-19"):
+        book.league_table("League")
+
+
+def test_a_late_play_off_stays_in_its_season(book, saved):
+    play_off = saved("2026-06-10,League,Southport,Northport,1,Bob,Ann,1-0")
+    assert codes(book.import_results, play_off) == {"which-season"}
+    book.import_results(play_off, answers={"season of league on 2026-06-10": "same"})
+    assert book.import_results(play_off).id is None
+    assert book.fixtures()["event_id"].to_list() == [1, 1]
+
+
+def test_a_card_is_corrected_and_moved_by_command(book, run):
+    run("league", "correct", 1, 1, "Ann", "Bob", "-/+", "--away", "Eastwick", "--book", book.path)
+    run("league", "move", 1, "--date", "2025-09-11", "--book", book.path)
+    assert scores(book) == [("Northport", 1.5, 1.5, "Eastwick")]
+    assert str(book.card(1).date) == "2025-09-11"
 
 
 def test_the_table_is_exported(book, run, tmp_path):

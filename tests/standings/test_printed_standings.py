@@ -8,29 +8,28 @@ from selectolax.lexbor import LexborHTMLParser
 from ratingbook import Book
 from ratingbook.formats.crosstables import reporting
 
-# Each file, with its printed totals and the number of them that hold bye points which no cell shows.
-# The manifest gives both figures.
+# Each file, with the number of its printed totals, which the manifest gives.
 PRINTED = {
-    "trf/lichess-swiss.trf": (13, 0),
-    "trf/krause-2005-open.trf": (284, 0),
-    "trf/bunratty-minor.tab": (103, 17),
-    "trf/latin1-weekender.tab": (34, 5),
-    "trf/trf26-team-swiss.trf": (249, 0),
-    "msa/two-sections-paste.txt": (34, 0),
-    "msa/one-section-page.html": (18, 0),
-    "uscf-report/two-sections.txt": (34, 0),
-    "uscf-report/rows-only.txt": (25, 0),
-    "uscf-json/extra-games.json": (8, 0),
-    "uscf-json/under-1800.json": (10, 0),
-    "uscf-json/under-1600.json": (19, 0),
-    "swisssys/standings-and-pairings.html": (97, 0),
-    "wintd/crosstable.txt": (7, 0),
-    "chess-results/congress-crosstable.html": (38, 0),
-    "chess-results/unfinished-crosstable.html": (32, 0),
-    "chess-results/flags-crosstable.html": (108, 0),
-    "grid/round-robin.html": (9, 0),
-    "grid/vega.html": (11, 0),
-    "grid/swissperfect.txt": (18, 0),
+    "trf/lichess-swiss.trf": 13,
+    "trf/krause-2005-open.trf": 284,
+    "trf/bunratty-minor.tab": 103,
+    "trf/latin1-weekender.tab": 34,
+    "trf/trf26-team-swiss.trf": 249,
+    "msa/two-sections-paste.txt": 34,
+    "msa/one-section-page.html": 18,
+    "uscf-report/two-sections.txt": 34,
+    "uscf-report/rows-only.txt": 25,
+    "uscf-json/extra-games.json": 8,
+    "uscf-json/under-1800.json": 10,
+    "uscf-json/under-1600.json": 19,
+    "swisssys/standings-and-pairings.html": 97,
+    "wintd/crosstable.txt": 7,
+    "chess-results/congress-crosstable.html": 38,
+    "chess-results/unfinished-crosstable.html": 32,
+    "chess-results/flags-crosstable.html": 108,
+    "grid/round-robin.html": 9,
+    "grid/vega.html": 11,
+    "grid/swissperfect.txt": 18,
 }
 
 
@@ -50,7 +49,8 @@ def test_points_are_the_printed_totals(shared, tmp_path, monkeypatch, name):
     ours = Counter(
         row for event in book.events()["id"] for row in book.standings(event).table["player", "points"].rows()
     )
-    assert (printed.total(), (printed - ours).total()) == PRINTED[name]
+    assert printed.total() == PRINTED[name]
+    assert not printed - ours
 
 
 @pytest.mark.parametrize("name", ["grid/round-robin.html", "chess-results/round-robin-pairings.html"])

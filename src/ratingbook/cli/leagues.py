@@ -1,12 +1,13 @@
 """The commands for team leagues."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ratingbook.cli.book_options import Text, changes_book, takes_answers
 from ratingbook.cli.book_path import BookPath, open_book
-from ratingbook.cli.options import Format, OutputFormat, option
+from ratingbook.cli.options import Format, OutputFormat, option, reads_results
 from ratingbook.cli.output import show
 from ratingbook.model.problems import Misused
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 league_commands = typer.Typer(
-    help="Show a team league's fixtures, cards and players, or enter a card.", no_args_is_help=True
+    help="Show a team league's fixtures, cards and players, or enter or correct a card.", no_args_is_help=True
 )
 commands.add_typer(league_commands, name="league")
 
@@ -90,15 +91,65 @@ def add(
 
     Example: ratingbook league add "County League 2025" Northport Southport "Ann Lee" "Bob Day" 1-0 "Cy Fox" default 1-0
     """
-    for text in (event, home, away, *boards):
-        if text.startswith("--"):
-            raise Misused(f"league add has no option {text}")
+    _refuse_options("add", event, home, away, *boards)
     if len(boards) % 3:
         raise Misused("give three things for each board: the home player, the away player and the result")
     typed = list(zip(boards[::3], boards[1::3], boards[2::3], strict=True))
     return book.add_card(
         event, home, away, typed, date=date, section=section, round=round, time_control=time_control, **answers, **how
     )
+
+
+@league_commands.command(context_settings={"ignore_unknown_options": True})
+@partial(reads_results, only=("same", "accept_new", "overlap", "answers"))
+@changes_book
+def correct(
+    book: "Book",
+    how: Any,
+    fixture: Fixture,
+    boards: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOARD...]", help="For each board: its number, the home player, the away player and the result."
+        ),
+    ] = None,
+    home: Annotated[Text, option("--home", "NAME", "The right home team.")] = None,
+    away: Annotated[Text, option("--away", "NAME", "The right away team.")] = None,
+    **answers: Any,
+) -> "Change":
+    """Change or add boards of a fixture, or give it other teams.
+
+    Example: ratingbook league correct 3 2 "Cy Fox" "Di Marsh" 0-1
+    """
+    texts = boards or []
+    _refuse_options("correct", *texts)
+    if not (texts or home or away):
+        raise Misused("give the boards or the teams to correct")
+    numbers = texts[::4]
+    if len(texts) % 4 or not all(each.isdecimal() and len(each) < 9 for each in numbers):
+        raise Misused("give four things for each board: its number, the home player, the away player and the result")
+    typed = dict(zip(map(int, numbers), zip(texts[1::4], texts[2::4], texts[3::4], strict=True), strict=True))
+    if len(typed) < len(numbers):
+        raise Misused("a board is given twice")
+    return book.correct_card(fixture, typed, home=home, away=away, **answers, **how)
+
+
+@league_commands.command()
+@changes_book
+def move(
+    book: "Book", how: Any, fixture: Fixture, date: Annotated[str, option("--date", "DATE", "The day of the match.")]
+) -> "Change":
+    """Give a fixture and its games another date.
+
+    Example: ratingbook league move 3 --date 2026-02-25
+    """
+    return book.move_fixture(fixture, date, **how)
+
+
+def _refuse_options(command: str, *texts: str) -> None:
+    for text in texts:
+        if text.startswith("--"):
+            raise Misused(f"league {command} has no option {text}")
 
 
 @league_commands.command()

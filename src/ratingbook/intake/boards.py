@@ -1,7 +1,7 @@
 """Writes the fixtures and boards of an import's cards, once their rows are games of the record."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from ratingbook.intake.fixtures import Card, Fixture, league_events
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.reported import revise
 from ratingbook.model.arrays import Ints
-from ratingbook.model.leagues import league_option, set_league_option, unnamed_boards
+from ratingbook.model.leagues import STARTS_SEASON, league_option, set_league_option, unnamed_boards
 from ratingbook.model.points import read_points
 from ratingbook.model.problems import Advice, Choice, Misused, Problem
 from ratingbook.model.results import SIDES_SWAPPED, WRITTEN
@@ -23,17 +23,33 @@ from ratingbook.model.wording import count, quoted
 Row = dict[str, Any]
 
 
-def write_boards(proposal: Proposal, cards: Sequence[Card], players: pl.DataFrame, game: Ints) -> None:
-    """`players` has the aliases of each row's `white` and `black`, and `game` each row's game."""
-    writer = _Writer(proposal, players, game)
+def write_boards(
+    proposal: Proposal, cards: Sequence[Card], players: pl.DataFrame, game: Ints, sources: Mapping[int, int]
+) -> None:
+    """`players` has the aliases of each row's `white` and `black`, and `game` each row's game.
+
+    `sources` has, by report, the source of each report that is entered whole.
+    """
+    writer = _Writer(proposal, players, game, sources)
     # A card with no game takes its event from the others.
     for card in sorted(cards, key=lambda card: all(row.row == NO_GAME for row in card.rows)):
         writer.take(card)
+    writer.drop_missing()
     writer.write()
 
 
+def _set_options(fixture: Row, options: Row, unnamed: Mapping[int, int]) -> None:
+    """Store a fixture's options, with the results of its boards that have no names and the sources that gave them."""
+    options["unnamed"] = {str(board): WRITTEN[result] for board, result in sorted(unnamed.items())}
+    options["sources"] = {
+        board: source for board, source in options.get("sources", {}).items() if int(board) in unnamed
+    }
+    options = {name: value for name, value in options.items() if value}
+    fixture["options"] = json.dumps(options, sort_keys=True) if options else None
+
+
 class _Writer:
-    def __init__(self, proposal: Proposal, players: pl.DataFrame, game: Ints) -> None:
+    def __init__(self, proposal: Proposal, players: pl.DataFrame, game: Ints, sources: Mapping[int, int]) -> None:
         self._proposal, self._draft, self._update = proposal, proposal.draft, proposal.reading.update
         state, person = proposal.draft.state, proposal.people().of_alias
         games = state.rows("games", game)
@@ -55,6 +71,8 @@ class _Writer:
         self._replaced: list[int] = []  # games whose boards a card now gives as defaulted
         self._teams: dict[tuple[int, int], str] = {}  # by event and player
         self._options: dict[tuple[int, str], str | None] = {}  # by event and name
+        self._sources = sources
+        self._given: set[tuple[int, int]] = set()  # the fixture and number of each board of this import
 
     def take(self, card: Card) -> None:
         if (fixture := self._fixture(card)) is None:
@@ -63,20 +81,40 @@ class _Writer:
         if self._update and top.has_home and (top.home, top.away) == (fixture["away"], fixture["home"]):
             self._turn(fixture)
         unnamed = unnamed_boards(fixture["options"])
+        before = set(unnamed)
         for row in card.rows:
+            self._given.add((fixture["id"], row.board))
             at_home = row.home == fixture["home"] or row.away == fixture["away"]
             if row.row == NO_GAME:
                 self._take_unnamed(row, fixture, unnamed, row.result if at_home else SIDES_SWAPPED[row.result])
             elif not (self._void[self._game[row.row] - 1] and row.board in unnamed):  # a default has replaced it
                 self._take_game(row, fixture, row.home_is_white == at_home)
                 unnamed.pop(self._boards[self._game[row.row]]["board"], None)
-        options["unnamed"] = {str(board): WRITTEN[result] for board, result in sorted(unnamed.items())}
+        if source := self._sources.get(top.report):
+            options["sources"] = options.get("sources", {}) | {str(board): source for board in unnamed.keys() - before}
         options["spellings"] = options.get("spellings", {}) | card.spellings
-        options = {name: value for name, value in options.items() if value}
-        fixture["options"] = json.dumps(options, sort_keys=True) if options else None
+        _set_options(fixture, options, unnamed)
         event = next((self._event[row.row] for row in card.rows if row.row != NO_GAME), fixture["event"])
         self._options[event, "home_white"] = self._proposal.reading.home_white
         self._options[event, "match_points"] = self._match_points(top)
+        if card.starts_season:
+            self._options[event, STARTS_SEASON] = "yes"
+
+    def drop_missing(self) -> None:
+        """Remove the boards with no names that their file no longer has. Other boards go with their games."""
+        sources, missing = set(self._sources.values()), 0
+        stored = self._draft.state.live("fixtures").filter(pl.col("options").str.contains('"sources"', literal=True))
+        for key, text in stored.select("id", "options").iter_rows():
+            own = {int(board) for board, source in json.loads(text).get("sources", {}).items() if source in sources}
+            gone = {board for board in own if (key, board) not in self._given}
+            missing += len(gone)
+            if gone and self._update:
+                fixture = self._loaded(key)
+                kept = {board: each for board, each in unnamed_boards(fixture["options"]).items() if board not in gone}
+                _set_options(fixture, json.loads(fixture["options"] or "{}"), kept)
+        if missing and not self._update:
+            note = f"{count(missing, 'board')} with no names removed since this file last came, and left in the book."
+            self._proposal.findings.notes.append(Advice(note, Choice("Apply that", {"update": True})))
 
     def _match_points(self, row: CardRow) -> str | None:
         try:

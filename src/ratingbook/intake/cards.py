@@ -16,13 +16,13 @@ from ratingbook.model import dates, names
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.dictionaries import names_type
 from ratingbook.model.leagues import HOME_WHITE, MOST_BOARDS, NO_TEAM, home_has_white, league_option, team_keys
-from ratingbook.model.problems import Findings, Locate, Place, Problem
+from ratingbook.model.problems import Findings, Locate, Place
 from ratingbook.model.report import Report, Table
 from ratingbook.model.results import SIDES_SWAPPED, Result, read_result
 from ratingbook.model.rounds import PARTS, read_round
 from ratingbook.model.titles import title_keys
 from ratingbook.model.vocabulary import word_key, words
-from ratingbook.model.wording import count, quoted
+from ratingbook.model.wording import quoted
 
 NO_GAME = -1
 _ABSENT = {*names.NOBODY_KEYS, *words("forfeit"), "def", "noplayer", "notnamed"}
@@ -57,6 +57,8 @@ class CardRow:
     day: int
     is_dated: bool  # false if `day` is the event's end, or the officer's date for undated games
     in_crosstable: bool
+    in_fixed_event: bool  # a crosstable or a stated last day fixes its event
+    lacks_a_name: bool  # the result is a plain win, and the loser's name is blank
     match_points: str
     row: int = NO_GAME  # among the rows of all reports; a board that names no player has none
 
@@ -80,7 +82,6 @@ def read_cards(proposal: Proposal, reports: Sequence[Report], titles_given: dict
 def _read(proposal: Proposal, at: int, report: Report, titles_given: dict[str, str]) -> list[CardRow]:
     written = _with_teams_repeated(_without_totals(report.rows))
     report.cells = _with_absent_players(written)
-    _note_blank_names(report, written)
     # `read_rows` reports what is wrong with the columns that all games have.
     shared = Cells(Table("", report.rows, report.locate), proposal.reading, Findings(), ("date", "event_end"))
     own = Cells(Table(report.source, report.rows, report.locate), proposal.reading, proposal.findings, ())
@@ -114,6 +115,8 @@ def _read(proposal: Proposal, at: int, report: Report, titles_given: dict[str, s
             "day": np.where(day != NO_DAY, day, np.where(end != NO_DAY, end, given)),
             "is_dated": day != NO_DAY,
             "in_crosstable": np.full(own.size, in_crosstable),
+            "in_fixed_event": (end != NO_DAY) | in_crosstable,
+            "lacks_a_name": _lacks_a_name(report.rows, written, result),
             "match_points": shared.text("match_points"),
         }
     )
@@ -195,14 +198,12 @@ def _with_absent_players(rows: pl.DataFrame) -> pl.DataFrame:
     return rows
 
 
-def _note_blank_names(report: Report, written: pl.DataFrame) -> None:
-    """A name that was only forgotten would otherwise cost a rated game unseen."""
-    white, black, result = written.select(map(_text, ("white", "black", "result")))
-    is_default = report.rows.select((_text("white") == "default") | (_text("black") == "default")).to_series()
-    rows = (((white == "") != (black == "")) & result.is_in(["1-0", "0-1"]) & is_default).arg_true()
-    if len(rows):
-        note = f"{count(len(rows), 'board')} with a result and only one name, taken as won by default."
-        report.notes.append(str(Problem(note, report.locate([rows[0]])[0])))
+def _lacks_a_name(rows: pl.DataFrame, written: pl.DataFrame, result: np.ndarray) -> pl.Series:
+    """Flag the boards that only a blank name makes a default. `written` has the rows before those were filled in."""
+    white, black = written.select(map(_text, ("white", "black")))
+    absent = rows.select(_text("white") == "default", _text("black") == "default")
+    is_win = pl.Series(np.isin(result, [Result.BLACK_WINS, Result.WHITE_WINS]))
+    return ((white == "") | (black == "")) & (absent["white"] != absent["black"]) & is_win
 
 
 def find_rows(cards: Sequence[CardRow], rows: Rows) -> None:

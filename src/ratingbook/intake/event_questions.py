@@ -28,7 +28,7 @@ class EventQuestions:
     def __init__(self, proposal: Proposal, locate: Locate) -> None:
         self._proposal, self._reading, self._locate = proposal, proposal.reading, locate
         self._asked: list[tuple[int, Problem]] = []
-        self._club_nights: dict[str, tuple[int, KnownEvent]] = {}
+        self._club_nights: dict[str, tuple[int, KnownEvent, bool]] = {}
 
     def rule_for(self, title: str) -> str | None:
         """Return the officer's answer to what makes one event of this title."""
@@ -37,8 +37,8 @@ class EventQuestions:
             raise Misused(f"the answer about event {title} is one of {', '.join(EVENT_RULES)}, and not {rule!r}")
         return rule
 
-    def about_club_nights(self, row: int, event: KnownEvent, title: str) -> None:
-        self._club_nights.setdefault(title, (row, event))
+    def about_club_nights(self, row: int, event: KnownEvent, title: str, is_league: bool) -> None:
+        self._club_nights.setdefault(title, (row, event, is_league))
 
     def which(self, row: int, events: Sequence[KnownEvent]) -> KnownEvent:
         """Return the one of several events that the officer has chosen for a day's rows."""
@@ -102,9 +102,10 @@ class EventQuestions:
             Choice(label, {"answers": dict.fromkeys(subjects, rule)} if by_name else {"events": rule}, rule)
             for rule, label in _RULES.items()
         )
-        for subject, (row, event) in zip(subjects, self._club_nights.values(), strict=True):
+        for subject, (row, event, is_league) in zip(subjects, self._club_nights.values(), strict=True):
+            what = "is a league" if is_league else "has no round numbers"
             message = (
-                f"{_called(event)} has no round numbers and runs over separate days, {_days(event)}; "
+                f"{_called(event)} {what} and runs over separate days, {_days(event)}; "
                 "these rules rate an event as a whole, so it matters whether it is one event or several"
             )
             self._ask(row, message, "one-event-or-several", choices, subject)

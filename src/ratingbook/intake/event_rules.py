@@ -1,8 +1,8 @@
 """The rules by which one day's rows join a known event or start a new one."""
 
 import json
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,7 @@ class Placing:
     redated: Collection[int] = ()  # those that give a known game another date
     retitled: Collection[int] = ()  # those that give it another event
     revised: Sequence[Revised] = ()  # by report: the known games that it has changed or removed
+    next_seasons: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by title: the days on which one starts
 
 
 class Placer:
@@ -104,6 +105,8 @@ class Placer:
         is_free = (~headings["crosstable"] & headings["end"].is_null() & (headings["name"] != "")).gather(
             self._placing.heading
         )
+        if "league" in headings.columns:
+            is_free &= ~headings["league"].gather(self._placing.heading)
         is_match = (headings["kind"] == "match").fill_null(False).gather(self._placing.heading)
         rows = games.select("day", "round", heading=self._placing.heading).filter(
             is_free & (is_match | (games["round"] > 0))
@@ -222,7 +225,7 @@ class Placer:
             if fitting:
                 event = fitting[0] if len(fitting) == 1 else self._questions.which(row, fitting)
                 if not rule and self._may_be_club_nights(event, heading, games):
-                    self._questions.about_club_nights(row, event, heading["title"])
+                    self._questions.about_club_nights(row, event, heading["title"], bool(heading.get("league")))
                 return event
         return None
 
@@ -243,6 +246,8 @@ class Placer:
             if has_no_start and 0 < games.round.max() < event.lowest_round and 0 < event.first - day < PAUSE:
                 return True  # these rows are its earlier rounds
             return event.start <= day <= event.end or (day == NO_DAY and event.open_pairings > 0)
+        if any(event.last < start <= day for start in self._placing.next_seasons.get(heading["title"], ())):
+            return False
         if heading.get("league") and rule not in PERIODS:
             # A season has long pauses, and its teams meet again. One that the officer has made longer ends at a pause.
             if NO_DAY in (day, event.first) or self._rulebook.slow_games:
@@ -262,15 +267,15 @@ class Placer:
         return not _has_round_again(event, games)
 
     def _may_be_club_nights(self, event: KnownEvent, heading: Heading, games: SomeGames) -> bool:
-        """Whether a name with no rounds now spreads over days that are not consecutive, and the rules care."""
+        """Whether a league, or a name with no rounds, now spreads over days that are apart, and the rules care."""
         day = int(games.day[0])
         is_apart = day != NO_DAY and max(event.first - day, day - event.last) > 1 and event.played > 0
-        is_open = not (event.is_fixed or event.open_pairings or "match" in (event.row["kind"], heading["kind"]))
-        has_rounds = event.highest_round or games.round.any()
+        is_open = not (event.is_fixed or "match" in (event.row["kind"], heading["kind"]))
+        is_planned = event.open_pairings or event.highest_round or games.round.any()
         return (
             is_apart
             and is_open
-            and not has_rounds
+            and (bool(heading.get("league")) or not is_planned)
             and heading["end"] is None
             and len(games.played().day) > 0
             and self._rulebook.rates_by_event()

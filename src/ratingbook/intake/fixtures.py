@@ -11,10 +11,12 @@ import polars as pl
 
 from ratingbook.intake.cards import NO_GAME, CardRow
 from ratingbook.intake.duplicates import FEW_DAYS
+from ratingbook.intake.known_games import PERIODS
+from ratingbook.intake.league_seasons import Meeting, next_seasons
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.team_names import settle_names
 from ratingbook.model.dates import NO_DAY
-from ratingbook.model.leagues import board_games, placed_fixtures, season_starts, unnamed_boards
+from ratingbook.model.leagues import board_games, placed_fixtures, season_starts, starts_season, unnamed_boards
 from ratingbook.model.results import Result
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.state import State
@@ -31,6 +33,7 @@ class Fixture:
     games: defaultdict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """By board: its games, each with its day. A row of this import is numbered as KnownGame says."""
     finished: set[int] = field(default_factory=set)  # the boards that have a result
+    waits: bool = False  # a stored board has no result yet
     report: int | None = None  # the last of this import to give it
 
 
@@ -42,6 +45,7 @@ class Card:
     fixture: Fixture
     spellings: dict[str, str]
     """The officer's new answers about the teams of its league, which are kept with the league's first card."""
+    starts_season: bool = False  # the officer has just said so
 
 
 def league_events(state: State, title: str) -> pl.DataFrame:
@@ -61,17 +65,34 @@ def find_fixtures(proposal: Proposal, rows: Sequence[CardRow]) -> tuple[list[Car
     boards = board_games(state)
     stored, cards, on_board = placed_fixtures(state, boards), list[Card](), dict[int, dict[int, int]]()
     for title, own in by_title.items():
-        fixtures = stored.filter(pl.col("event").is_in(league_events(state, title)["id"].implode()))
+        events = league_events(state, title)
+        fixtures = stored.filter(pl.col("event").is_in(events["id"].implode()))
         spellings: dict[str, str] = {}
         for options in fixtures["options"].drop_nulls():
             spellings |= json.loads(options).get("spellings", {})
         answered = settle_names(proposal, own, [*fixtures["home"], *fixtures["away"]], spellings)
-        league = _League(_known(fixtures, boards), own, len(state["games"]))
-        for _, of_report in groupby(own, lambda row: row.report):
-            for card in league.take(_by_card(list(of_report)), on_board):
+        known, starts = _known(fixtures, boards), _season_starts(events, fixtures)
+        reports = [_by_card(list(of_report)) for _, of_report in groupby(own, lambda row: row.report)]
+        new_starts: set[int] = set()
+        if title and not proposal.rulebook.slow_games:
+            meetings = (
+                Meeting(day, each.home, each.away, each.round, each.waits) for each in known for day in each.days
+            )
+            new_starts = next_seasons(proposal, meetings, starts, [card for each in reports for card in each])
+        league = _League(known, own, starts | new_starts, len(state["games"]))
+        for of_report in reports:
+            for card in league.take(of_report, on_board):
                 cards.append(card)
                 card.spellings, answered = answered, {}
+                card.starts_season = card.rows[0].day in new_starts
     return cards, on_board
+
+
+def _season_starts(events: pl.DataFrame, fixtures: pl.DataFrame) -> set[int]:
+    """Return the first day of each event that is a whole season, or the first period of one."""
+    firsts = events.filter(~pl.col("rule").is_in(PERIODS).fill_null(False) | starts_season(events))["id"]
+    own = fixtures.filter(~pl.col("void"), pl.col("event").is_in(firsts.implode()))
+    return set(own.group_by("event").agg(pl.min("day"))["day"])
 
 
 def _known(fixtures: pl.DataFrame, boards: pl.DataFrame) -> list[Fixture]:
@@ -85,6 +106,7 @@ def _known(fixtures: pl.DataFrame, boards: pl.DataFrame) -> list[Fixture]:
     standing = boards.filter(~pl.col("void"), pl.col("fixture").is_in(list(found)))
     for fixture, board, game, day, result in standing.select("fixture", "board", "game", "day", "result").iter_rows():
         _seat(found[fixture], board, game, day, result)
+        found[fixture].waits |= result == Result.PENDING
     return list(found.values())
 
 
@@ -111,11 +133,12 @@ def _by_card(rows: list[CardRow]) -> list[list[CardRow]]:
 class _League:
     """The fixtures of one title, to which each report's are added in turn."""
 
-    def __init__(self, known: list[Fixture], rows: Sequence[CardRow], stored_games: int) -> None:
+    def __init__(self, known: list[Fixture], rows: Sequence[CardRow], starts: set[int], stored_games: int) -> None:
         self._by_teams = defaultdict[frozenset[str], list[Fixture]](list)
         for fixture in known:
             self._by_teams[frozenset((fixture.home, fixture.away))].append(fixture)
-        self._seasons = season_starts([*(day for each in known for day in each.days), *(row.day for row in rows)])
+        days = [*(day for each in known for day in each.days), *(row.day for row in rows)]
+        self._seasons = season_starts(days, starts)
         self._stored_games = stored_games
 
     def take(self, of_report: list[list[CardRow]], on_board: dict[int, dict[int, int]]) -> list[Card]:

@@ -59,8 +59,8 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         rows, printed = chosen_rows.only(rows, printed, np.array(delivery.chosen))
     if rows.games.is_empty():
         if cards and not findings.problems and proposal.purpose == Purpose.KEEP:
-            cards.seat(rows)
-            cards.write(rows, np.zeros(0, dtype=np.int32))
+            cards.seat(rows, delivery.by_hand)
+            cards.write(rows, np.zeros(0, dtype=np.int32), {})
         elif not findings.problems and not proposal.counts["rosters"]:
             findings.problem("there are no games below the header", first, code="no-games")
         return
@@ -68,7 +68,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         proposal, rows.headings, rows.headings["name"][0] if delivery.by_hand else proposal.reading.event
     )
     if cards:
-        cards.seat(rows)
+        cards.seat(rows, delivery.by_hand)
     if proposal.purpose == Purpose.KEEP:
         rows.add_checksums(range(len(names)))
     heading, heading_ids = (
@@ -118,6 +118,7 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
         updates.redated,
         updates.retitled,
         updates.revised,
+        cards.next_seasons() if cards else {},
     )
     event, moves = place_games(proposal, placing)
     game = _write(proposal, rows, matcher, identical, known, event, moves)
@@ -131,7 +132,8 @@ def enter_games(proposal: Proposal, reports: list[Report], delivery: Delivery) -
 
         enter_entrants(proposal, printed, rows, game)
     if cards:
-        cards.write(rows, game)
+        is_whole = delivery.chosen is None and not delivery.left_out
+        cards.write(rows, game, dict(enumerate(matcher.source_of_report.tolist())) if is_whole else {})
 
 
 def match_cards(proposal: Proposal, reports: list[Report]) -> "MatchCards | None":

@@ -1,7 +1,7 @@
 """The steps that match cards add to the import pipeline, in the order in which it takes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,9 +14,11 @@ from ratingbook.intake.proposal import Proposal, Purpose
 from ratingbook.intake.rows import Rows
 from ratingbook.model.arrays import Ints
 from ratingbook.model.dates import NO_DAY
-from ratingbook.model.problems import Advice, Blank, Choice
+from ratingbook.model.problems import MOST_LISTED, Advice, Blank, Choice, Misused, Problem
 from ratingbook.model.report import Report
-from ratingbook.model.wording import quoted
+from ratingbook.model.wording import count, quoted
+
+_BLANK_NAMES = "blank names"
 
 
 class MatchCards:
@@ -48,9 +50,11 @@ class MatchCards:
             if each.row in position or (each.row == NO_GAME and card(each) not in left_out)
         ]
 
-    def seat(self, rows: Rows) -> None:
+    def seat(self, rows: Rows, by_hand: bool) -> None:
         """Find each card's fixture, and give its games the colours and any date that they lack."""
         self._cards, self.on_board = find_fixtures(self._proposal, self.boards)
+        if not by_hand:
+            self._ask_about_blank_names()
         give_colours(self._proposal, self.boards, rows)
         # An undated export comes again with each new card, and the date that is given for it is the new card's.
         day = rows.games["day"].to_numpy().copy()
@@ -64,6 +68,32 @@ class MatchCards:
         ):
             note = "The cards name no league, so each day's are an event with a table of its own."
             self._proposal.findings.notes.append(Advice(note, Choice("Name the league", {"event": Blank("NAME")})))
+
+    def _ask_about_blank_names(self) -> None:
+        """A name that was only forgotten would cost a rated game. A board that the record has is not asked about."""
+        findings, answer = self._proposal.findings, self._proposal.reading.answers.get(_BLANK_NAMES)
+        if answer not in (None, "default"):
+            raise Misused(f"the answer about {_BLANK_NAMES} is default, and not {answer!r}")
+        blank = [each for each in self.boards if each.lacks_a_name and not each.in_crosstable]
+        if answer or not (blank := [each for each in blank if each.row not in self.on_board]):
+            return
+        if self._proposal.purpose == Purpose.READ:
+            note = f"{count(len(blank), 'board')} with a result and only one name, taken as won by default."
+            findings.notes.append(str(Problem(note, blank[0].place)))
+            return
+        choice = Choice("It was won by default", {"answers": {_BLANK_NAMES: "default"}}, "default")
+        message = "the board has a winner and only one name; if the game was played, fill in the other"
+        findings.problems += [
+            Problem(message, each.place, "blank-name", (choice,), _BLANK_NAMES) for each in blank[:MOST_LISTED]
+        ]
+
+    def next_seasons(self) -> dict[str, list[int]]:
+        """Return, by title, the days on which the officer has just said that a season starts."""
+        starts: dict[str, list[int]] = {}
+        for card in self._cards:
+            if card.starts_season:
+                starts.setdefault(card.rows[0].title, []).append(card.rows[0].day)
+        return starts
 
     def with_repeats(self, rows: Rows, twice: pl.DataFrame) -> pl.DataFrame:
         """Add to `twice` each row that gives a board again within one report. Its players must be the same two."""
@@ -103,7 +133,8 @@ class MatchCards:
     def rows_of_cards(self) -> set[int]:
         return {board.row for board in self.boards if not board.in_crosstable}
 
-    def write(self, rows: Rows, game: Ints) -> None:
+    def write(self, rows: Rows, game: Ints, sources: Mapping[int, int]) -> None:
+        """`sources` has, by report, the source of each report that is entered whole."""
         if self._proposal.purpose == Purpose.KEEP:
-            write_boards(self._proposal, self._cards, rows.games, game)
+            write_boards(self._proposal, self._cards, rows.games, game, sources)
             self._proposal.findings.refuse_if_any()

@@ -1,7 +1,7 @@
 """Team leagues as the record holds them: fixtures, their boards, and what a league may set."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import polars as pl
 
@@ -13,6 +13,9 @@ from ratingbook.model.tables import TABLES
 from ratingbook.model.titles import title_keys
 
 SEASON = 330  # days from a league's first card, after which its name means the next season
+LONG_BREAK = 60  # days without a card, after which the next season may start sooner than that
+STARTS_SEASON = "starts_season"
+"""The option of an event that the officer has said to be the first of a season."""
 MOST_BOARDS = 1000
 HOME_WHITE = ("even", "odd", "all", "none")
 """The boards on which the home team may have White. The first is the usual rule."""
@@ -30,13 +33,20 @@ def team_keys(names: Sequence[str] | pl.Series) -> pl.Series:
     return title_keys(pl.DataFrame({"name": pl.Series(names, dtype=pl.String)}).with_columns(section=pl.lit("")))
 
 
-def season_starts(days: Iterable[int]) -> list[int]:
-    """Return the first day of each season among a league's days."""
+def season_starts(days: Iterable[int], early: Collection[int]) -> list[int]:
+    """Return the first day of each season among a league's days. The `early` ones start one after any long break."""
     starts: list[int] = []
+    last = NO_DAY
     for day in sorted(set(days) - {NO_DAY}):
-        if not starts or day - starts[-1] >= SEASON:
+        if not starts or day - starts[-1] >= SEASON or (day in early and day - last >= LONG_BREAK):
             starts.append(day)
+        last = day
     return starts
+
+
+def starts_season(events: pl.DataFrame) -> pl.Series:
+    """Flag the events that the officer has said to be the first of a season."""
+    return pl.Series([STARTS_SEASON in json.loads(each or "{}") for each in events["options"]], dtype=pl.Boolean)
 
 
 def league_option(events: pl.DataFrame, name: str) -> str | None:

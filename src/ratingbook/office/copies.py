@@ -25,6 +25,7 @@ from ratingbook.model.tables import TABLES
 from ratingbook.views import checkup, queries
 from ratingbook.views.filters import field_column
 from ratingbook.views.games import games_table
+from ratingbook.views.games_with_teams import with_teams
 
 _LEDGER = f"ledger-{schema.FORMAT}"
 _OLD_LEDGER = "ledger-1"
@@ -113,7 +114,7 @@ def _for_people(snapshot: Snapshot) -> dict[str, pl.DataFrame]:
         player=own.gather(whose).zip_with(shared.gather(whose), adjustments["player"])
     )
     tables = {
-        "games": games,
+        "games": with_teams(snapshot, games),
         "roster": roster.rename({"name": "player"}).with_columns(pl.col(days).cast(pl.Date)),
         "adjustments": adjustments.drop("id", "player_id"),
     }

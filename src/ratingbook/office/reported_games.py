@@ -77,7 +77,7 @@ def listed(inputs: Sequence[Input], reading: Mapping[str, Any] = {}, most: int |
     rows = read_rows(proposal, reports)
     if cards:
         cards.find(rows, None)
-        cards.seat(rows)
+        cards.seat(rows, by_hand=False)
     if any(not each.choices for each in proposal.findings.problems):
         proposal.findings.refuse_if_any()
     if most and len(rows.games) > most:

@@ -1,5 +1,6 @@
 """A team league as data: its fixtures, their cards, its table, and each player's record for their team."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -9,7 +10,7 @@ import polars as pl
 
 from ratingbook.intake.known_games import PERIODS
 from ratingbook.ledger.snapshot import Snapshot
-from ratingbook.model import leagues
+from ratingbook.model import dates, leagues
 from ratingbook.model.dates import NO_DAY
 from ratingbook.model.points import Points, read_points
 from ratingbook.model.problems import Refused
@@ -17,7 +18,7 @@ from ratingbook.model.record import NOBODY
 from ratingbook.model.results import WRITTEN, Result
 from ratingbook.model.rounds import PARTS
 from ratingbook.model.wording import count, quoted, some
-from ratingbook.views.event_lookup import known_events, one_event
+from ratingbook.views.event_lookup import known_events
 from ratingbook.views.printout import Printout
 from ratingbook.views.text import frame_text
 
@@ -80,20 +81,33 @@ def card_score(results: Sequence[Result]) -> tuple[float, float]:
 
 def season_of(snapshot: Snapshot, event: str | int) -> pl.DataFrame:
     """Return the events that make one season of a league: one, unless it is rated in periods."""
-    events, found = snapshot.events, known_events(snapshot, event)
-    own = events.row(found[0], named=True)
+    found, seasons = known_events(snapshot, event), list[pl.DataFrame]()
+    for number in found:
+        if not any(snapshot.events["id"][number] in each["id"] for each in seasons):
+            seasons.append(_season_with(snapshot.events, number))
+    if len(seasons) == 1:
+        return seasons[0]
+    firsts = pl.concat(each.head(1) for each in seasons).select("public_id", _title(), "start")
+    choices = [f"#{key} ({title}, from {dates.written(day) or 'no date'})" for key, title, day in firsts.iter_rows()]
+    message = (
+        f"{len(seasons)} divisions or seasons are called {quoted(str(event))}; give one of {some(choices, 12, '; ')}"
+    )
+    raise Refused(message, code="several-events")
+
+
+def _season_with(events: pl.DataFrame, number: int) -> pl.DataFrame:
+    own = events.row(number, named=True)
     namesakes = events.filter(title=own["title"]).sort("start")
-    starts = leagues.season_starts(namesakes["start"])
-    number = np.searchsorted(starts, namesakes["start"], "right")
-    season = namesakes.filter(number == np.searchsorted(starts, own["start"], "right"))
+    starts = leagues.season_starts(namesakes["start"], set(namesakes["start"].filter(leagues.starts_season(namesakes))))
+    season = namesakes.filter(
+        np.searchsorted(starts, namesakes["start"], "right") == bisect_right(starts, own["start"])
+    )
     # The officer is asked when the second match day comes, so the first may not have the rule.
     is_in_periods = own["title"] and season["rule"].is_in(list(PERIODS)).any()
-    if is_in_periods and set(events["id"].gather(found)) <= set(season["id"]):
-        return season
-    return events[one_event(snapshot, event, with_sections=False)]
+    return season if is_in_periods else events[[number]]
 
 
-def _fixtures_and_boards(snapshot: Snapshot, events: pl.DataFrame | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
+def fixtures_and_boards(snapshot: Snapshot, events: pl.DataFrame | None = None) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the fixtures of these events with their scores, and their boards."""
     games = leagues.board_games(snapshot.state)
     fixtures = leagues.placed_fixtures(snapshot.state, games).filter(~pl.col("void"))
@@ -143,7 +157,7 @@ def _title() -> pl.Expr:
 
 def _league(snapshot: Snapshot, event: str | int) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     events = season_of(snapshot, event)
-    found, boards = _fixtures_and_boards(snapshot, events)
+    found, boards = fixtures_and_boards(snapshot, events)
     if found.is_empty():
         raise Refused(f"{quoted(str(event))} has no match cards, and so no teams", code="no-teams")
     return events, found, boards
@@ -158,7 +172,7 @@ def _team_called(found: pl.DataFrame, team: str) -> list[str]:
 
 def fixtures(snapshot: Snapshot, event: str | int | None = None, team: str | None = None) -> pl.DataFrame:
     """Return id, event_id, event, round, date, home, home_points, away_points, away and finished, by date."""
-    found = _fixtures_and_boards(snapshot)[0] if event is None else _league(snapshot, event)[1]
+    found = fixtures_and_boards(snapshot)[0] if event is None else _league(snapshot, event)[1]
     return (
         found
         if team is None
@@ -167,7 +181,7 @@ def fixtures(snapshot: Snapshot, event: str | int | None = None, team: str | Non
 
 
 def match_card(snapshot: Snapshot, fixture: int) -> MatchCard:
-    found, boards = _fixtures_and_boards(snapshot)
+    found, boards = fixtures_and_boards(snapshot)
     if fixture not in set(found["id"]):
         raise Refused(f"the book has no fixture {fixture}", code="no-fixture")
     table = _card_rows(snapshot, boards.filter(fixture=fixture))

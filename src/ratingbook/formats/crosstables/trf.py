@@ -22,7 +22,7 @@ from ratingbook.formats.input_file import InputFile
 from ratingbook.model import dates
 from ratingbook.model.problems import Place
 from ratingbook.model.time_controls import read_time_control
-from ratingbook.model.wording import quoted
+from ratingbook.model.wording import count, quoted, some
 
 FIRST_ROUND, ROUND_WIDTH, NAME_WIDTH = 91, 10, 33
 RESULTS = {
@@ -78,6 +78,8 @@ def _section(file_name: str, headers: dict[str, str], lines: list[tuple[int, str
         match=header("092").lower() == "match",
     )
     section.entries = [entry for number, line in lines if (entry := _entry(section, line, Place(file_name, number)))]
+    if not section.totals_in_doubt:
+        _fill_blank_byes(section, dict(lines))
     ratings = [entry.ratings[0].before for entry in section.entries]
     # National bodies use the format too, with their own ratings in FIDE's column.
     if (
@@ -117,6 +119,28 @@ def _entry(section: Section, line: str, place: Place) -> Entry | None:
             if not _cell(block):
                 section.unreadable(entry, round_number, block.strip(), "'12 w 1' or '0000 - H'")
     return entry
+
+
+def _fill_blank_byes(section: Section, lines: dict[int, str]) -> None:
+    """Enter the byes that only a total shows. TRF counts a blank result as nothing, but some programs mean any bye."""
+    lacking = [round(2 * (entry.total or 0)) - sum(cell.score for _, cell in entry.cells) for entry in section.entries]
+    if 2 * lacking.count(0) <= len(lacking):
+        return  # the totals are on another scale
+    filled = []
+    for entry, halves in zip(section.entries, lacking, strict=True):
+        if halves <= 0:
+            continue
+        blocks = _BLOCKS.findall(_realigned(lines[entry.place.line or 0]), FIRST_ROUND - 1)
+        blank = [at for at, block in enumerate(blocks, 1) if block.split() in (["-"], ["0000", "-"])]
+        if halves <= 2 * len(blank):
+            scores = {at: halves // len(blank) + (place < halves % len(blank)) for place, at in enumerate(blank)}
+            entry.cells = [(at, Cell(Kind.BYE, scores[at]) if scores.get(at) else cell) for at, cell in entry.cells]
+            filled.append(entry.name)
+    if filled:
+        section.notes.append(
+            f"the totals of {count(len(filled), 'player')} exceed their results, so their blank rounds are "
+            f"entered as byes: {some(filled, 3, '; ')}."
+        )
 
 
 def _realigned(line: str) -> str:
