@@ -97,7 +97,7 @@ def configure(transaction: Transaction, new: Settings) -> None:
     transaction.summary = "the settings are so already" if old.flat() == new.flat() else f"settings: {told}"
     if new.school_year and not old.school_year:
         date_old_grades(transaction)
-    if old.rules != new.rules:
+    if old.rules != new.rules or old.rulebook().lists != new.rulebook().lists:
         _check_under_new_rules(transaction)
 
 
@@ -142,10 +142,12 @@ def _check_under_new_rules(transaction: Transaction) -> None:
         ("adjustment", before.adjustments, after.adjustments),
     ):
         if len(was) > len(now):
-            transaction.findings.notes.append(
-                f"{count(len(was) - len(now), noun)} will not count under {after.rulebook.name}, which has no such "
-                "list or kind or does not use that body's ratings. The book keeps them."
-            )
+            name = after.rulebook.name
+            why = f"under {name}, which has no such list or kind or does not use that body's ratings"
+            if name == before.rulebook.name:
+                why = "without their lists"
+            lost = count(len(was) - len(now), noun)
+            transaction.findings.notes.append(f"{lost} will not count {why}. The book keeps them.")
 
 
 def _note_club_nights(transaction: Transaction) -> None:

@@ -114,7 +114,7 @@ def change(
             if (last := max((each.day for each in record.adjustments), default=LONG_AGO)) > today():
                 Replay(record, after.rulebook, Scope(max(last, facts["as_of"])))
             transaction.findings.notes += facts["warnings"]
-        if after.rulebook.name != transaction.rulebook.name:
+        if after.rulebook.lists != transaction.rulebook.lists:
             earlier = earlier.with_columns(pl.col("list").replace(own_lists(after.rulebook)))
         moves = moves_between(earlier, table, _named_players(transaction, after))
         if write := not (idle or dry_run):

@@ -2,7 +2,7 @@
 
 from ratingbook.model.arrays import Flags, Floats, Ints
 from ratingbook.model.dates import LONG_AGO, NO_DAY, date_of, written
-from ratingbook.model.problems import Advice, Blank, Choice, Refused
+from ratingbook.model.problems import Advice, Blank, Choice, Misused, Refused
 from ratingbook.model.record import Adjustment, Record
 from ratingbook.model.time_controls import read_time_control
 from ratingbook.model.wording import OUTCOMES, count, number, points, quoted, signed, some
@@ -38,8 +38,8 @@ from ratingbook.rulebooks.storage import Column, Int8, Int64, Table, state
 __all__ = [
     "GIVE_ROSTER", "GIVE_START", "LATER_EDITION", "LONG_AGO", "NO_DAY", "NO_LIST", "OUTCOMES", "Adjustment", "Advice",
     "Blank", "ByEvent", "ByGame", "ByPeriod", "Choice", "Column", "Editions", "Entrant", "Event", "Figure", "Flags",
-    "Floats", "Game", "Games", "HeldOn", "Int8", "Int64", "Ints", "Line", "Order", "Period", "Player", "Pool",
-    "RatingStep", "Record", "Refused", "Result", "RosterColumn", "RuleTable", "Rulebook", "Season", "Section",
+    "Floats", "Game", "Games", "HeldOn", "Int8", "Int64", "Ints", "Line", "Misused", "Order", "Period", "Player",
+    "Pool", "RatingStep", "Record", "Refused", "Result", "RosterColumn", "RuleTable", "Rulebook", "Season", "Section",
     "Setting", "Subject", "Table", "Text", "Trace", "Working", "count", "date_of", "day", "elo_curve", "event_by_event",
     "fixed", "game_by_game", "glicko", "logistic", "most_meetings", "nearest", "note", "noted", "number", "on_list",
     "points", "quoted", "read_time_control", "results_of", "rule", "settings", "signed", "some", "state",
