@@ -99,8 +99,11 @@ def test_without_its_rulebook_a_book_says_so_and_can_be_copied(installed, book, 
         assert column(again) == RATINGS
 
 
-def test_without_its_rulebook_a_book_can_move_to_another(book):
-    book.configure(rules="elo", settings={"k": 10})
+def test_without_its_rulebook_a_book_can_move_to_another(installed, book):
+    with on_path(installed):
+        book.publish(as_of="2025-03-01")
+    assert "under valley cannot be worked out" in book.configure(rules="elo", settings={"k": 10}).notes[0]
+    assert column(book.ratings(published="last")) == RATINGS
     assert column(book.ratings())["Ann Alder"] == 1505
     with pytest.raises(ratingbook.NoRulebook, match=NEEDED):
         book.undo()
@@ -127,11 +130,13 @@ def test_ours_need_no_search_for_packages(monkeypatch, tmp_path):
 
 def test_a_faulty_package_matters_only_when_its_rulebook_is_used(tmp_path, run):
     lay_out(tmp_path, "usurper", "elo = broken:Elo\nbroken = broken:Rules", broken="1 / 0")
+    crash = LADDER.replace("from ladder_figures import STAKE", "").replace('"ladder"', '"crash"')
+    lay_out(tmp_path, "crash", "crash = crash:Ladder", crash=crash)
     for name in ("north", "south"):
         lay_out(tmp_path, name, f"ladder = {name}:Ladder")
     with on_path(tmp_path):
         assert column(ratingbook.rate(file(GAMES), "elo"))["Ann Alder"] == 1516
-        assert "elo" in ratingbook.backtest(file(GAMES), "elo").predictions.columns
+        assert "crash is left out, as its package failed" in str(ratingbook.backtest(file(GAMES), "elo").notes)
         assert run("rules").out.count("cannot be used") == 2
         assert "north and south each have a rulebook 'ladder'; uninstall all but one" in run("rules", "ladder").err
         assert "ZeroDivisionError: division by zero (broken.py, line 1)" in run("rules", "broken").err

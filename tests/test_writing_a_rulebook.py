@@ -62,6 +62,7 @@ def test_the_league(register):
     ratings = ratingbook.rate(games, "league", roster=roster, settings={"first_k": 80})
     assert column(ratings) == {"Ann": 1510, "Bob": 1460}
     assert "K is 20, and the score less expectation +0.5." in str(ratings.explain("Ann"))
+    assert ratingbook.check_rulebook("league", compiled=False)
 
 
 def test_a_step_by_game_sees_the_time_of_day_and_the_list(register):

@@ -15,8 +15,9 @@ from ratingbook.model.months import first_day, month_of
 from ratingbook.model.problems import Advice, Refused
 from ratingbook.model.record import Record
 from ratingbook.model.wording import count
-from ratingbook.rulebooks import open_rulebook, rulebook_classes
+from ratingbook.rulebooks import RULEBOOKS, open_rulebook, rulebook_classes
 from ratingbook.rulebooks.declarations import GIVE_ROSTER, GIVE_START
+from ratingbook.rulebooks.mistakes import error_in_words
 from ratingbook.rulebooks.rulebook import Rulebook
 
 FIT = "strength"
@@ -49,15 +50,20 @@ def trial(
     names = [each.name for each in rulebook_classes()]
     for done, name in enumerate(names):
         progress("Running the rulebooks", done, len(names))
-        rulebook = own if name == own.name else open_rulebook(name, own.start)
-        plain = forecasts.on_one_list(record, list_name, rulebook)
         try:
+            rulebook = own if name == own.name else open_rulebook(name, own.start)
+            plain = forecasts.on_one_list(record, list_name, rulebook)
             expected = forecasts.by_rulebook(plain, rulebook, evidence, games)
         except Refused as refusal:
             cause = refusal.problems[0]
             # Every rulebook shares the start, but no other choice would reach this one.
             shared = [GIVE_START] if GIVE_START in cause.choices else []
             notes.append(Advice(f"{name} is left out, as it cannot rate this history: {cause.message}.", *shared))
+            continue
+        except Exception as error:
+            if name in RULEBOOKS or name == own.name:
+                raise
+            notes.append(f"{name} is left out, as its package failed: {error_in_words(error)}.")
             continue
         blanks = int(np.isnan(expected).sum())
         if blanks == len(games):

@@ -8,6 +8,7 @@ import polars as pl
 
 from ratingbook.intake.options import Reading
 from ratingbook.intake.rows import given_control
+from ratingbook.ledger.missing_rulebook import MissingRulebook
 from ratingbook.ledger.settings import Settings, write_settings
 from ratingbook.model.fields import Fields, field_name
 from ratingbook.model.grades import SchoolYear
@@ -122,6 +123,11 @@ def _values(settings: Settings, with_defaults: bool) -> dict[str, object]:
 def _check_under_new_rules(transaction: Transaction) -> None:
     """Refuse time controls that now decide a game's list and cannot be read, and note what the new rules leave out."""
     before, after = transaction.before, transaction.now()
+    if isinstance(before.rulebook, MissingRulebook):
+        transaction.findings.notes.append(
+            f"The ratings under {before.settings.rules} cannot be worked out, so the new ones are shown beside "
+            "the starting ratings."
+        )
     unread = [code for code, text in enumerate(after.controls) if text and read_time_control(text) is None]
     if len(after.rulebook.lists) > 1 and unread:
         games = after.standing.with_row_index("row").filter(IS_PLAYED, "rated", pl.col("control").is_in(unread))
