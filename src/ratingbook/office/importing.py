@@ -189,7 +189,8 @@ def _pairings_left_open(transaction: Transaction) -> list[str]:
     draft, people = transaction.draft, transaction.people()
     if not transaction.counts["added"]:
         return []
-    pending = draft.state["games"].filter(pl.col("result") == Result.PENDING.value, ~pl.col("void"), ~pl.col("gone"))
+    stored = draft.state["games"].head(len(draft.base["games"]))
+    pending = stored.filter(pl.col("result") == Result.PENDING.value, ~pl.col("void"), ~pl.col("gone"))
     if pending.is_empty():
         return []
 
@@ -197,10 +198,8 @@ def _pairings_left_open(transaction: Transaction) -> list[str]:
         white, black = (people.of_alias[games[side].to_numpy()] for side in ("white", "black"))
         return games.select("id", "event", low=np.minimum(white, black), high=np.maximum(white, black))
 
-    new = with_pair(draft.state["games"].slice(len(draft.base["games"])).filter(IS_PLAYED))
-    pairings = with_pair(pending.filter(pl.col("id") <= len(draft.base["games"]))).unique(
-        ["low", "high"], keep="first", maintain_order=True
-    )
+    new = with_pair(draft.state["games"].slice(len(stored)).filter(IS_PLAYED))
+    pairings = with_pair(pending).unique(["low", "high"], keep="first", maintain_order=True)
     both = new.join(pairings, on=["low", "high"], suffix="_open", maintain_order="left")
     if (both := both.filter(pl.col("event") != pl.col("event_open"))).is_empty():
         return []
