@@ -90,8 +90,9 @@ def test_back_keeps_every_row_even_past_a_refusal(page, club):
 def test_an_expired_sign_in(page, club):
     book, site = club
     session = signed_in(page, site, "enter")
-    page.route("**/desk/names*", lambda route: route.fulfill(json=[]))
     site.accounts.close_session(session)
+    with page.expect_request("**/desk/names*"):
+        page.get_by_label("White, game 1", exact=True).fill("Tom")
     type_games(page, "2025-02-01", [("Tom Byers", "Steve Adams", "0")])
     press(page, "Preview")
     page.get_by_label("Name").fill("Olive")
@@ -127,12 +128,23 @@ def test_typed_names_on_a_connection_too_slow_to_offer_any(page, club):
     page.get_by_role("group", name="'Newt' is not in the book").get_by_label("Somebody new").check()
     page.get_by_label("First rating of Newt").fill("1200")
     press(page, "Go on")
+    expect(page.get_by_text("'Eve' is taken as Eve Castle")).to_be_visible()
+    expect(page.locator("[autofocus]")).to_have_count(0)
     confirm(page)
     assert games_on(book, "2025-04-01") == [
         ("Steve Adams", "BYE", "+/-"),
         ("Eve Castle", "Joanna Reed", "1/2-1/2"),
         ("Newt", "Tom Byers", "0-1"),
     ]
+
+
+def test_long_forms_have_spare_rows_without_scripts_and_few_with_them(browser, page, club):
+    with browser.new_context(java_script_enabled=False) as context:
+        plain = context.new_page()
+        for path, usual in (("enter", 6), ("sections/new", 4), ("leagues/card", 4)):
+            for each, rows in ((plain, 20), (page, usual)):
+                signed_in(each, club[1], path)
+                expect(each.locator(".entry tbody tr")).to_have_count(rows)
 
 
 def test_a_match_card_from_the_keyboard_alone(page, club):
@@ -142,16 +154,16 @@ def test_a_match_card_from_the_keyboard_alone(page, club):
     heading = ("County", "", "Northport", "Southport")
     for typed in (
         *heading,
-        "Tom",
-        "Steve",
+        "Tom Byers",
+        "Steve Adams",
         "=",
         "default",
-        "Eve",
+        "Eve Castle",
         "0",
         "default",
         "default",
         "0-0",
-        "Joanna",
+        "Joanna Reed",
         "def",
         "1",
     ):

@@ -110,7 +110,7 @@ def test_part_of_a_name_is_not_remembered_and_may_be_a_newcomers(book, olive):
 
 def test_a_roster_in_the_box_for_results(book, olive):
     asked = olive.submit("/desk/import", files={"games": ("members.csv", b"Name,Rating,Club\nKit Kestrel,1850,North")})
-    olive.confirm(olive.press(asked, "Go on", ["Read it as a roster"]))
+    olive.confirm(olive.press(asked, "Go on"))
     assert ratings(book)["Kit Kestrel"] == 1850
 
 

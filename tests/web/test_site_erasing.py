@@ -1,11 +1,14 @@
 import io
 import zipfile
+from unittest.mock import Mock
 
+import pytest
 from sites import invited, text
 from traces import traces
 
-from ratingbook import Book
+from ratingbook import Book, Refused
 from ratingbook.views.public.public_book import PublicBook
+from ratingbook.web import served
 from ratingbook.web.inbox import Enclosure
 from ratingbook.web.site_file import SiteFile
 from ratingbook.web.static_site import write_site
@@ -32,11 +35,16 @@ def test_the_desk_erases_a_player_from_the_book_the_queue_and_the_pages(desk, tm
     zoe.submit("/desk/report", files={"games": ("b.csv", f"{HEADER}2025-03-01,,,Bob Day,Cy Orr,0-1,G/90".encode())})
     rita.submit("/desk/report", files={"games": ("c.csv", f"{HEADER}2025-04-01,,,Bob Day,Cy Orr,0-1,G/90".encode())})
     olive.submit("/desk/import", files={"games": ("draft.csv", theirs.encode())})
+    assert (
+        "Restore this backup?"
+        in olive.submit("/desk/restore", files={"backup": olive.get("/desk/backup").content}).text
+    )
     pages = ("/", "/players/1", "/players/2", "/events", "/events/1", "/published/2025-01-31", "/api/ratings")
     assert "Quillfeather" in olive.get("/players/2").text
 
     preview = olive.get("/desk/players/1/erase")
     assert "cannot be undone" in text(preview)
+    assert ".upload-" not in text(preview)
     version = book.version
     assert "not the player's name" in text(olive.press(preview, "Erase for good", name="Bob Day"))
     assert book.version == version
@@ -53,6 +61,19 @@ def test_the_desk_erases_a_player_from_the_book_the_queue_and_the_pages(desk, tm
     assert olive.press(olive.get("/desk/queue/1"), "Approve Bob Day against Cy Orr").status_code < 500
     write_site(PublicBook(Book.open(book.path).snapshot()), tmp_path / "site")
     assert {name for name, _ in traces(tmp_path, SECRETS) if not name.startswith("automatic-")} == set()
+
+
+@pytest.mark.parametrize("can_be_rated", [True, False])
+def test_a_large_books_old_pages_are_not_served_after_an_erasure_elsewhere(desk, monkeypatch, can_be_rated):
+    monkeypatch.setattr(served, "QUICK_GAMES", 1)
+    book, visitor = desk("elo", CLUB)
+    assert ZOE in visitor.get("/").text
+    book.erase(ZOE, yes=True)
+    if not can_be_rated:
+        monkeypatch.setattr(served, "PublicBook", Mock(side_effect=Refused("no rulebook")))
+    for address in ("/", "/api/ratings"):
+        page = visitor.get(address)
+        assert (page.status_code, "Quillfeather" in page.text) == (200 if can_be_rated else 503, False)
 
 
 def test_an_account_that_is_tied_to_the_player_goes_whatever_its_name(desk, tmp_path):

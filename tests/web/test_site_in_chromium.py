@@ -265,6 +265,17 @@ def test_the_static_list_sorts_prints_and_downloads_as_a_whole(page, tmp_path, r
     expect(page.locator(".chief")).to_contain_text("1400")
 
 
+def test_the_server_and_the_browser_both_sort_players_by_surname(page, tmp_path):
+    order = ["Zoe Abel", "Yan Cole Jr", "Xi Day", "Ann Day-Ash", "Nemo", "Bob van Dorn", "Al Wren"]
+    games = "".join(f"2025-01-10,Cup,{number},Al Wren,{name},1-0\n" for number, name in enumerate(order[-2::-1], 1))
+    with serving(make_book(tmp_path, "elo", games).path) as site:
+        page.goto(f"{site.address.url}/?sort=player")
+        expect(page.locator("tbody th a")).to_have_text(order)
+        page.goto(f"{site.address.url}/events/1")
+        page.get_by_role("button", name="Player").first.click()
+        expect(page.locator("tbody th a")).to_have_text(order)
+
+
 def test_chart_values_a_sorted_crosstable_and_a_short_list_on_one_sheet(page, tmp_path, monkeypatch):
     others = "".join(f"Player {number},1400\n" for number in range(16))
     block = f"{others}Ann,1500\nBob,1500\n2025-01-10,Cup,1,Ann,Bob,1-0\n2025-02-10,Cup,2,Bob,Ann,1/2-1/2"

@@ -41,7 +41,7 @@ def names(page):
 @pytest.mark.parametrize(
     ("sort", "order"),
     [
-        ("player", ["ann <i>", "Bob", "Łukasz", "Zoe"]),
+        ("player", ["Bob", "ann <i>", "Łukasz", "Zoe"]),
         ("rating", ["Bob", "ann <i>", "Łukasz", "Zoe"]),
         ("-games", ["Łukasz", "ann <i>", "Bob", "Zoe"]),
         ("club", ["Bob", "Zoe", "ann <i>", "Łukasz"]),

@@ -85,8 +85,9 @@ def test_age_lists_are_by_the_first_of_january_once_turned_on(tmp_path):
 
 
 def test_no_prediction_for_a_newcomer_whose_start_is_their_age(tmp_path):
-    with serving(make_book(tmp_path, "uschess", "Ann,1200,40\nNewt,,,,,2017-09-23").path) as site:
-        assert "no rating yet" in Visitor(site).get("/predict?white=Newt&black=Ann").text
+    with serving(make_book(tmp_path, "uschess", "Ann,1200,40\nNewt Small,,,,,2017-09-23").path) as site:
+        for typed in ("Newt Small", "newt"):
+            assert "Newt Small has no rating yet" in Visitor(site).get(f"/predict?white={typed}&black=Ann").text
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,9 @@ def test_confirmed_games_are_approved_together_and_a_dispute_alone(postal):
     book.undo()
     queue = olive.press(olive.get("/desk/queue"), "Decline that Ann Lee won in game 4", reply="See move 40")
     assert len(rows(queue, "#unconfirmed")) == 1 and "See move 40" in text(ann.get("/desk"))
+    declined, *approved = sorted(rows(olive.get("/desk/queue?decided=yes"), "#decided"))
+    assert declined[0].startswith("Ann Lee won against Bob Day") and declined[1] == "DeclinedSee move 40"
+    assert [outcome for _, outcome in approved] == ["Approved"] * 4
     claim(ann, ANN_BOB, "drew")
     assert len(rows(olive.get("/desk/queue"), "#confirmed")) == 1
 

@@ -138,7 +138,7 @@ def test_each_table_downloads_in_three_forms(visitor, table):
 
 
 def test_a_bare_table_takes_the_filters_of_its_page(visitor):
-    assert [row[1] for row in rows(visitor.get("/frame/lists/main?sort=-player&top=2"))] == ["Di Roe", "Cy Fox"]
+    assert [row[1] for row in rows(visitor.get("/frame/lists/main?sort=-player&top=2"))] == ["Di Roe", "Ann Lee"]
     assert "/frame/lists/main?q=ann" in text(visitor.get("/?q=ann"))
 
 

@@ -20,6 +20,8 @@ from ratingbook.web.site_file import SiteFile
 
 HALF_POINTS = {"won": 2, "drew": 1, "lost": 0}
 CONFIRMED, DISPUTED, UNCONFIRMED = "confirmed", "disputed", "unconfirmed"
+MOST_DECIDED = 100  # that the queue shows
+_IS_OPEN = "game IN (SELECT value FROM json_each(?))"
 
 
 class Claim(NamedTuple):
@@ -102,6 +104,12 @@ def tied_player(book: Book, account: Account) -> int | None:
     return int(snapshot.people.kept[account.player]) if token == account.player_token else None
 
 
+def _open_games(book: Book) -> str:
+    """Return the ids of the games that still need a result, as JSON."""
+    games = book.snapshot().state["games"]
+    return str(games["id"].filter((games["result"] == Result.PENDING.value) & ~games["void"]).to_list())
+
+
 class Claims:
     def __init__(self, file: SiteFile) -> None:
         self._file = file
@@ -151,12 +159,16 @@ class Claims:
 
     def waiting(self, book: Book) -> list[ClaimedGame]:
         """Return the games that have a claim to decide, in the order of their first claims."""
-        games, by_game = book.snapshot().state["games"], defaultdict(list)
-        open_games = games["id"].filter(games["result"] == Result.PENDING.value).to_list()
-        for claim in self._read(book, "game IN (SELECT value FROM json_each(?))", str(open_games)):
+        by_game = defaultdict(list)
+        for claim in self._read(book, _IS_OPEN, _open_games(book)):
             if claim.is_waiting:
                 by_game[claim.game].append(claim)
         return [ClaimedGame(*each) for each in by_game.items()]
+
+    def decided(self, book: Book) -> list[Claim]:
+        """Return the latest claims that no longer wait, newest first."""
+        latest = f"SELECT id FROM claim WHERE declined OR NOT {_IS_OPEN} ORDER BY id DESC LIMIT {MOST_DECIDED}"
+        return self._read(book, f"id IN ({latest})", _open_games(book))[::-1]
 
     def _read(self, book: Book, where: str, value: str) -> list[Claim]:
         """A claim counts only while the book has its game, between the same two people."""

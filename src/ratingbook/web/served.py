@@ -16,6 +16,7 @@ from pathlib import Path
 
 from ratingbook.model.problems import NoRulebook, Refused
 from ratingbook.office.book import Book
+from ratingbook.office.erasing.clean_up import erased_since
 from ratingbook.views.public.bands import Band, Bands
 from ratingbook.views.public.public_book import PublicBook
 from ratingbook.views.public.seasons import Seasons
@@ -103,6 +104,7 @@ class ServedVersions:
     def __init__(self, book: Path) -> None:
         self._path, self._files = book, [str(book.resolve()) + end for end in ("", "-wal")]
         self._built_from: object = None
+        self._version = 0
         self._lock = threading.Lock()
         self._served: ServedVersion | None = None
         self._made_for: object = None
@@ -126,7 +128,10 @@ class ServedVersions:
         return self._build(self._stamp())
 
     async def current(self) -> ServedVersion:
-        """Return the version to serve now. While a large one is being built, that is the one before."""
+        """Return the version to serve now. While a large one is being built, that is the one before.
+
+        One that names somebody who has since been erased is never served, so visitors then wait for the next.
+        """
         if self._served is None and not self._path.exists():
             raise NoBook
         # A build that was under way may have read the book before its latest change, so look twice.
@@ -138,13 +143,20 @@ class ServedVersions:
                 self._began = time.monotonic()
                 self._building = asyncio.wrap_future(in_background(partial(self._build, stamp)))
                 self._building.add_done_callback(self._built)
-            if self._served is None:
-                await asyncio.wait([self._building])
+            building = self._building
+            if self._served is None or await self._is_from_before_an_erasure():
+                await asyncio.wait([building])
             elif self._served.quick and (left := self._began + PATIENCE - time.monotonic()) > 0:
-                await asyncio.wait([self._building], timeout=left)
-        if self._served is None:
+                await asyncio.wait([building], timeout=left)
+        has_failed = time.monotonic() < self._failed + RETRY
+        if self._served is None or (has_failed and await self._is_from_before_an_erasure()):
             raise Unreadable from self._failure
         return self._served
+
+    async def _is_from_before_an_erasure(self) -> bool:
+        with suppress(Refused):  # a book that cannot be read just now keeps its pages
+            return await asyncio.to_thread(erased_since, self._path, self._version)
+        return False
 
     def _stamp(self) -> object:
         """Return a value that changes with the book's files, and each second in case those do not show a change."""
@@ -162,7 +174,7 @@ class ServedVersions:
             snapshot, day = Book.open(self._path).snapshot(), date.today()
             if self._served is None or self._built_from != (snapshot, day):
                 self._served = ServedVersion(PublicBook(snapshot), self._served)
-                self._built_from = snapshot, day
+                self._built_from, self._version = (snapshot, day), snapshot.state.version
                 if not self._served.quick:
                     # The collector goes by counts of objects, so it overlooks a few huge tables caught in a cycle.
                     gc.collect()

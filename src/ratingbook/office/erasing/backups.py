@@ -17,8 +17,17 @@ def backups_holding(book: Path, names: Collection[str]) -> list[Path]:
     The bytes are searched, as a copy may be damaged or of another format.
     """
     name, wanted = glob.escape(book.name), [each.encode() for each in names]
-    paths = [*book.parent.glob(f"{name}.format-1*"), *book.with_name(f"{book.name}-backups").rglob("*")]
+    paths = {*book.parent.glob(f"{name}.format-1*"), *_folder(book).rglob("*")} - {*uploaded_backups(book)}
     return [path for path in sorted(paths) if path.is_file() and _holds(path, wanted)]
+
+
+def uploaded_backups(book: Path) -> list[Path]:
+    """Return the desk's hidden copies of backups that were chosen for a restore, which nobody has confirmed."""
+    return list(_folder(book).glob(".upload-*"))
+
+
+def _folder(book: Path) -> Path:
+    return book.with_name(f"{book.name}-backups")
 
 
 def _holds(path: Path, wanted: list[bytes]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from ratingbook.ledger import file as ledger
@@ -10,6 +11,7 @@ from ratingbook.ledger.file import BookFile, Head
 from ratingbook.ledger.store import store_of
 from ratingbook.model.mentions import Mentions
 from ratingbook.office.erasing.accounts_file import erase_from_accounts_file
+from ratingbook.office.erasing.backups import uploaded_backups
 
 
 class CleanUp(NamedTuple):
@@ -40,11 +42,20 @@ def finish(book: BookFile) -> None:
             return
     mentions = Mentions(due.names, due.label, due.other_names, due.details)
     erase_from_accounts_file(book.path, mentions, due.entries)
+    with book.errors():
+        for upload in uploaded_backups(book.path):
+            upload.unlink(missing_ok=True)
     store_of(book.path).forget()
     rewriting.clear_old_content(book)
     with book.writing():
         if _read(book) == due:  # or another process has finished it, and begun the next
             path.unlink()
+
+
+def erased_since(path: Path, version: int) -> bool:
+    """Return whether a player has been erased after this version, so that whatever was made from it must go."""
+    with BookFile(path).reading() as db:
+        return rewriting.rewritten_since(db, version)
 
 
 def _read(book: BookFile) -> CleanUp | None:

@@ -14,7 +14,7 @@ from ratingbook.rulebooks.rulebook import Rulebook
 from ratingbook.views.filters import is_any
 from ratingbook.views.public.public_book import Missing, PublicBook
 from ratingbook.views.public.public_fields import FIELD, fields_in
-from ratingbook.views.public.sorting import Column, Sorting, alphabetical
+from ratingbook.views.public.sorting import BY_SURNAME, Column, Sorting, alphabetical
 from ratingbook.views.public.top_lists import AGE_BANDS, AGE_GROUP, GRADE_RANGE, GRADE_RANGES, groupings
 from ratingbook.views.search import matching
 
@@ -32,7 +32,7 @@ BANDS = {"show": SHOWING, "age": AGE_BANDS}
 _MARKS = ("title", "norm_title", "honours")
 _COLUMNS = (
     Column("rank", "#", None, style="rank"),
-    Column("player", "Player", alphabetical("player")),
+    Column("player", "Player", BY_SURNAME),
     Column("rating", "Rating", pl.col("rating"), True, "n strong"),
 )
 _COLUMNS_IF_FILLED = (

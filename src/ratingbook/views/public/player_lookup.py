@@ -42,6 +42,8 @@ def rated_player(book: PublicBook, text: str) -> int:
     register = Register(book.record.players, book.record.aliases)
     if found.is_empty() and not register.matches(text) and any(map(str.isalnum, text)):
         found = matching(table, text)
+        if found.is_empty() and len(unrated := matching(book.table, text).unique("number")) == 1:
+            found = unrated
     if len(found) > 1:
         others = " or others" if len(found) > _OFFERED else ""
         raise Refused(f"that could be {' or '.join(offered_names(book, text))}{others}; choose one")

@@ -16,7 +16,7 @@ from ratingbook.views.book_list import known_label
 from ratingbook.views.days import Days
 from ratingbook.views.printout import Printout
 from ratingbook.views.public.public_book import Missing, PublicBook
-from ratingbook.views.public.sorting import Column, Sorting, alphabetical
+from ratingbook.views.public.sorting import BY_SURNAME, Column, Sorting
 from ratingbook.views.season import COLUMNS, SeasonTerms, season_table
 
 FIRST_MONTH = 9
@@ -24,7 +24,7 @@ MOST_EVENTS = 60  # in one question, and offered on a page
 HIGHLIGHTS = ("most_improved", "best_performance", "most_active", "biggest_upset", "new_titles")
 _KEPT = 8
 _COLUMNS = (
-    Column("player", "Player", alphabetical("player")),
+    Column("player", "Player", BY_SURNAME),
     Column("games", "Games", pl.col("games"), True, "n"),
     Column("wins", "Won", pl.col("wins"), True, "n roomy"),
     Column("draws", "Drawn", pl.col("draws"), True, "n roomy"),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ratingbook.model.name_order import as_last_first
 from ratingbook.model.names import folded_words
 
 # These have no accent to take off, and would come after z.
@@ -21,8 +22,16 @@ class Column(NamedTuple):
     style: str = ""
 
 
+def _plain(text: pl.Expr) -> pl.Expr:
+    return folded_words(text).str.replace_many(_PLAIN_LETTERS)
+
+
 def alphabetical(name: str) -> pl.Expr:
-    return folded_words(pl.col(name)).str.replace_many(_PLAIN_LETTERS)
+    return _plain(pl.col(name))
+
+
+# Folding drops the comma. A digit in its place sorts before any letter, which keeps every Day before Day-Ash.
+BY_SURNAME = _plain(as_last_first(pl.col("player")).str.replace(",", " 0 "))
 
 
 class Sorting(NamedTuple):

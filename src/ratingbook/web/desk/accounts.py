@@ -98,6 +98,7 @@ def set_up(call: Call, secret: str) -> Answer:
             return again
         site.accounts.put_officer(name, password_hash)
         site.setup_token = None
+    site.versions.latest()  # every page takes the club's name from it
     return _enter(call, name)
 
 

@@ -30,6 +30,6 @@ def erase(call: Call, number: int) -> Page:
         erasure = book.erase(number, yes=True, reason=form["reason"][:500], who=call.who, expect=form["expect"])
     except Refused as refusal:
         return _page(book.erase(number), *refusal.problems)
-    call.site.versions.latest()  # or a large book's old pages would be served while the new ones are made
+    call.site.versions.latest()  # so that the old pages leave the site's memory, even if nobody visits
     # The reply is kept in case the form is sent twice, so it names nobody.
     return _page(replace(erasure, name="the player", goes=[]))

@@ -7,6 +7,7 @@ import polars as pl
 
 from ratingbook.model.problems import Refused
 from ratingbook.views.public.public_book import Missing
+from ratingbook.web.claims import MOST_DECIDED
 from ratingbook.web.desk.approving import Approving
 from ratingbook.web.desk.changes import decide, just_done
 from ratingbook.web.desk.import_questions import with_printed_ratings_settled
@@ -39,6 +40,9 @@ def queue(call: Call, **values: Any) -> Page:
         waiting=len(waiting) + len(claimed),
         claimed=[] if shows_decided or pages.number > 1 else claimed,
         open_games={row["id"]: row for row in open_games.iter_rows(named=True)},
+        decided_claims=call.site.claims.decided(call.book) if shows_decided and pages.number == 1 else [],
+        most_decided=MOST_DECIDED,
+        name_of=call.book.snapshot().people.name,
         done=just_done(call),
         entered=just_entered(call),
         **values,

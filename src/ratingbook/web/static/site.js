@@ -37,7 +37,11 @@ function searchOnServer(form) {
 // Names are offered from the book.
 function offerNames(form) {
   const list = element("datalist", { id: `names-${all("datalist").length}` });
-  const fitting = async (text) => (await fetch(`${form.dataset.names}?q=${encodeURIComponent(text)}`)).json();
+  // Once a sign-in has ended, the reply leads to the sign-in page. No names are offered then, and typing goes on.
+  const fitting = async (text) => {
+    const reply = await fetch(`${form.dataset.names}?q=${encodeURIComponent(text)}`, { redirect: "manual" });
+    return reply.ok ? reply.json() : [];
+  };
   const offer = soon(async (box) => {
     if (box.value.trim()) list.replaceChildren(...(await fitting(box.value)).map((value) => element("option", { value })));
   });
@@ -47,8 +51,11 @@ function offerNames(form) {
 }
 
 // A table of boxes that always has a blank row. Enter moves on, and sends the form from a blank row.
+// The page comes with spare rows for those who have no scripts. `data-grows` says how many rows to keep.
 function growRows(body) {
   const blank = (row) => all("input, select", row).every((box) => !box.value);
+  const rows = all("tr:not(.fault)", body), least = Math.max(body.dataset.grows, rows.findLastIndex((row) => !blank(row)) + 2);
+  rows.slice(least).filter((row) => !row.contains(document.activeElement)).forEach((row) => row.remove());
   body.addEventListener("input", () => {
     if (blank(body.lastElementChild)) return;
     const row = body.lastElementChild.cloneNode(true);

@@ -16,12 +16,21 @@ function cellValue(cell, isFigure) {
   return Number.isNaN(figure) ? null : figure;
 }
 
+// The surname is the last word, with any "van" or "de" before it, as in model/name_order.py.
+// A digit after it keeps every Day before Day-Ash, as on the server.
+function surnameFirst(name) {
+  const bare = name.replace(/\s*[(\[].*$/, "").replace(/,? (jr\.?|sr\.?|ii|iii|iv)$/i, "");
+  if (bare.includes(",")) return bare.replace(/,\s*/, " 0 ");
+  return bare.replace(/^(.+?) ((?:(?:van|von|de|del|della|der|den|di|da|dos|du|la|le|ten|ter|bin|al|el|st\.?) )*\S+)$/i, "$2 0 $1");
+}
+
 // Blanks come last in either direction, and ties keep their order.
 function sortedRows(rows, heading) {
   const isFigure = heading.matches(".n, .rank") || heading.dataset.sort === "-class";
   const sign = heading.ariaSort === "descending" ? -1 : 1;
   const value = (row) => {
     const cell = row.element.cells[heading.cellIndex];
+    if (heading.dataset.sort === "player") return surnameFirst(cellValue(cell, false) ?? "") || null;
     // Classes are in the order of their ratings.
     return cellValue(heading.dataset.sort === "-class" && cell.textContent ? row.element.querySelector(".strong") : cell, isFigure);
   };
