@@ -13,8 +13,13 @@ from ratingbook.model.names import plain_key
 from ratingbook.model.problems import Advice, Choice
 from ratingbook.model.wording import count, some
 
-LATER_STANDS = "a later one stands"
-_APPLY = Choice("Apply them", {"update": True})
+LATER_STANDS, PLAYED_SINCE = "a later one stands", "has played since"
+DETAILS, APPLY, KEEP = "details", "apply", "keep"
+"""The subject and the answers with which the officer decides on changed details apart from changed results."""
+_WAYS_TO_APPLY = (
+    Choice("Apply them", {"answers": {DETAILS: APPLY}}),
+    Choice("Apply whatever needs an update, results too", {"update": True}),
+)
 
 
 def write_values(proposal: Proposal, name: str, rows: pl.DataFrame) -> None:
@@ -38,16 +43,33 @@ def enter_roster_values(proposal: Proposal, name: str, rows: pl.DataFrame) -> No
     fields, rows = proposal.people().fields, rows.unique(["player", "day"], keep="last", maintain_order=True)
     rows = rows.with_columns(was=fields.on(name, _players(rows), rows["day"].to_numpy()))
     rows = rows.filter(~_same(name, rows["value"], rows["was"]))
-    if name == GRADE and fields.school_year and not proposal.reading.update:
-        # Last year's roster, imported again, would otherwise put every child back a year.
-        entered = fields.rows.filter(name=GRADE).select(
-            "player", grade=read_grades(fields.rows.filter(name=GRADE)["value"])
-        )
-        rows = rows.with_columns(grade=read_grades(rows["value"]))
-        stale = rows.filter("undated").join(entered, on=["player", "grade"], how="semi", maintain_order="left")
-        _show(proposal, name, stale.with_columns(outcome=pl.lit(HELD)))
-        rows = rows.join(stale, on=["player", "day"], how="anti", maintain_order="left")
+    if not _are_wanted(proposal) and rows["undated"].any():
+        # Last year's roster, imported again, would otherwise put every child back a year and into their old school.
+        had = _values_had(proposal, name)
+        is_old = pl.struct("player", value=_comparable(name, rows["value"])).is_in(had.to_struct().implode())
+        _show(proposal, name, rows.filter(is_old, "undated").with_columns(outcome=pl.lit(HELD)))
+        rows = rows.filter(~(is_old & pl.col("undated")))
     write_values(proposal, name, rows)
+
+
+def _are_wanted(proposal: Proposal) -> bool:
+    return proposal.reading.answers.get(DETAILS, APPLY if proposal.reading.update else KEEP) == APPLY
+
+
+def _values_had(proposal: Proposal, name: str) -> pl.DataFrame:
+    """Return each `player` with each `value` that the book had for them before this change."""
+    state, people = proposal.before.state, proposal.before.people
+    rows = state.live("fields").filter(name=name)
+    # A value that was replaced on its own day is in the past of that row. So is one that was undone, which is no value.
+    versions = pl.concat([state.past["fields"].join(rows, on="id", how="semi"), rows]).sort("id", "change")
+    replaced = versions.filter(~(pl.col("value") == pl.last("value")).cum_max().over("id"))
+    replaced = replaced.select(player=pl.Series(people.kept[_players(replaced)]), value="value")
+    had = pl.concat([people.fields.rows.filter(name=name).select("player", "value"), replaced])
+    return had.with_columns(value=_comparable(name, had["value"]))
+
+
+def _comparable(name: str, values: pl.Series) -> pl.Series:
+    return read_grades(values).cast(pl.String).fill_null(values) if name == GRADE else values
 
 
 def enter_printed_values(proposal: Proposal, seated: pl.DataFrame) -> None:
@@ -63,7 +85,7 @@ def enter_printed_values(proposal: Proposal, seated: pl.DataFrame) -> None:
             continue
         fields = proposal.people().fields
         if name == CLUB:
-            rows = _in_known_spellings(fields, rows)
+            rows = _with_whole_names(fields, _in_known_spellings(fields, rows))
         has_none = fields.in_force(name, _players(rows), NO_DAY)["value"].is_null()
         write_values(proposal, name, rows.filter(has_none & rows["player"].is_first_distinct()))
         _enter_differences(proposal, name, rows)
@@ -73,16 +95,20 @@ def _enter_differences(proposal: Proposal, name: str, rows: pl.DataFrame) -> Non
     people = proposal.people()
     fields, players, days = people.fields, _players(rows), rows["day"].to_numpy()
     rows = rows.with_columns(was=fields.on(name, players, days))
-    if name == CLUB:  # pairing programs cut long names short
-        is_cut = plain_key(pl.col("was")).str.starts_with(plain_key(pl.col("value")))
-        rows = rows.with_columns(value=pl.when(is_cut).then("was").otherwise("value"))
     differs = ~_same(name, rows["value"], rows["was"])
     if not differs.any():
         return
     latest = fields.in_force(name, players, NO_DAY)["day"].to_numpy()
-    is_late = pl.Series(days < np.maximum(latest, last_games(people, proposal.before.standing)[players]))
-    is_wanted = rows["player"].is_in(list(proposal.confirmed_players)) | proposal.reading.update
-    outcome = pl.when(is_late).then(pl.lit(LATER_STANDS)).when(is_wanted).then(pl.lit(APPLIED)).otherwise(pl.lit(HELD))
+    has_played = pl.Series(days < last_games(people, proposal.before.standing)[players])
+    is_wanted = rows["player"].is_in(list(proposal.confirmed_players)) | _are_wanted(proposal)
+    outcome = (
+        pl.when(pl.Series(days < latest))
+        .then(pl.lit(LATER_STANDS))
+        # The later game may have been for the known school, so an update of the results does not settle this.
+        .when(has_played & (proposal.reading.answers.get(DETAILS) != APPLY))
+        .then(pl.lit(PLAYED_SINCE))
+        .otherwise(pl.when(is_wanted).then(pl.lit(APPLIED)).otherwise(pl.lit(HELD)))
+    )
     rows = rows.with_columns(outcome=outcome, differs=differs)
     held = rows.filter("differs", pl.col("outcome") != APPLIED)
     _show(proposal, name, held.unique(["player", "value"], keep="last", maintain_order=True))
@@ -104,9 +130,22 @@ def _in_known_spellings(fields: Fields, rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(pl.col("value").replace(spellings, first))
 
 
+def _with_whole_names(fields: Fields, rows: pl.DataFrame) -> pl.DataFrame:
+    """Restore the schools' names that a pairing program has cut short.
+
+    A known child's school shows what a short name stands for, and it then stands for the same beside a newcomer.
+    """
+    rows = rows.with_columns(was=fields.on(CLUB, _players(rows), rows["day"].to_numpy()))
+    is_cut = plain_key(pl.col("was")).str.starts_with(plain_key(pl.col("value")))
+    meant = pl.col("was").filter(is_cut)
+    is_own_school = pl.col("value").is_in(fields.rows.filter(name=CLUB)["value"].implode())
+    beside = pl.when(meant.n_unique() == 1).then(meant.first()).over("value")
+    whole = pl.coalesce(pl.when(is_cut).then("was").when(~is_own_school).then(beside), "value")
+    return rows.with_columns(value=whole).drop("was")
+
+
 def _same(name: str, first: pl.Series, second: pl.Series) -> pl.Series:
-    same = first.eq_missing(second)
-    return same | (read_grades(first) == read_grades(second)).fill_null(False) if name == GRADE else same
+    return _comparable(name, first).eq_missing(_comparable(name, second))
 
 
 def _players(rows: pl.DataFrame) -> Ints:
@@ -129,12 +168,13 @@ def _show(proposal: Proposal, name: str, rows: pl.DataFrame) -> None:
 
 
 def note_changed_players(proposal: Proposal, notes: list[str]) -> None:
-    """Note the clubs and grades that wait for the officer, and those who had left and have played again."""
+    """Note the details that wait for the officer, and those who had left and have played again."""
     before = proposal.before
-    if held := sum(each["outcome"].to_list().count(HELD) for each in proposal.changed_details):
-        notes.append(
-            Advice(f"{count(held, 'detail')} (club or grade) differed from the known ones, and those stand.", _APPLY)
-        )
+    answer = proposal.reading.answers.get(DETAILS)
+    held = sum(each["outcome"].is_in([HELD, PLAYED_SINCE]).sum() for each in proposal.changed_details)
+    if held and answer != KEEP:
+        note = f"{count(int(held), 'detail')} of known players differed from the book's, and the book's stand."
+        notes.append(Advice(note, *_WAYS_TO_APPLY))
     if before.state["fields"].is_empty() or not proposal.new_ids("games"):
         return
     leavers = np.unique(_players(before.people.fields.rows.filter(name=LEFT, value=YES)))

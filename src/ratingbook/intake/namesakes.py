@@ -19,7 +19,6 @@ from ratingbook.model.name_order import MOST_INITIALS, ROW_NUMBER, initials
 from ratingbook.model.wording import quoted
 from ratingbook.rulebooks.rulebook import Rulebook
 
-_ENOUGH_GRADES = 5
 INITIALS = pl.col("key").str.contains(r"^\p{L}(?: \p{L})*$")
 
 
@@ -102,8 +101,7 @@ class Namesakes:
         self._bearers: defaultdict[str, dict[int, None]] = defaultdict(dict)
         self._answered: defaultdict[tuple[object, ...], set[int]] = defaultdict(set)
         self._load(proposal, known, rows)
-        self._exact_in = self._among_ids | self._with_current_grades()
-        """The reports in which even a grade that is one away contradicts a name with no id."""
+        self._year_old = self._with_last_years_grades() - self._among_ids
         self._new_ids = Counter((each.key, each.report, self._schemes(each)[0]) for each in self._names if each.ids)
 
     def _load(self, proposal: Proposal, known: pl.DataFrame, rows: pl.DataFrame) -> None:
@@ -123,14 +121,14 @@ class Namesakes:
         for player, born in zip(players, births, strict=True):
             self._people[player].add(None if born is None else date_of(born).year, schooling[player])
 
-    def _with_current_grades(self) -> set[int]:
-        """Return the reports that give most known names just the book's grade, as last year's list would not."""
-        gaps: defaultdict[int, Counter[bool]] = defaultdict(Counter)
+    def _with_last_years_grades(self) -> set[int]:
+        """Return the reports that put most known names, and at least two, one grade below the book's."""
+        behind: defaultdict[int, Counter[bool]] = defaultdict(Counter)
         for name in self._names if self._fields.school_year else ():
-            known = (self._people[each].schooling for each in self._bearers[name.key])
-            if name.schooling.grades and (found := [each.grade_gap(name.schooling) for each in known if each.grades]):
-                gaps[name.report][min(found) == 0] += 1
-        return {report for report, same in gaps.items() if same[True] >= max(_ENOUGH_GRADES, same[False] + 1)}
+            known = [self._people[each].schooling for each in self._bearers[name.key]]
+            if name.schooling.grades and any(each.grades for each in known):
+                behind[name.report][any(each.is_a_grade_ahead(name.schooling) for each in known)] += 1
+        return {report for report, found in behind.items() if found[True] > max(1, found[False])}
 
     def settle(self, player: Ints, meant: Mapping[int, int], like_row: Mapping[int, int]) -> None:
         """Fill in `player`. By row, the officer has said which known player is `meant`, or which other row."""
@@ -201,6 +199,8 @@ class Namesakes:
             self.questions.append(NameQuestion(name.row, "several-players", f"{who} {how}", fitting))
         elif contradicted:
             said: dict[str, object] = {"born in": name.birth_year, "in grade": "K" if name.grade == 0 else name.grade}
+            if name.schooling.grades - {name.grade}:  # the candidates are shown with today's grades
+                said["in grade"] = f"{said['in grade']} ({min(name.schooling.grades)} by today)"
             said["at"] = name.schooling.shown
             how = " and ".join(f"{words} {value}" for words, value in said.items() if value is not None)
             message = f"{who} is {how} here, which does not fit the known player of that name"
@@ -211,8 +211,10 @@ class Namesakes:
         return None
 
     def _contradicts(self, player: int, name: _Name) -> bool:
-        lacks_id = not name.ids and name.report in self._exact_in
-        return self._people[player].contradicts(name, least_gap=1 if lacks_id else 2)
+        person = self._people[player]
+        is_explained = name.report in self._year_old and person.schooling.is_a_grade_ahead(name.schooling)
+        is_exact = self._fields.school_year and not name.ids and not is_explained
+        return person.contradicts(name, least_gap=1 if is_exact else 2)
 
     def _told_apart_before(self, name: _Name, fitting: list[int]) -> list[int]:
         """Return the one player who has been reported with just these details, unless another has such details too."""

@@ -30,6 +30,9 @@ class Schooling(NamedTuple):
     def grade_gap(self, reported: "Schooling") -> int:
         return min((abs(own - other) for own in self.grades for other in reported.grades), default=0)
 
+    def is_a_grade_ahead(self, reported: "Schooling") -> bool:
+        return any(other + 1 in self.grades for other in reported.grades)
+
     def other_school(self, reported: "Schooling") -> bool:
         """A name that a pairing program has cut short is the same school."""
         pairs = [(own, other) for own in self.schools for other in reported.schools]

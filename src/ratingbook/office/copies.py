@@ -108,6 +108,9 @@ def _for_people(snapshot: Snapshot) -> dict[str, pl.DataFrame]:
     detailed = pl.any_horizontal(pl.exclude("name", "player").is_not_null())
     roster = players.filter(detailed | pl.col("player").is_in(record.starts["player"].implode()))
     roster = roster.join(record.starts, on="player", how="left", maintain_order="left").drop("player")
+    if roster["as_of"].count() and len(fields.rows):
+        # Otherwise today's grades and clubs would be read back as those of the starting rating's day.
+        roster = roster.with_columns(details_as_of=pl.lit(dates.date_of(dates.today())))
     adjustments = queries.adjustments(snapshot)
     whose = snapshot.numbers[adjustments["player_id"].to_numpy()]
     adjustments = adjustments.with_columns(
