@@ -212,7 +212,7 @@ def test_a_migrated_book_has_the_layout_of_a_new_one(old):
 
 
 @posix
-@pytest.mark.parametrize("moment", ["file._sync_folder", "rows.insert_history", "upgrade.migrate", "Path.replace"])
+@pytest.mark.parametrize("moment", ["file.sync_folder", "rows.insert_history", "upgrade.migrate", "Path.replace"])
 def test_a_kill_leaves_the_old_book_and_the_next_opening_migrates_it(old, moment):
     before = dump(BOOK)
     killed = python(
