@@ -1,9 +1,19 @@
 """What a rating would become, from typed opponents or a pasted crosstable. Nothing is kept."""
 
+from itertools import chain, repeat
 from typing import Any
 
 from ratingbook.model.problems import Refused
-from ratingbook.office.calculator import ESTABLISHED_RD, MOST_OPPONENTS, RESULTS, calculate, extra_figures, label_of
+from ratingbook.office.calculator import (
+    COLOURS,
+    ESTABLISHED_RD,
+    MOST_OPPONENTS,
+    RESULTS,
+    calculate,
+    colour_matters,
+    extra_figures,
+    label_of,
+)
 from ratingbook.office.rating import rate
 from ratingbook.office.uploads import Upload
 from ratingbook.views.public.public_book import PublicBook
@@ -17,8 +27,9 @@ from ratingbook.web.render import Page, page
 def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
     """The book's own settings apply whenever its rulebook is the one chosen."""
     own, rulebooks = book.rulebook, [(each.name, each.title) for each in rulebook_classes()]
-    rules, rows = form["rules"] or own.name, [row for row in form.rows("opponent", "result") if any(row)]
-    chosen = {"start": own.start, "settings": own.changed} if rules == own.name else {}
+    rules, colours = form["rules"] or own.name, chain(form.all("colour"), repeat(""))
+    rows = [(*row, colour) for row, colour in zip(form.rows("opponent", "result"), colours, strict=False) if any(row)]
+    chosen: dict[str, Any] = {"start": own.start, "settings": own.changed} if rules == own.name else {}
     extras = sorted({name for each, _ in rulebooks for name in extra_figures(each)})
     keywords = (*OF_FILES, "start") if pasting else ()
     values: dict[str, Any] = {}
@@ -32,7 +43,7 @@ def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
             values = _from_crosstable(form, rules, with_answers(options, answers, keywords))
         elif not pasting and (rows or form["rating"]):
             yours = {name: form[name] for name in ("rating", "games", "peak", "floor", "adult", *extra_figures(rules))}
-            values = {"explanation": calculate(yours, rows, rules, **chosen)}
+            values = {"explanation": calculate(yours, rows, rules, form["control"], **chosen)}
     except Refused as refusal:
         problems, questions = Asker(keywords).questions(refusal.problems)
         values = {"problems": problems[:20], "questions": questions}
@@ -47,6 +58,7 @@ def calculator_page(book: PublicBook, form: WebForm, pasting: bool) -> Page:
         rulebooks=rulebooks,
         rows=rows[:MOST_OPPONENTS],
         results=list(RESULTS.items()),
+        colours=list(COLOURS.items()) if colour_matters(rules, chosen.get("settings")) else [],
         extras=[
             (
                 name,
