@@ -174,3 +174,4 @@ def test_the_desk_exports_lists_events_the_book_and_the_site(desk, tmp_path):
     assert not any(" download" in olive.get(path).text for path in ("/desk", "/desk/export", "/desk/backups"))
     late = Visitor(desk.site).get("/desk/backup/full")
     assert late.url.path == "/signin" and "content-disposition" not in late.headers
+    assert late.url.params["next"] == "/desk/backups"

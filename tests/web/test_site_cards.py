@@ -25,6 +25,7 @@ def test_a_card_is_entered_and_shown(desk):
     assert "is not a result" in rows(unread, ".entry")[3][0]
     preview = olive.press(lacking, "Preview", result=["1", "=", "1", ""])
     assert "Northport 2.5 – 0.5 Southport" in text(preview)
+    assert "2 games added, 1 defaulted board added" in text(preview)
     assert '<option value="Southport">' in olive.confirm(preview).text and boards(book) == BOARDS
     league = olive.get("/desk/leagues/1")
     assert rows(league, "#table")[0] == ["1", "Northport", "2.0", "2.5", "1", "1", "0", "0"]

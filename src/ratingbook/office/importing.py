@@ -47,6 +47,7 @@ OF_THE_EVENT = {
 _COUNTED = (
     ("added", "game", "added"),
     ("byes", "bye", "added"),
+    ("defaults", "defaulted board", "added"),
     ("results", "pending game", "given a result"),
     ("updated", "game", "updated"),
     ("removed", "game", "removed"),
@@ -219,8 +220,9 @@ def what_was_done(transaction: Transaction) -> str:
     counts["details"] = int((changed <= len(draft.base["players"])).sum())
     counts["events"] = 0 if counts["added"] else int((draft.written("events")["id"] <= len(draft.base["events"])).sum())
     new = draft.state["games"].slice(len(draft.base["games"]))
-    byes = min(counts["added"], int(((new["white"] == 0) | (new["black"] == 0)).sum()))
-    told = counts + Counter(byes=byes) - Counter(added=byes)
+    unopposed = new["id"].filter((new["white"] == 0) | (new["black"] == 0)).head(counts["added"])
+    defaults = int(unopposed.is_in(draft.written("boards")["game"].implode()).sum())
+    told = counts + Counter(byes=len(unopposed) - defaults, defaults=defaults) - Counter(added=len(unopposed))
     done = [f"{count(told[key], noun)} {what}" for key, noun, what in _COUNTED if told[key]]
     return ", ".join(done) or (f"{count(counts['printed'], 'printed rating')} kept" if counts["printed"] else "")
 

@@ -43,7 +43,7 @@ def erase(
         store.warm_up(db)
         last, before, _ = store.latest(book, db)
         if expect not in (None, *last):
-            raise book.refusal("the book has changed since that preview, so nothing was erased; look again", Stale)
+            raise Stale("the book has changed since that preview, so nothing was erased; look again")
         person = Person(before, player)
         trials = Trials(before, person.id)
         dates = rule_dates(before, trials)

@@ -19,17 +19,17 @@ def backups_page(call: Call, **values: Any) -> Page:
     return desk_page("backups", "Backups", backups=call.site.backups, largest=LARGEST_BACKUP >> 20, **values)
 
 
-@shows("/desk/backup")
+@shows("/desk/backup", offered_on="/desk/backups")
 def plain_backup(call: Call) -> Answer:
     return download(f"backup-{date.today()}.ratingbook", call.book.backup)
 
 
-@shows("/desk/backup/full")
+@shows("/desk/backup/full", offered_on="/desk/backups")
 def full_backup(call: Call) -> Answer:
     return download(f"full-backup-{date.today()}.zip", partial(write_full, call.site.book))
 
 
-@shows("/desk/backups/{name:str}")
+@shows("/desk/backups/{name:str}", offered_on="/desk/backups")
 def kept_backup(call: Call, name: str) -> Answer:
     path = call.site.backups.find(name)
     return download(path.name, partial(shutil.copyfile, path))

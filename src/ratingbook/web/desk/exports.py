@@ -66,7 +66,7 @@ def export_page(call: Call, **values: Any) -> Page:
     )
 
 
-@shows("/desk/export/list")
+@shows("/desk/export/list", offered_on="/desk/export")
 def export_list(call: Call) -> Answer:
     form = call.form
 
@@ -78,7 +78,7 @@ def export_list(call: Call) -> Answer:
     return _exported(call, "ratings", LIST_FORMATS, write)
 
 
-@shows("/desk/export/event")
+@shows("/desk/export/event", offered_on="/desk/export")
 def export_event(call: Call) -> Answer:
     form = call.form
 
@@ -109,12 +109,12 @@ def _exported(call: Call, stem: str, formats: dict[str, tuple[str, str]], write:
         return export_page(call, problems=refusal.problems)
 
 
-@shows("/desk/export/book")
+@shows("/desk/export/book", offered_on="/desk/export")
 def export_book(call: Call) -> Answer:
     return download(f"book-{date.today()}", call.book.export_book)
 
 
-@shows("/desk/export/site")
+@shows("/desk/export/site", offered_on="/desk/export")
 def export_site(call: Call) -> Answer:
     def write(folder: Path) -> None:
         write_site(call.site.versions.latest().book, folder)

@@ -68,9 +68,12 @@ def redirect(path: str, **query: object) -> Response[Any]:
     return Response(b"", status_code=303, headers={"location": location})
 
 
-def shows(*paths: str, to: str = OFFICER) -> Callable[[View], View]:
-    """Register a view for GET. It runs on a thread, with the Call and the parts of the path."""
-    return _registrar("GET", paths, to, LARGEST_FORM)
+def shows(*paths: str, to: str = OFFICER, offered_on: str = "") -> Callable[[View], View]:
+    """Register a view for GET. It runs on a thread, with the Call and the parts of the path.
+
+    For a download, a sign-in leads to the page that it is `offered_on`. A file would leave the sign-in page open.
+    """
+    return _registrar("GET", paths, to, LARGEST_FORM, offered_on)
 
 
 def takes(*paths: str, sender: str = OFFICER, largest: int = LARGEST_FORM) -> Callable[[View], View]:
@@ -78,7 +81,9 @@ def takes(*paths: str, sender: str = OFFICER, largest: int = LARGEST_FORM) -> Ca
     return _registrar("POST", paths, sender, largest)
 
 
-def _registrar(method: Any, paths: tuple[str, ...], allowed: str, largest: int) -> Callable[[View], View]:
+def _registrar(
+    method: Any, paths: tuple[str, ...], allowed: str, largest: int, offered_on: str = ""
+) -> Callable[[View], View]:
     def register(view: View) -> View:
         @route(
             list(paths),
@@ -88,7 +93,7 @@ def _registrar(method: Any, paths: tuple[str, ...], allowed: str, largest: int) 
             name=f"{method} {paths[0]}",
         )
         async def handler(request: Visit) -> Response[Any]:
-            return await _handle(request, view, allowed)
+            return await _handle(request, view, allowed, offered_on)
 
         HANDLERS.append(handler)
         return view
@@ -96,7 +101,7 @@ def _registrar(method: Any, paths: tuple[str, ...], allowed: str, largest: int) 
     return register
 
 
-async def _handle(request: Visit, view: Callable[..., Answer], allowed: str) -> Response[Any]:
+async def _handle(request: Visit, view: Callable[..., Answer], allowed: str, offered_on: str) -> Response[Any]:
     site, posted = site_of(request), request.method == "POST"
     # Browsers share cookies between the ports of one machine.
     cookie = "__Host-ratingbook" if site.address.secure else f"ratingbook-{site.address.port}"
@@ -116,7 +121,9 @@ async def _handle(request: Visit, view: Callable[..., Answer], allowed: str) -> 
     its_session = next((each for each in (sent, earlier) if posted and is_token_of(each, form["token"])), None)
 
     if must_sign_in and not posted:
-        response = redirect("/signin", next=call.path + f"?{urlencode(form.fields)}" * bool(form.fields))
+        response = redirect(
+            "/signin", next=(offered_on or call.path) + f"?{urlencode(form.fields)}" * bool(form.fields)
+        )
     elif its_session and (must_sign_in or its_session != sent):
         response = await sync_to_thread(_answer_too_late, call, its_session, allowed)
     elif must_sign_in:
