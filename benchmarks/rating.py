@@ -1,4 +1,4 @@
-"""Results in, rating list out, under the founding rulebooks, beside the peers."""
+"""Results in, rating list out, beside the peers."""
 
 import random
 import sys
@@ -6,16 +6,21 @@ from functools import partial
 from pathlib import Path
 
 import polars as pl
-from seasons import season, season_file
+from seasons import SETTINGS, season, season_file
 from timing import BARE_ELO, DATA, IMPORTS, RATINGBOOK, ROOT, RUNS, call, in_turn, process, report
 
 import ratingbook
 
-RULES = ("elo", "ccla", "uscf-classic")
+RULES = ("elo", "ccla", "uscf-classic", "dwz", "cfc")
+
+
+def rules_options(rules: str) -> list[object]:
+    settings = (f"--set={name}={value}" for name, value in SETTINGS.get(rules, {}).items())
+    return ["--rules", rules, "--start", 1500, *settings]
 
 
 def rate_command(path: Path, rules: str) -> list[object]:
-    return [*RATINGBOOK, "rate", path, "--rules", rules, "--start", 1500, "--format", "csv"]
+    return [*RATINGBOOK, "rate", path, *rules_options(rules), "--format", "csv"]
 
 
 def check_equal(ours: pl.DataFrame, theirs: dict[str, float]) -> None:
@@ -39,7 +44,7 @@ def csv_to_list(games: int) -> None:
             check_equal(table, peer_ratings)
             check_equal(table.head(1), {table["player"][0]: highest})
         report(f"CSV to list, {games:,} games, `{rules}`", ours, "bare Elo script", bare)
-        if rules != "uscf-classic":
+        if rules in ("elo", "ccla"):
             report("the same", ours, "pandas + evalica", pandas)
 
 
@@ -121,7 +126,7 @@ def reading_pgn(games: int) -> None:
 def club() -> None:
     season_path, roster = (ROOT / "examples" / name for name in ("club-season.csv", "club-roster.csv"))
     for rules in RULES:
-        command = [*RATINGBOOK, "rate", season_path, "--rules", rules, "--start", 1500, "--roster", roster]
+        command = [*RATINGBOOK, "rate", season_path, *rules_options(rules), "--roster", roster]
         ours, imports = in_turn(partial(process, command, 1), partial(process, IMPORTS, 1), 21)
         report(f"A club's file, `{rules}`", ours, "importing Polars, NumPy, Typer", imports)
 

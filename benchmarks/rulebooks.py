@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from seasons import season, season_file
+from seasons import SETTINGS, season, season_file
 from timing import BARE_ELO, DATA, RATINGBOOK, call, growth, process, report
 
 import ratingbook
@@ -20,7 +20,7 @@ STARTS = {**dict.fromkeys(RULEBOOKS, 1500), "fide": 2000}
 def from_csv(games: int) -> None:
     path = season_file(games, DATA)
     bare = process([*BARE_ELO, path])
-    for rules in ("uschess", "fide", "glicko", "glicko2"):  # rating.py has the other three
+    for rules in ("uschess", "fide", "glicko", "glicko2"):  # rating.py has the others
         start = STARTS[rules]
         command = [*RATINGBOOK, "rate", path, "--rules", rules, "--start", start, "--format", "csv"]
         ratingbook.rate(season_file(10_000, DATA), rules, start=start, compiled=True)  # fills the compiler's cache
@@ -86,7 +86,9 @@ def one_career(games: int) -> pl.DataFrame:
 
 
 def rated(rules: str, games: pl.DataFrame, **options) -> ratingbook.Ratings:
-    return ratingbook.rate(games, rules, start=STARTS[rules], compiled=True, **options)
+    return ratingbook.rate(
+        games, rules, start=STARTS[rules], settings=SETTINGS.get(rules, {}), compiled=True, **options
+    )
 
 
 def explained(rules: str, games: pl.DataFrame) -> str:

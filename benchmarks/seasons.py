@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 SECTION, ROUNDS, GAMES_EACH = 20, 5, 40
+SETTINGS = {"dwz": {"edition": "2026-06-08"}}
+"""What a rulebook needs to rate these seasons, which begin before the DWZ's rules."""
 SYLLABLES = [c + v for c in "bdfghklmnprstvz" for v in ("a", "e", "i", "o", "u", "an", "el", "or")]
 
 

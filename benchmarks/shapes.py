@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 import polars as pl
-from seasons import season
+from seasons import SETTINGS, season
 from timing import DATA, RATINGBOOK, Timing, process
 
 import ratingbook
@@ -31,7 +31,7 @@ SHAPES: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
 
 def rated(games: pl.DataFrame, rules: str) -> float:
     began = time.perf_counter()
-    assert ratingbook.rate(games, rules, start=1500, compiled=True).notes
+    assert ratingbook.rate(games, rules, start=1500, settings=SETTINGS.get(rules, {}), compiled=True).notes
     return time.perf_counter() - began
 
 

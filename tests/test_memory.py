@@ -4,7 +4,7 @@ import gc
 import weakref
 
 import pytest
-from tiny import file
+from tiny import file, for_any_date
 
 import ratingbook
 from ratingbook.engine.replay import Replay
@@ -13,7 +13,7 @@ from ratingbook.rulebooks import RULEBOOKS
 
 @pytest.mark.parametrize("rules", RULEBOOKS)
 def test_a_preview_leaves_no_pool_behind(rules, tmp_path, monkeypatch):
-    book = ratingbook.Book.create(tmp_path / "club.ratingbook", rules, start=1500)
+    book = ratingbook.Book.create(tmp_path / "club.ratingbook", rules, start=1500, settings=for_any_date(rules))
     book.import_results(file("date,white,black,result\n2025-01-01,Ann,Bob,1-0"))
     pools, run = [], Replay._run
     monkeypatch.setattr(Replay, "_run", lambda replay: run(replay) or pools.append(weakref.ref(replay.pool)))

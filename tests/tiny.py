@@ -15,6 +15,11 @@ ROSTER = "player,rating,games,peak,floor,born,joined"
 ADJUSTMENTS = "date,player,kind,value,event,amount,list,reason"
 
 
+def for_any_date(rules):
+    """The settings under which a rulebook rates the tests' seasons, which are older than the DWZ's rules."""
+    return {"edition": "2026-06-08"} if rules == "dwz" else {}
+
+
 def file(text, name="games.csv"):
     """An open file of the text's lines, without their indentation."""
     stream = io.BytesIO("".join(line.strip() + "\n" for line in text.strip().splitlines()).encode())

@@ -34,7 +34,8 @@ def written(club):
 
 def predictions(table, **options):
     found = ratingbook.backtest(table, since="2021-05-01", tune=True, start=1500, events="named", **options)
-    assert {*RULEBOOKS, "elo-tuned", "glicko2-tuned", "strength"} <= set(found.predictions.columns)
+    assert {*RULEBOOKS, "elo-tuned", "glicko2-tuned", "strength"} - set(found.predictions.columns) == {"dwz"}
+    assert any(note.startswith("dwz is left out") for note in found.notes)  # its rules are newer than these games
     return found.predictions.drop("score")
 
 

@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from tiny import file, refusal
+from tiny import file, for_any_date, refusal
 
 import ratingbook
 from ratingbook.rulebooks import RULEBOOKS
@@ -47,7 +47,8 @@ def test_drift_by_year_with_an_elo_floor_and_an_adjustment():
 @pytest.mark.parametrize("rules", RULEBOOKS)
 def test_the_points_add_up_to_the_change_in_the_pool(club, rules):
     roster = pl.DataFrame({"player": [f"Player {n}" for n in range(24)], "rating": 1800, "games": 50})
-    found, ratings = ratingbook.health(club, rules, roster=roster), ratingbook.rate(club, rules, roster=roster).table
+    options = {"roster": roster, "settings": for_any_date(rules)}
+    found, ratings = ratingbook.health(club, rules, **options), ratingbook.rate(club, rules, **options).table
     assert found["points"].drop("year").sum_horizontal().sum() == pytest.approx(
         ratings["exact"].sum() - 24 * 1800, abs=0.1
     )

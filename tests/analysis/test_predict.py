@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from tiny import file, refusal
+from tiny import file, for_any_date, refusal
 
 import ratingbook
 from ratingbook.rulebooks import RULEBOOKS
@@ -28,7 +28,8 @@ def test_ccla_stakes_are_the_charts():
 
 @pytest.mark.parametrize("rules", RULEBOOKS)
 def test_the_stakes_are_what_playing_the_game_gives(club, rules):
-    found = ratingbook.predict(club, "Player 1", "Player 2", rules, start=1500).table
+    options = {"start": 1500, "settings": for_any_date(rules)}
+    found = ratingbook.predict(club, "Player 1", "Player 2", rules, **options).table
     for result, columns in {"1-0": ("if_win", "if_loss"), "1/2-1/2": ("if_draw", "if_draw")}.items():
         game = club.tail(1).with_columns(
             pl.col("date") + pl.duration(days=1),
@@ -36,7 +37,7 @@ def test_the_stakes_are_what_playing_the_game_gives(club, rules):
             black=pl.lit("Player 2"),
             result=pl.lit(result),
         )
-        after = dict(ratingbook.rate(pl.concat([club, game]), rules, start=1500).table.select("player", "exact").rows())
+        after = dict(ratingbook.rate(pl.concat([club, game]), rules, **options).table.select("player", "exact").rows())
         for row, column in zip(found.iter_rows(named=True), columns, strict=True):
             assert row["rating"] + row[column] == pytest.approx(after[row["player"]], abs=0.011)
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 from books import book_of, games
+from tiny import for_any_date
 
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.rulebooks import RULEBOOKS
@@ -22,9 +23,8 @@ def season(folder, rules, seed, weeks, slips=0.35):
     """A book, and the live ratings after each change since its list."""
     chance = random.Random(seed)
     roster = "\n".join(f"{name},{1450 + 70 * at},{5 + 9 * at}" for at, name in enumerate(NAMES))
-    book = book_of(
-        folder, rules, f"{roster}\n2024-11-10,Old,1,Ann,Bruno,1-0\n2024-11-10,Old,1,Hugo,Greta,0-1", start=1500
-    )
+    old = "2024-11-10,Old,1,Ann,Bruno,1-0\n2024-11-10,Old,1,Hugo,Greta,0-1"
+    book = book_of(folder, rules, f"{roster}\n{old}", start=1500, settings=for_any_date(rules))
     book.publish("2024-12-31")
     seen = {3: standing(book)}
     for week in range(weeks):

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 from books import book_of, ratings
-from tiny import refusal
+from tiny import for_any_date, refusal
 
 from ratingbook.ledger import cache, store
 from ratingbook.rulebooks import RULEBOOKS
@@ -112,7 +112,7 @@ def test_ratings_agree_with_the_lists_of_those_days(tmp_path, rules):
             (white, black), result = chance.sample(names, 2), chance.choice(["1-0", "0-1", "1/2-1/2"])
             day = date(2025, 1, 4) + timedelta(10 * week)
             lines.append(f"{day},Night {week},{round_number},{white},{black},{result},G/120")
-    book = book_of(tmp_path, rules, "\n".join(lines), start=1600)
+    book = book_of(tmp_path, rules, "\n".join(lines), start=1600, settings=for_any_date(rules))
     book.adjust("Ann", "delta", 7, date="2025-02-20", reason="ruling")
     table = book.season("2025-02-03", "2025-04-04").table
     for column, day in (("start", "2025-02-02"), ("end", "2025-04-04")):

@@ -13,6 +13,7 @@ import sites
 import tiny
 from selectolax.lexbor import LexborHTMLParser
 from sites import Visitor, make_book, rows, serving, text
+from tiny import for_any_date
 
 from ratingbook.rulebooks import RULEBOOKS
 from ratingbook.views import search
@@ -227,10 +228,10 @@ def test_every_page_opens_under_every_rulebook(tmp_path, rules, filled):
         2025-03-20,,,Bob,Ann,1-0
         2025-03-21,Later,1,Bob,Newt,*
     """
-    book = (
-        make_book(tmp_path, rules, block, start=1500) if filled else sites.Book.create(tmp_path / "a.ratingbook", rules)
-    )
-    if filled:
+    if not filled:
+        book = sites.Book.create(tmp_path / "a.ratingbook", rules)
+    else:
+        book = make_book(tmp_path, rules, block, start=1500, settings=for_any_date(rules))
         book.publish("2025-04-30")
     with serving(book.path) as site:
         visitor = Visitor(site)
@@ -321,14 +322,14 @@ def test_a_long_career_comes_in_pages_from_the_latest(tmp_path, run, monkeypatch
 )
 def test_a_published_list_keeps_its_rules_when_the_book_takes_others(tmp_path, run, old, new):
     games = "".join(f"\n2025-0{n}-01,Cup {n},1,Ann,{name},1-0" for n, name in enumerate(["Bob", "Cy", "Bob"], 1))
-    book = make_book(tmp_path, old, "Ann,1800,40\nBob,1700,40\nCy,2100,40" + games)
+    book = make_book(tmp_path, old, "Ann,1800,40\nBob,1700,40\nCy,2100,40" + games, settings=for_any_date(old))
     book.publish("2025-04-30")
     title, first = book.rulebook.title, book.rulebook.lists[0]
     paths = ["/published/2025-04-30", "/api/ratings?published=2025-04-30", f"/csv/published/2025-04-30/{first}.csv"]
     with serving(book.path) as site:
         visitor = Visitor(site)
         issued = [visitor.get(path).text for path in paths]
-        book.configure(rules=new)
+        book.configure(rules=new, settings=for_any_date(new))
         book.publish("2025-05-31")
         book.add("Ann", "Cy", "0-1", date="2025-06-01")
         assert book.rulebook.title in text(visitor.get("/"))

@@ -18,6 +18,8 @@ RULEBOOKS = {
     "glicko": "glicko.Glicko",
     "glicko2": "glicko.Glicko2",
     "lichess": "lichess.Lichess",
+    "dwz": "dwz.Dwz",
+    "cfc": "cfc.Cfc",
 }
 
 

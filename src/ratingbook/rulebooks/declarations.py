@@ -66,6 +66,8 @@ class Declarations:
     """A rating is shown with its fraction cut off, and not as the nearest whole number."""
     starts_by_age: ClassVar[bool] = False
     """A newcomer's rating can follow from their birth date."""
+    junior_ages: ClassVar[tuple[int, ...]] = ()
+    """The last age of each band that has a K of its own, lowest first. Erasing a player keeps them in their band."""
     needs_end_dates: ClassVar[bool] = False
     slow_games: ClassVar[bool] = False
     """The games of one event may end months apart, as in correspondence chess."""

@@ -1,7 +1,7 @@
 """A rulebook: what it declares, the order in which it rates games, and the pool that rates them."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,9 @@ class Order(NamedTuple):
 class Rulebook(Declarations):
     """The base class of every rulebook. Its name, steps, lists, settings and the like are in `Declarations`."""
 
+    performance_counts_first_ratings: ClassVar[bool] = False
+    """In a performance, an opponent who was unrated counts at the first rating that they earned in that event."""
+
     def order(self, games: Games, record: Record, as_of: int | None) -> Order:
         """Return the day on which each game takes effect, and the keys that sort the games.
 
@@ -51,6 +54,13 @@ class Rulebook(Declarations):
         It is the opponents' mean, plus 400 times wins less losses over games, with halves rounded up.
         """
         return (2 * (opponents + 400 * (half_points - games)) + games) // (2 * games)
+
+    def performance_by_games(self, players: Ints, opponents: Floats, half_points: Ints, count: int) -> Floats | None:
+        """Return the performances of `count` players, for rules that need each opponent. None means `performance`.
+
+        The columns have a row for each side of each game. An opponent is NaN if the game is not to be counted.
+        """
+        return None
 
     def ratings_played_at(
         self, games: Games, record: Record, players: Ints, list_name: str, held_on: HeldOn

@@ -38,6 +38,10 @@ class Sides:
     def opponents_ratings(self) -> Floats:
         return self.ratings("black", "white")
 
+    def opponents_new_ratings(self) -> Floats:
+        steps = (self.history.games[name].to_numpy()[self.rows] for name in ("black_step", "white_step"))
+        return self.history.after(np.concatenate(list(steps)))
+
 
 def worth(points: Points) -> Floats:
     """Return the points for each outcome. Only a game that was played earns the points for a loss."""
@@ -77,7 +81,11 @@ def tally(sides: Sides, points: Points, rulebook: Rulebook) -> Tally:
         return np.bincount(cells, weights, len(numbers) * kinds).reshape(-1, kinds)
 
     counts, ratings = by_outcome(cell), sides.opponents_ratings()
+    if rulebook.performance_counts_first_ratings:
+        ratings = np.where(np.isnan(ratings), sides.opponents_new_ratings(), ratings)
     left_out = np.flatnonzero(np.isnan(ratings) | (sides.outcome > WIN))
+    ratings[left_out] = np.nan
+    by_games = rulebook.performance_by_games(seat, ratings, sides.outcome, len(numbers))
     ratings[left_out] = 0
     present = np.flatnonzero(counts.any(axis=1) & (numbers != NOBODY))
     rated = (counts - by_outcome(cell[left_out]))[present]
@@ -93,7 +101,7 @@ def tally(sides: Sides, points: Points, rulebook: Rulebook) -> Tally:
         # Rounded, so that equal scores in tenths of a point are equal numbers.
         points=(counts * worth(points)).sum(axis=1).round(2),
         remaining=counts[:, OPEN],
-        performance=np.where(rated_games > 0, performance, np.nan),
+        performance=np.where(rated_games > 0, performance, np.nan) if by_games is None else by_games[present],
         performance_games=rated_games.astype(np.int32),
     )
 

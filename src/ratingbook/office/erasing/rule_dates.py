@@ -18,7 +18,7 @@ from ratingbook.model.results import Result
 from ratingbook.rulebooks.notes import AFTER, BEFORE, CODE, FIRST_CODE, SLOT
 
 _LONG_GROWN_UP = day_number(date(1900, 1, 1))
-_WEEK, _LAST_JUNIOR_AGE = 7, 18
+_WEEK = 7
 _ROUNDING_ERROR, _UNSEEN = 1e-9, 0.05
 _WITHIN_A_WEEK = "the birth date to within a week"
 _EXACT = "the birth date itself, as no other day gives the same ratings"
@@ -93,7 +93,7 @@ def rule_dates(snapshot: Snapshot, trials: Trials) -> RuleDates:
     days = trials.games["day"].filter(trials.games["day"] != NO_DAY).to_numpy()
     first, last = (int(days.min()), int(days.max())) if len(days) else (today(), today())
     born, rulebook = own["born"], snapshot.rulebook
-    for day, tells in _stand_ins(born, first, last, rulebook.body == "fide" and len(days) > 0, rulebook.starts_by_age):
+    for day, tells in _stand_ins(born, first, last, rulebook.junior_ages if len(days) else (), rulebook.starts_by_age):
         if trials.agrees_with(born=day, adult=adult, joined=joined):
             return RuleDates(day, tells, adult, joined)
     # In a fixed order, the day that was chosen would show which one had been passed over as the birthday.
@@ -108,14 +108,14 @@ def rule_dates(snapshot: Snapshot, trials: Trials) -> RuleDates:
 
 
 def _stand_ins(
-    born: int, first: int, last: int, juniors_differ: bool, starts_by_age: bool
+    born: int, first: int, last: int, junior_ages: tuple[int, ...], starts_by_age: bool
 ) -> Iterator[tuple[int | None, str]]:
     """Yield days to count the age from, those that tell least first. `first` and `last` are the days of games."""
     year, as_junior = date_of(born).year, (first, "only that they played as a junior")
     new_year = day_number(date(year, 1, 1)), "the year of birth"
     # A junior's K may hang on a later correction, though it moves nothing today.
-    if juniors_differ and date_of(first).year - year <= _LAST_JUNIOR_AGE:
-        yield as_junior if date_of(last).year - year <= _LAST_JUNIOR_AGE else new_year
+    if junior_ages and date_of(first).year - year <= junior_ages[-1]:
+        yield as_junior if date_of(last).year - year <= junior_ages[0] else new_year
     yield None, ""
     yield _LONG_GROWN_UP, "only that they played as an adult"
     yield as_junior

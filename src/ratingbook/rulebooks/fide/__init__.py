@@ -46,6 +46,7 @@ class Fide(Rulebook):
     body, id_pattern = "fide", "[0-9]{6,10}"
     in_force = (date_of(EDITIONS.first_day), date.max)
     whole_numbers = True
+    junior_ages = (18,)
     compile_from = 100_000
     known_settings = (
         settings.edition(EDITIONS.first_day),

@@ -24,7 +24,7 @@ from ratingbook.views.public.public_record import public_record
 # Any other column stays private: a rulebook's K factor, for one, can tell an age.
 PUBLIC_COLUMNS = (
     "player", "list", "rating", "exact", "games", "status", "class", "peak", "floor", "rank", "change",
-    "title", "norm_title", "honours", "rd", "id", "club", "grade",
+    "title", "norm_title", "honours", "rd", "index", "id", "club", "grade",
 )  # fmt: skip
 DASH = "–"
 _LEFT_OUT = "Some figures are left out, as they rest on a player's private details. The officer can give them."
