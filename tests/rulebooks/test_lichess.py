@@ -245,3 +245,13 @@ def test_a_roster_on_a_list_without_games_is_noted(on, noted):
 def test_a_stored_time_control_reads_back_as_it_was(text):
     control = read_time_control(text, in_seconds=True)
     assert read_time_control(str(control)) == control
+
+
+def test_a_backtest_predicts_with_both_deviations_and_the_advantage():
+    games = pl.DataFrame(
+        [("2025-11-01", "Cy", "Di"), ("2025-12-01", "Ann", "Bob")], ["date", "white", "black"], orient="row"
+    )
+    roster = pl.DataFrame({"player": ["Ann", "Bob"], "rating": [1600, 1500], "rd": [60, 80]})
+    found = ratingbook.backtest(games.with_columns(result=pl.lit("1-0")), "lichess", roster=roster)
+    g = 1 / math.sqrt(1 + 3 * (100 / 173.7178 / math.pi) ** 2)
+    assert found.predictions["lichess"].to_list() == pytest.approx([1 / (1 + math.exp(-g * 111.782457 / 173.7178))])
