@@ -11,7 +11,7 @@ from timing import BARE_ELO, DATA, IMPORTS, RATINGBOOK, ROOT, RUNS, call, in_tur
 
 import ratingbook
 
-RULES = ("elo", "ccla", "uscf-classic", "dwz", "cfc")
+RULES = ("elo", "ccla", "uscf-classic", "dwz", "cfc", "lichess")
 
 
 def rules_options(rules: str) -> list[object]:
