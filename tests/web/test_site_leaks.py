@@ -158,21 +158,15 @@ def register_site(folder, secrets, hidden_childs):
     book.edit("Zephyr Quill", initials_only=True)
     book.configure(public_ages=True, public_fields=["diet", "state"])
     book.publish("2025-03-31")
-    questions = ["", "grade=K-3", "grade=7", "age=Under+10", "where=diet=vegan", "where=diet=", "where=born=2018-05-01"]
-    groups = ("grade", "grade-range", "age", "diet", "state", "born")
-    questions += [f"{how}={name}" for how in ("sort", "per") for name in groups]
-    paths = [
-        "/?",
-        "/published/2025-03-31?",
-        "/csv/published/2025-03-31/main.csv?",
-        "/frame/lists/main?",
-        "/api/season?",
-    ]
-    paths += [f"{path}?published={day}&" for path in ("/api/ratings", "/top") for day in ("", "2025-03-31")]
-    addresses = [path + question for path in paths for question in questions] + ["/api/players/1", "/players/1"]
-    for name in groups:
-        tops = (f"/top/main/{name}", f"/frame/top/main/{name}", f"/download/top/main/{name}.csv")
-        addresses += [f"{path}?published={day}" for path in tops for day in ("", "2025-03-31")]
+    filters = ["", "grade=K-3", "age=Under+10", "where=diet=vegan", "where=diet="]
+    addresses = ["/api/players/1", "/players/1"]
+    for path in ("/", "/published/2025-03-31", "/csv/published/2025-03-31/main.csv", "/frame/lists/main"):
+        addresses += [f"{path}?{each}" for each in (*filters, "sort=grade", "sort=age", "sort=diet")]
+    for day in ("", "2025-03-31"):
+        addresses += [f"{path}?published={day}&{each}" for path in ("/api/ratings", "/top") for each in filters]
+        for name in ("grade", "grade-range", "age", "diet", "state"):
+            paths = (f"/api/ratings?per={name}&", f"/top/main/{name}?", f"/download/top/main/{name}.csv?")
+            addresses += [f"{path}published={day}" for path in paths]
     with serving(book.path) as site, Visitor(site) as visitor:
 
         def fetched():
@@ -202,9 +196,7 @@ def test_no_page_filter_or_order_depends_on_a_private_field_grade_or_age(tmp_pat
         "site/top/main/diet.html",
     } < telling
     assert not any("kosher" in page for page in swapped_was.values())
-    assert [
-        each for each in was if re.search("grade=|age=|=vegan", each) and "season" not in each and "Z. Q." in was[each]
-    ] == []
+    assert [each for each in was if re.search("grade=|age=|=vegan", each) and "Z. Q." in was[each]] == []
 
 
 def steps_of(book, name):

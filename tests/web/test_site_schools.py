@@ -89,6 +89,14 @@ def test_public_top_lists(league, tmp_path):
     assert pl.read_csv(tmp_path / "download/top/main/gender.csv")["group"].to_list() == ["F", "F", "M", "M", "M"]
 
 
+def test_a_field_may_have_any_name_on_the_static_site(tmp_path):
+    book = make_book(tmp_path, "elo", "Ann,900,3B,<b>", roster="name,rating,class,Département")
+    book.configure(public_fields=["class", "département"])
+    write_site(PublicBook(book.snapshot()), tmp_path / "site")
+    assert "Class 3B" in (tmp_path / "site/top/main/class.html").read_text("utf-8")
+    assert "Département &lt;b&gt;" in (tmp_path / "site/top/main/xn--dpartement-b7a.html").read_text("utf-8")
+
+
 def test_the_players_page_filters_the_register(league):
     def found(query):
         return [row[0] for row in rows(league[2].get(f"/desk/players?{query}"))]

@@ -70,7 +70,9 @@ def public(*paths: str, slow: Callable[..., Slow] | Slow = False) -> Callable[[V
 
 
 def _long_list(_: ServedVersion, query: WebForm, name: str = "", day: str = "") -> bool:
-    return bool(query["all"] or query["sort"] or day or len(query.all("q")) > 1)
+    return bool(
+        query["all"] or query["sort"] or day or query.chosen(("club", "grade", "where")) or len(query.all("q")) > 1
+    )
 
 
 def _long_career(served: ServedVersion, _: WebForm, key: int) -> bool:

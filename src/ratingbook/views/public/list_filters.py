@@ -105,7 +105,9 @@ def filtered(table: pl.DataFrame, filters: Chosen) -> pl.DataFrame:
         raise Misused(f"a filter takes at most {MOST_VALUES} values")
     for name in ("list", "class", "club", "grade"):
         if (values := filters.get(name)) and name in table.columns:
-            table = table.filter(is_any(table[name], values))
+            table = table.filter(
+                table[name].is_in(values) if name in ("list", "class") else is_any(table[name], values)
+            )
     for name, bands in BANDS.items():
         if values := filters.get(name):
             table = table.filter(pl.any_horizontal(bands.get(value, False) for value in values))

@@ -17,7 +17,7 @@ from ratingbook.views.public.list_filters import (
 )
 from ratingbook.views.public.list_printout import top_printout
 from ratingbook.views.public.public_book import PublicBook
-from ratingbook.views.public.public_fields import field_label
+from ratingbook.views.public.public_fields import field_label, fields_in
 from ratingbook.views.public.top_lists import group_title, grouping_meant, public_top
 from ratingbook.web.forms import WebForm
 from ratingbook.web.pages.filter_menus import filter_menus, filters_in_words
@@ -42,14 +42,20 @@ def _label(per: str) -> str:
     return field_label(per).replace("-", " ")
 
 
+def _in_address(per: str) -> str:
+    """A field's name becomes a file's on the static site, and not every host can store letters beyond ASCII."""
+    return per if per.isascii() else "xn--" + per.encode("punycode").decode()
+
+
 def _top_list(book: PublicBook, name: str, per: str, query: WebForm) -> _TopList:
     table, top = list_table(book, name, query["published"]), query.number("top", "the number of places")
+    per = next((each for each in fields_in(table) if _in_address(each) == per), per)
     meant, top = grouping_meant(table, book.public_ages, per) if per else None, USUAL_TOP if top is None else top
     return _TopList(top, meant, public_top(filtered(table, query.chosen(_FILTERS)), top, meant))
 
 
 def top_path(name: str, per: str | None = None) -> str:
-    return f"top/{name}/{per}" if per else f"top/{name}"
+    return f"top/{name}/{_in_address(per)}" if per else f"top/{name}"
 
 
 def top_rows_in_all(book: PublicBook, name: str, per: str) -> int:
