@@ -11,8 +11,9 @@ from tiny import column, file
 
 import ratingbook
 from ratingbook import Book
+from ratingbook.analysis.tuning import tunable
 from ratingbook.ledger import cache
-from ratingbook.rulebooks import packages
+from ratingbook.rulebooks import open_rulebook, packages, rulebook_class
 
 ROSTER = "player,rating,games,id,streak\nAnn Alder,1500,30,V001,2\nBob Birch,1500,30,valley:V002,\n"
 GAMES = """date,white,black,result,white_id
@@ -158,3 +159,20 @@ def test_both_caches_notice_a_changed_helper_module(tmp_path, monkeypatch):
             compiled = ratingbook.rate(file(GAMES), "ladder", compiled=True)
             assert column(compiled)["Ann Alder"] == column(book.ratings())["Ann Alder"] == 1000 + stake
             assert cache.Cache(book.path).read("ratings")
+
+
+def test_an_upgrade_that_drops_a_setting_is_mended_by_unsetting_it(installed, book, tmp_path):
+    with on_path(installed):
+        book.configure(settings={"bonus": 9})
+    source = LADDER.replace("from ladder_figures import STAKE", "STAKE = 10").replace('"ladder"', '"valley"')
+    with on_path(lay_out(tmp_path / "upgrade", "valley-league", "valley = upgraded:Ladder", upgraded=source)):
+        with pytest.raises(ratingbook.NoRulebook, match="valley has no setting 'bonus'"):
+            book.ratings()
+        book.configure(unset=["bonus"])
+        assert column(book.ratings())["Ann Alder"] == 1510
+
+
+def test_a_setting_with_narrower_limits_than_ours_is_not_tuned(installed, monkeypatch):
+    with on_path(installed):
+        monkeypatch.setattr(rulebook_class("valley"), "official", False)
+        assert (tunable(open_rulebook("valley")), tunable(open_rulebook("elo"))) == ([], ["k"])

@@ -98,7 +98,7 @@ def configure(transaction: Transaction, new: Settings) -> None:
     transaction.summary = "the settings are so already" if old.flat() == new.flat() else f"settings: {told}"
     if new.school_year and not old.school_year:
         date_old_grades(transaction)
-    if old.rules != new.rules or old.rulebook().lists != new.rulebook().lists:
+    if old.rules != new.rules or transaction.before.rulebook.lists != new.rulebook().lists:
         _check_under_new_rules(transaction)
 
 

@@ -1,11 +1,12 @@
 """Signing in, and the accounts of officers and reporters."""
 
 import hmac
+from contextlib import suppress
 from typing import Any
 
 from litestar import Response
 
-from ratingbook.model.problems import Refused
+from ratingbook.model.problems import NoRulebook, Refused
 from ratingbook.model.wording import quoted
 from ratingbook.office.book import Book
 from ratingbook.views.rules import rulebook_classes
@@ -98,7 +99,8 @@ def set_up(call: Call, secret: str) -> Answer:
             return again
         site.accounts.put_officer(name, password_hash)
         site.setup_token = None
-    site.versions.latest()  # every page takes the club's name from it
+    with suppress(NoRulebook):  # the officer may have come to make a backup
+        site.versions.latest()  # every page takes the club's name from it
     return _enter(call, name)
 
 
