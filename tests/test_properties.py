@@ -20,6 +20,8 @@ SETTINGS = {
     "uscf-classic": {"quick_k": [0, 999]},
     "uschess": {"edition": ["2001-01-01", "2013-06-01", "2026-01-01"]},
     "fide": {"edition": ["2022-06-01", "2026-01-01"], "floor": [0]},
+    "dwz": {"edition": ["2026-06-08"], "minutes": [0], "highest_k": [1, 200], "brake": [0], "first_lift": [0, 1]},
+    "cfc": {"edition": ["2012-07-01"], "high_bonus": [0, 200], "jump_factor": [0, 10], "jump_threshold": [0, 1000]},
     "elo": {"k": [0, 1000], "scale": [1, 10_000], "period": ["game", "month"], "rounding": ["display", "change"]},
     "lichess": {"advantage": [-1000, 1000], "blitz_gain": [0.5, 2], "edition": ["none", "2026-01-01"]},
     "glicko": {**GLICKO, "c": [0, 1000]},

@@ -112,6 +112,13 @@ def test_calculator_gives_a_winner_points_under_every_rulebook(quad, rules):
     assert 'class="up"' in page.text, text(page)
 
 
+@pytest.mark.parametrize(("rules", "adult", "junior"), [("dwz", 1714, 1721), ("fide", 1710, 1720)])
+def test_calculator_takes_a_year_of_birth_where_k_goes_by_age(quad, rules, adult, junior):
+    asked, this_year = {"rules": rules, "rating": 1700, "opponent": 1700, "result": "1-0"}, date.today().year
+    for age, rating in ((40, adult), (12, junior)):
+        assert f"rating {rating}" in text(quad.get("/calculator", params=asked | {"born": this_year - age}))
+
+
 def test_calculator_with_a_crosstable(quad, shared):
     pasted = (shared / "samples/uscf-report/two-sections.txt").read_text()
     page = quad.post("/calculator/paste", data={"rules": "uschess", "text": pasted})

@@ -29,6 +29,7 @@ _LABELS = {
     "rating": "Your rating",
     "games": "Rated games so far",
     "peak": "Peak rating",
+    "born": "Year of birth",
 }
 
 
@@ -41,7 +42,9 @@ def label_of(name: str) -> str:
 
 def extra_figures(rules: str) -> list[str]:
     """Return the names of the figures that this rulebook adds to a rating, such as a K factor or a deviation."""
-    return [name for name, column in rulebook_class(rules).roster_columns.items() if not column.is_date]
+    rulebook = rulebook_class(rules)
+    own = [name for name, column in rulebook.roster_columns.items() if not column.is_date]
+    return [*own, "born"] if rulebook.junior_ages else own
 
 
 def colour_matters(rules: str, settings: Mapping[str, object] | None) -> bool:
