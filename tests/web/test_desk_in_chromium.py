@@ -128,8 +128,7 @@ def test_typed_names_on_a_connection_too_slow_to_offer_any(page, club):
     page.get_by_role("group", name="'Newt' is not in the book").get_by_label("Somebody new").check()
     page.get_by_label("First rating of Newt").fill("1200")
     press(page, "Go on")
-    expect(page.get_by_text("'Eve' is taken as Eve Castle")).to_be_visible()
-    expect(page.locator("[autofocus]")).to_have_count(0)
+    expect(page.get_by_role("group", name="'Eve' is taken as Eve Castle").get_by_label("Leave it so")).to_be_focused()
     confirm(page)
     assert games_on(book, "2025-04-01") == [
         ("Steve Adams", "BYE", "+/-"),

@@ -70,7 +70,7 @@ def test_an_officer_from_an_empty_folder_to_a_backup(page, tmp_path):
             page.keyboard.press("Enter")
         page.keyboard.press("Enter")
         expect(page.get_by_text("'cedar' is taken as Cy Cedar")).to_be_visible()
-        expect(page.get_by_role("button", name="Confirm")).to_be_focused()
+        expect(page.get_by_label("Leave it so").first).to_be_focused()
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_contain_text("Done")
         right = {"Annabel Ash": 1505, "Bob Birch": 1675, "Cy Cedar": 1420}  # case 1 of shared/pitfalls.md
