@@ -79,8 +79,11 @@ def test_age_lists_are_by_the_first_of_january_once_turned_on(tmp_path):
     block = f"Young,1000,30,,,{year - 10}-01-01\nAlso,990,30,,,{year - 10}-12-31\nOld,900,30,,,{year - 11}-12-31"
     book = make_book(tmp_path, "elo", block)
     book.configure(public_ages=True)
+    book.publish(f"{year - 1}-06-30")
     with serving(book.path) as site:
         assert [row[1] for row in rows(Visitor(site).get("/?age=Under 10"))] == ["Young", "Also"]
+        last_year = Visitor(site).get(f"/published/{year - 1}-06-30?age=Under 10")
+        assert [row[1] for row in rows(last_year)] == ["Young", "Also", "Old"]
         assert "Nobody fits" in Visitor(site).get("/?age=Under 11").text
 
 

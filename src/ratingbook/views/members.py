@@ -18,18 +18,16 @@ class Members(NamedTuple):
 
     details: list[pl.Series]
     has_left: Flags
-    named_exactly: Flags
 
     @classmethod
     def on(cls, record: PreparedRecord, day: int) -> "Members":
         people, everyone = record.people, np.arange(len(record.people.kept))
-        exact = _named_exactly(record)
-        is_erased = np.zeros_like(exact)
+        is_erased = np.zeros(len(everyone), dtype=np.bool_)
         is_erased[list(people.erased)] = True
         if record.state["fields"].is_empty():
-            return cls([], is_erased, exact)
+            return cls([], is_erased)
         has_left = days_of_leaving(people, record.standing, everyone, day).is_not_null().to_numpy() | is_erased
-        return cls([people.fields.on(name, everyone, day) for name in (CLUB, GRADE)], has_left, exact)
+        return cls([people.fields.on(name, everyone, day) for name in (CLUB, GRADE)], has_left)
 
     def listed(self, table: pl.DataFrame, players: Ints) -> pl.DataFrame:
         """Return a ratings table, whose rows are these players', as that day's list."""
@@ -39,10 +37,6 @@ class Members(NamedTuple):
 
 def readable_names(record: PreparedRecord, names: pl.Series, players: Ints) -> pl.Series:
     """Return these players' names in one order, for people to read. Programs get them as stored, to join on."""
-    return in_one_order(names, _named_exactly(record)[players])
-
-
-def _named_exactly(record: PreparedRecord) -> Flags:
     exact = np.zeros(len(record.people.kept), dtype=np.bool_)
     exact[record.people.of_alias[1:][record.state["aliases"]["exact"].fill_null(False).to_numpy()]] = True
-    return exact
+    return in_one_order(names, exact[players])

@@ -130,7 +130,9 @@ class PublicBook:
 
     def _shown(self, table: pl.DataFrame, day: date) -> pl.DataFrame:
         table = with_public_fields(self._snapshot, table, day_number(day))
-        return searchable(table.hstack(self._about.select(pl.all().gather(table["number"]))), table["player"])
+        about = self._about.select(pl.all().gather(table["number"]))
+        about = about.with_columns(pl.col("age") - (date.today().year - day.year))
+        return searchable(table.hstack(about), table["player"])
 
     def _live(self) -> pl.DataFrame:
         """Return today's table. `listed` is the rating on the last published list, and `change` counts from it."""
