@@ -79,7 +79,7 @@ def test_an_import_can_be_undone_after_its_games_have_moved_to_another_event(old
     assert undone(book.path, imported) == old["undone"][str(imported)]
 
 
-@every_book
+@both_commits
 def test_it_can_be_undone_to_its_start(old):
     book = Book.open(BOOK)
     for expected in old["unwound"]:

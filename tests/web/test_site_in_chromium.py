@@ -287,6 +287,7 @@ def test_chart_values_a_sorted_crosstable_and_a_short_list_on_one_sheet(page, tm
         page.evaluate("addEventListener('beforeprint', () => (window.printed = all('tbody tr').length))")
         page.pdf()
         assert (page.evaluate("printed"), page.locator("tbody tr").count()) == (18, 5)
+        page.goto(site.address.url)
         follow(page, "Ann")
         chart, value = page.get_by_role("group", name="Chart"), page.locator(".chart-value")
         chart.focus()
