@@ -52,7 +52,7 @@ def test_a_visitor_who_drops_does_not_end_the_listening():
 
 def test_a_job_for_the_compiler_is_rated_without_numba(monkeypatch):
     monkeypatch.setattr(runners, "has_numba", lambda: False)
-    monkeypatch.setattr(runners, "_compiled", None)
+    monkeypatch.setattr("ratingbook.engine.compiler.compiled", None)
     rated = tiny.rate("elo", "Ann,1500\nBob,1500\n2025-03-01,Open,1,Ann,Bob,1-0", compiled=True, settings={"k": 20})
     assert tiny.column(rated) == {"Ann": 1510, "Bob": 1490}
 
