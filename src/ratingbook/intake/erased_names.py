@@ -3,6 +3,7 @@
 The book has only checksums of the names, so the spellings to take out come from the files themselves.
 """
 
+import weakref
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -25,7 +26,9 @@ _TITLES = ("event", "section", "label", "termination")
 
 class ErasedNames:
     def __init__(self, proposal: Proposal) -> None:
-        self._proposal, self._people = proposal, proposal.before.people
+        # The proposal keeps `without_names`, and a cycle would hold all its games in memory through the replay.
+        self._proposal: Proposal = weakref.proxy(proposal)
+        self._people = proposal.before.people
         self._answers = {**proposal.reading.same, **proposal.reading.answers}
         self._salts = {each.salt for each in self._people.erased.values()}
         self._owners: defaultdict[str, set[int]] = defaultdict(set)  # by checksum
