@@ -98,6 +98,16 @@ def _fit_if_wanted(reference: "weakref.ref[ServedVersion]") -> None:
         served._fit()
 
 
+def _stamp_of(files: list[str]) -> object:
+    """Return a value that changes with the files, and each second in case those do not show a change."""
+    stamps: list[object] = [int(time.monotonic())]
+    for path in files:
+        with suppress(OSError):
+            if (found := os.stat(path)).st_size:  # noqa: PTH116
+                stamps.append((found.st_ino, found.st_size, found.st_mtime_ns))
+    return stamps
+
+
 class ServedVersions:
     """Holds the version of the book that is being served, and builds the next when the book changes."""
 
@@ -111,6 +121,7 @@ class ServedVersions:
         self._building: asyncio.Future[ServedVersion] | None = None
         self._began = self._failed = -RETRY
         self._failure: BaseException | None = None
+        self._erasure_check: tuple[object, asyncio.Task[bool]] | None = None
 
     @property
     def club(self) -> str:
@@ -125,7 +136,7 @@ class ServedVersions:
 
     def latest(self) -> ServedVersion:
         """Return the present version, however long it takes to build. The event loop must not call this."""
-        return self._build(self._stamp())
+        return self._build(_stamp_of(self._files))
 
     async def current(self) -> ServedVersion:
         """Return the version to serve now. While a large one is being built, that is the one before.
@@ -137,7 +148,7 @@ class ServedVersions:
         # A build that was under way may have read the book before its latest change, so look twice.
         for _ in range(2):
             if self._building is None:
-                stamp = self._stamp()
+                stamp = _stamp_of(self._files)
                 if stamp == self._made_for or time.monotonic() < self._failed + RETRY:
                     break
                 self._began = time.monotonic()
@@ -154,18 +165,14 @@ class ServedVersions:
         return self._served
 
     async def _is_from_before_an_erasure(self) -> bool:
+        # Asking the book is slower than most pages, so visitors share one answer. An erasure rewrites the main file,
+        # so the write-ahead log, which changes all through an import, need not be watched.
+        state = _stamp_of(self._files[:1]), self._version
+        if self._erasure_check is None or self._erasure_check[0] != state:
+            self._erasure_check = state, asyncio.create_task(asyncio.to_thread(erased_since, self._path, self._version))
         with suppress(Refused):  # a book that cannot be read just now keeps its pages
-            return await asyncio.to_thread(erased_since, self._path, self._version)
+            return await asyncio.shield(self._erasure_check[1])
         return False
-
-    def _stamp(self) -> object:
-        """Return a value that changes with the book's files, and each second in case those do not show a change."""
-        stamps: list[object] = [int(time.monotonic())]
-        for path in self._files:
-            with suppress(OSError):
-                if (found := os.stat(path)).st_size:  # noqa: PTH116
-                    stamps.append((found.st_ino, found.st_size, found.st_mtime_ns))
-        return stamps
 
     def _build(self, stamp: object) -> ServedVersion:
         with self._lock:
