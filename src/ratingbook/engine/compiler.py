@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
 from types import FunctionType
@@ -32,24 +33,26 @@ _dispatchers: dict[Callable[..., Any], Any] = {}
 _lock = threading.Lock()
 
 
-def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(loop: Callable[..., Any], *arguments: Any) -> Callable[[int, int], Any]:
+    """Return a function of `first` and `stop` that runs the compiled loop with these further arguments."""
     with _lock:
         if loop not in _dispatchers:
             _dispatchers[loop] = _dispatcher(loop)
-    dispatcher = _dispatchers[loop]
+    # A replay can call the loop thousands of times, and working out the arguments' types costs more than an event.
+    entry = cache(lambda: _entry_point(_dispatchers[loop], tuple(map(numba.typeof, (0, 0, *arguments)))))
+    return lambda first, stop: entry()(first, stop, *arguments)
 
-    def run(*arguments: Any) -> Any:
-        try:
-            return dispatcher(*arguments)
-        except (EOFError, UnpicklingError, OSError):
-            # The cache on disk is damaged or could not be saved. A rule never raises, so nothing has run yet.
-            with suppress(OSError):
-                dispatcher.recompile()
-            return dispatcher(*arguments)
-        except NumbaError as error:
-            raise Refused(_why_not_compiled(str(error)), code="not-compiled") from error
 
-    return run
+def _entry_point(dispatcher: Any, argument_types: tuple[Any, ...]) -> Any:
+    try:
+        return dispatcher.compile(argument_types)
+    except (EOFError, UnpicklingError, OSError):
+        # The cache on disk is damaged or could not be saved.
+        with suppress(OSError):
+            dispatcher.recompile()
+        return dispatcher.compile(argument_types)
+    except NumbaError as error:
+        raise Refused(_why_not_compiled(str(error)), code="not-compiled") from error
 
 
 def _why_not_compiled(report: str) -> str:

@@ -89,8 +89,7 @@ def compiled(loop: Callable[..., Any], *arguments: Any) -> Callable[[int, int], 
             else array
         )
 
-    run, arrays = compiler.compiled(loop), _converted(arguments, light)
-    return lambda first, stop: run(first, stop, *arrays)
+    return compiler.compiled(loop, *_converted(arguments, light))
 
 
 def _converted(value: Any, convert: Callable[[Any], Any]) -> Any:
