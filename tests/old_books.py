@@ -5,7 +5,8 @@ Run it with that code on the path, once for each commit that wrote format 1:
     git archive 419f016 src | tar -x -C old
     PYTHONPATH=old/src python tests/old_books.py tests/book/format-1/419f016-elo.tar.xz elo
 
-Another seed, as a third argument, gives other results and more corrections.
+The archive in book/format-2 is made in the same way, with commit 0421308. Another seed, as a third argument,
+gives other results and more corrections.
 """
 
 import json
@@ -91,6 +92,8 @@ class Season:
 
     def send(self, name, text, kind="games", update=False, **options):
         Path(name).write_text(text + "\n")
+        if hasattr(Book, "split_event"):  # the code of format 2 asks where that of format 1 guessed
+            options = {"events": "named", "overlap": "different", **options}
         if self.do("import_results", **{kind: name}, update=update, accept_new=True, **options):
             self.imports[name] = {kind: name, **options}
 

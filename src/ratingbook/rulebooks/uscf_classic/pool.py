@@ -62,7 +62,7 @@ class UscfClassicPool(Pool):
         )
 
     def _take_roster(self) -> Floats:
-        """Set peaks and floors. A rating on no games is only an assumed start (D3); those are returned by slot."""
+        """Set peaks and floors. A rating on no games is only an assumed start; those are returned by slot."""
         held, slots = self.held, self.roster_slots
         assumed = np.where(held.games == 0, held.rating, np.nan)
         held.rating[slots[held.games[slots] == 0]] = np.nan
