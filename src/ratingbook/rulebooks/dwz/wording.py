@@ -58,7 +58,8 @@ def describe(pool: Pool, step: RatingStep) -> Working:
     has_age = pool.held.birth_year[step.slot] != NO_BIRTH_YEAR
     private = has_age and any(change.rating < _AGE_COUNTS_UNDER for change in step.all(Change))
     games = sorted(pool.season.by_round(step.all(Opponent)), key=lambda game: not game.is_held)
-    marks = [_mark(game, is_new=bool(step.all(FirstRating))) for game in games]
+    is_new = bool(step.all(FirstRating))
+    marks = [_mark(game, is_new) for game in games]
     lines: list[Text] = [words for mark, words in _MARKS.items() if mark in marks]
     for note in step.notes:
         lines += _lines(note, step, pool.terms, has_age, private)
