@@ -163,6 +163,13 @@ def test_most_improved_counts_only_what_established_players_won(tmp_path):
     assert improved.select("player", "end", "change").rows() == [("Ann", 1516, 16), ("Cy", 1466, 16)]
 
 
+def test_a_filter_works_in_a_season_with_an_erased_player(tmp_path):
+    games = "2025-03-01,Open,1,Ann,Bob,0-1,\n2025-03-02,Open,2,Bob,Cy,0-1,"
+    book = book_of(tmp_path, "uschess", f"Ann,1500,50\nBob,1700,50\nCy,1900,50\n{games}")
+    book.erase("Bob", yes=True)
+    assert players(book.season(rating_class="A")) == "Cy"
+
+
 def test_an_erased_player_has_no_row_but_counts_for_the_opponents(tmp_path):
     book = book_of(tmp_path, "elo", "Ann,1500,50\nBob,1600,50\n2025-03-01,Open,1,Ann,Bob,0-1,")
     book.erase("Bob", yes=True)

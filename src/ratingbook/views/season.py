@@ -96,7 +96,8 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
     )
     table = without_erased(table)
     if among:
-        table = among(table.with_columns(classes_of(end, rated.rulebook).alias("class"), list=pl.lit(list_name)))
+        classes = classes_of(table["end"], rated.rulebook).alias("class")
+        table = among(table.with_columns(classes, list=pl.lit(list_name)))
 
     def find_highlights() -> Highlights:
         ends = highlights.SeasonEnds(rated, list_name, eve, last_day)
