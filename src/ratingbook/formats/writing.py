@@ -2,9 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Sequence
 from datetime import datetime
-from html import escape
 from typing import IO
 
 import polars as pl
@@ -15,15 +13,6 @@ _MOST_SHEET_ROWS = 1_048_575
 _WIDEST_TEXT, _WIDEST_FIGURE = 60, 16  # columns of a sheet, in letters
 _WORKBOOK_DATE = datetime(2000, 1, 1)  # fixed, so that the same table gives the same file
 _OURS = ("result",)  # columns that hold only our own spellings, such as +/-
-# Every rule is tied to the class, so that the block can be pasted into a page and change nothing else there.
-PAGE_STYLE = """
-.ratingbook { font-family: system-ui, sans-serif; overflow-x: auto }
-.ratingbook table { border-collapse: collapse; margin-bottom: 1em; font-variant-numeric: tabular-nums }
-.ratingbook caption { font-weight: bold; padding: .4em .6em; text-align: left }
-.ratingbook tr { border-bottom: 1px solid #8886; white-space: nowrap }
-.ratingbook th, .ratingbook td { padding: .3em .6em; text-align: left }
-.ratingbook .figure { text-align: right }
-"""
 
 
 def western(text: str) -> str:
@@ -66,33 +55,6 @@ def write_xlsx(table: pl.DataFrame, out: IO[bytes], title: str) -> None:
             longest = column.cast(pl.String).str.len_chars().drop_nulls().to_numpy().max(initial=len(column.name))
             sheet.set_column(at, at, min(int(longest) + 2, _WIDEST_TEXT if is_text else _WIDEST_FIGURE))
         sheet.freeze_panes(1, 0)
-
-
-def html_bytes(title: str, tables: Sequence[tuple[str, pl.DataFrame]], footnotes: Sequence[str]) -> bytes:
-    """Return a page of these tables, each with its caption. It has no script, and needs no other file."""
-    lines = [
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(title)}</title>\n<style>{PAGE_STYLE}</style>\n</head>\n<body>",
-        '<div class="ratingbook">',
-        *(_html_table(caption, table) for caption, table in tables),
-        *(f"<p>{escape(note)}</p>" for note in footnotes),
-        "</div>\n</body>\n</html>\n",
-    ]
-    # In ASCII, names come through whatever encoding a web server or an editor takes the file to have.
-    return "\n".join(lines).encode("ascii", "xmlcharrefreplace")
-
-
-def _html_table(caption: str, table: pl.DataFrame) -> str:
-    headers, cells = [], []
-    for column in table.iter_columns():
-        style = ' class="figure"' if column.dtype.is_numeric() else ""
-        text = column.cast(pl.String).fill_null("").str.replace_many(["&", "<", ">"], ["&amp;", "&lt;", "&gt;"])
-        headers.append(f'<th scope="col"{style}>{escape(column.name)}</th>')
-        cells += [pl.lit(f"<td{style}>"), pl.lit(text), pl.lit("</td>")]
-    rows = pl.select(pl.concat_str(pl.lit("<tr>"), *cells, pl.lit("</tr>\n")).str.join("")).item()
-    head = f"<caption>{escape(caption)}</caption>\n<thead><tr>{''.join(headers)}</tr></thead>"
-    return f"<table>\n{head}\n<tbody>\n{rows}</tbody>\n</table>"
 
 
 def table_bytes(table: pl.DataFrame, form: str, title: str) -> bytes:
