@@ -38,3 +38,9 @@ def moves(change):
 
 def results(book):
     return [" ".join(row) for row in book.games().select("white", "result", "black").rows()]
+
+
+def enter_draw(book, day, first, second="Bob Ray,101,,", **options):
+    """Import a crosstable of one drawn game. Each player is a name, id, grade and team."""
+    text = f"#,Name,ID,Grade,Team,Rd 1\n1,{first},D2\n2,{second},D1"
+    return book.import_results(file(text, f"{day}.csv"), date=day, event=f"Open {day}", **options)

@@ -5,7 +5,7 @@ from datetime import date
 
 import polars as pl
 import pytest
-from books import games
+from books import enter_draw, games
 from tiny import file
 
 import ratingbook
@@ -32,27 +32,21 @@ def book(tmp_path):
     return book
 
 
-def enter(book, day, first, second="Bob Ray,101,,", **options):
-    """Import a crosstable of one drawn game. Each player is a name, id, grade and team."""
-    text = f"#,Name,ID,Grade,Team,Rd 1\n1,{first},D2\n2,{second},D1"
-    return book.import_results(file(text, f"{day}.csv"), date=day, event=f"Open {day}", **options)
-
-
 def column(book, name, as_of=None, **which):
     return dict(book.ratings(as_of, **which).table.select("player", name).rows())
 
 
 def asked(*arguments, **options):
     with pytest.raises(Refused) as refusal:
-        enter(*arguments, **options)
+        enter_draw(*arguments, **options)
     return [each.code for each in refusal.value.problems]
 
 
 def test_ids_pass_over_typed_ones_and_are_never_used_again(book):
     assert column(book, "id") == {"Ann Lee": "100", "Bob Ray": "101", "Cy van Dam": "102", "Di Fox": "103"}
     book.enrol("Ed Orr", id="00104")
-    preview = enter(book, "2023-10-01", "Flo Kim,,2,OAK", dry_run=True)
-    done = enter(book, "2023-10-01", "Flo Kim,,2,OAK", expect=preview.based_on)
+    preview = enter_draw(book, "2023-10-01", "Flo Kim,,2,OAK", dry_run=True)
+    done = enter_draw(book, "2023-10-01", "Flo Kim,,2,OAK", expect=preview.based_on)
     assert preview.newcomers.equals(done.newcomers)
     assert done.newcomers.select("id", "player", "club").rows() == [("105", "Flo Kim", "Oak")]
     assert "105  Flo Kim  Oak" in str(done)
@@ -65,8 +59,8 @@ def test_ids_pass_over_typed_ones_and_are_never_used_again(book):
 
 
 def test_a_newcomer_who_outlasts_an_undo_keeps_id_school_and_grade(book):
-    first = enter(book, "2023-10-01", "Flo Kim,,2,Oak")
-    enter(book, "2023-11-01", "Flo Kim,,2,Oak", "Ann Lee,100,,")
+    first = enter_draw(book, "2023-10-01", "Flo Kim,,2,Oak")
+    enter_draw(book, "2023-11-01", "Flo Kim,,2,Oak", "Ann Lee,100,,")
     book.undo(first.id)
     assert book.ratings("2023-12-01").table.filter(player="Flo Kim").select("id", "club", "grade").rows() == [
         ("104", "Oak", "2")
@@ -118,13 +112,13 @@ def test_a_grade_kept_with_the_player_shows_and_is_dated_by_the_log(tmp_path):
 
 
 def test_another_school_is_shown_then_applied_and_a_late_crosstable_moves_nobody_back(book):
-    held = enter(book, "2024-03-01", "Ann Lee,100,K,Elm")
+    held = enter_draw(book, "2024-03-01", "Ann Lee,100,K,Elm")
     assert held.changed_details.select("was", "now", "outcome").rows() == [("Oak", "Elm", "needs update")]
     assert column(book, "club")["Ann Lee"] == "Oak"
-    enter(book, "2024-03-01", "Ann Lee,100,K,Elm", update=True)
-    enter(book, "2024-06-01", "Ann Lee,100,K,El")  # cut short, and so the same
+    enter_draw(book, "2024-03-01", "Ann Lee,100,K,Elm", update=True)
+    enter_draw(book, "2024-06-01", "Ann Lee,100,K,El")  # cut short, and so the same
     for day, outcome in (("2024-01-01", "a later one stands"), ("2024-04-01", "has played since")):
-        late = enter(book, day, "Ann Lee,100,K,Ash", update=True)
+        late = enter_draw(book, day, "Ann Lee,100,K,Ash", update=True)
         assert late.changed_details["outcome"].to_list() == [outcome]
     assert [column(book, "club", day)["Ann Lee"] for day in ("2024-02-01", "2024-05-01", None)] == ["Oak", "Elm", "Elm"]
 
@@ -142,7 +136,7 @@ def test_several_moves_in_one_import_each_hold_from_their_day(book):
 
 def test_a_name_is_compared_with_the_grade_of_the_reports_date(book):
     other = "Cy van Dam,,,"
-    assert enter(book, "2026-10-01", "Ann Lee,,3,Oak", other, dry_run=True).newcomers.is_empty()
+    assert enter_draw(book, "2026-10-01", "Ann Lee,,3,Oak", other, dry_run=True).newcomers.is_empty()
     assert asked(book, "2026-10-01", "Ann Lee,,K,Oak", other) == ["contradicted-player"]
     assert asked(book, "2023-10-01", "Ann Lee,,3,Oak", other) == ["contradicted-player"]
 
@@ -170,16 +164,16 @@ def test_among_entries_with_ids_a_namesake_from_another_school_and_grade_is_new(
 
 def test_a_name_at_another_school_is_asked_about_once(book):
     assert asked(book, "2023-10-01", "Ann Lee,,K,Elm") == ["contradicted-player"]
-    enter(book, "2023-10-01", "Ann Lee,,K,Elm", same={"Ann Lee": "100"})
-    assert enter(book, "2023-11-01", "Ann Lee,,K,Elm").newcomers.is_empty()
+    enter_draw(book, "2023-10-01", "Ann Lee,,K,Elm", same={"Ann Lee": "100"})
+    assert enter_draw(book, "2023-11-01", "Ann Lee,,K,Elm").newcomers.is_empty()
     assert column(book, "club")["Ann Lee"] == "Elm"
 
 
 def test_namesakes_in_one_section_are_compared_with_the_known_child(book):
     both = ("Ann Lee,,K,Oak", "Ann Lee,,1,Elm")
     assert asked(book, "2023-10-01", *both) == ["close-name"] * 2
-    enter(book, "2023-10-01", *both, answers={"Ann Lee (no. 1)": "100", "Ann Lee (no. 2)": None})
-    assert enter(book, "2023-11-01", "Ann Lee,,1,Elm").newcomers.is_empty()
+    enter_draw(book, "2023-10-01", *both, answers={"Ann Lee (no. 1)": "100", "Ann Lee (no. 2)": None})
+    assert enter_draw(book, "2023-11-01", "Ann Lee,,1,Elm").newcomers.is_empty()
     assert book.player("104").opponents["opponent"].to_list() == ["Ann Lee", "Bob Ray"]
     assert asked(book, "2023-12-01", *reversed(both)) == ["close-name"] * 2
 
@@ -201,7 +195,7 @@ def test_a_repeated_filter_means_either_value(book, run):
     assert listed("--grade", "K", "--grade", "9-12") == ["A", "D"]
     assert listed("--club", "oak", "--club", "elm", "--grade", "K-3") == ["A", "B", "C"]
     assert listed("--where", "gender=f", "--where", "Gender=M", "--where", "parent e-mail=") == ["B", "C", "D"]
-    enter(book, "2023-10-01", "Ann Lee,100,,")
+    enter_draw(book, "2023-10-01", "Ann Lee,100,,")
     assert book.season(to_date="2024-01-01", grade=[0, "7"], where={"gender": ["F", "X"]}).table[
         "player"
     ].to_list() == ["Ann Lee"]
@@ -224,9 +218,9 @@ def test_leaving_and_coming_back(book):
     assert public.table.select("player", "rank").row(0) == ("Bob Ray", 1)
     assert book.player("Ann Lee").ratings["rating"].to_list() == [900]
 
-    enter(book, "2023-11-01", "Ann Lee,100,,")  # late news of an old game
+    enter_draw(book, "2023-11-01", "Ann Lee,100,,")  # late news of an old game
     assert "Ann Lee" not in column(book, "rank")
-    assert any("Back on the list" in note for note in enter(book, "2024-05-01", "Ann Lee,100,,").notes)
+    assert any("Back on the list" in note for note in enter_draw(book, "2024-05-01", "Ann Lee,100,,").notes)
     assert [("Ann Lee" in column(book, "rank", day)) for day in ("2024-04-30", "2024-05-01")] == [False, True]
     with pytest.raises(Refused, match="has played since"):
         book.edit("Ann Lee", left="2024-04-01")
@@ -271,7 +265,7 @@ def test_fields_go_through_undo_merge_export_and_rebuild(book, tmp_path):
 
 def test_undoing_a_roster_takes_its_fields_from_those_who_stay(book):
     roster = book.version
-    enter(book, "2023-10-01", "Ann Lee,,,", "Bob Ray,,,")
+    enter_draw(book, "2023-10-01", "Ann Lee,,,", "Bob Ray,,,")
     book.undo(roster)
     assert (book.player("Ann Lee").fields, book.player("Ann Lee").ids) == ({}, ["100"])
 
@@ -360,7 +354,7 @@ def test_the_directors_file_comes_back_with_no_question(book, tmp_path):
         '102,"van Dám, Cy",800,0,,Elm',
     ]
     for day, written in (("2024-01-01", "A. L."), ("2024-02-01", '"L., A."'), ("2024-03-01", "AL")):
-        assert enter(book, day, f"{written},100,,", f"{written},104,,").newcomers.is_empty()
+        assert enter_draw(book, day, f"{written},100,,", f"{written},104,,").newcomers.is_empty()
     assert book.player("Ann Lee").opponents.select("opponent", "games").rows() == [("Abe Lin", 3)]
     assert asked(book, "2024-04-01", "A. L.,,,")
     assert asked(book, "2024-04-01", "Amy Lowe,100,,") == ["id-on-unlike-names"]

@@ -3,6 +3,7 @@
 from datetime import date
 
 import pytest
+from books import enter_draw
 from tiny import file
 
 from ratingbook import Book, Refused
@@ -19,12 +20,6 @@ def book(tmp_path):
     book.configure(issue_ids=100, school_year="08-15")
     book.import_results(roster=file(ROSTER, "roster.csv"))
     return book
-
-
-def enter(book, day, first, second="Bob Ray,101,,", **options):
-    """Import a crosstable of one drawn game. Each player is a name, id, grade and team."""
-    text = f"#,Name,ID,Grade,Team,Rd 1\n1,{first},D2\n2,{second},D1"
-    return book.import_results(file(text, f"{day}.csv"), date=day, event=f"Open {day}", **options)
 
 
 def ann(book, as_of=None):
@@ -49,21 +44,21 @@ def test_an_undated_roster_brings_back_no_value_that_was_replaced(book):
 
 
 def test_a_changed_school_is_decided_apart_from_results_and_even_after_later_games(book):
-    enter(book, "2024-03-01", "Ann Lee,100,,Elm", update=True, answers={"details": "keep"})
-    assert enter(book, "2024-04-01", "Ann Lee,100,,").changed_details.is_empty()
-    again = enter(book, "2024-03-01", "Ann Lee,100,,Elm", update=True)
+    enter_draw(book, "2024-03-01", "Ann Lee,100,,Elm", update=True, answers={"details": "keep"})
+    assert enter_draw(book, "2024-04-01", "Ann Lee,100,,").changed_details.is_empty()
+    again = enter_draw(book, "2024-03-01", "Ann Lee,100,,Elm", update=True)
     assert (again.changed_details["outcome"].to_list(), ann(book)[0]) == (["has played since"], "Oakwood")
-    enter(book, "2024-03-01", "Ann Lee,100,,Elm", answers={"details": "apply"})
+    enter_draw(book, "2024-03-01", "Ann Lee,100,,Elm", answers={"details": "apply"})
     assert [ann(book, day)[0] for day in ("2024-02-29", "2024-03-01")] == ["Oakwood", "Elm"]
 
 
 def test_a_newcomer_gets_the_whole_name_of_a_school_that_is_cut_short_for_a_known_child(book):
-    assert enter(book, "2023-10-01", "Di Fox,,,Oakwoo", "Bob Ray,101,,Oakwoo").newcomers["club"][0] == "Oakwood"
-    assert enter(book, "2023-11-01", "Ed Orr,,,Oak", "Bob Ray,101,,Oakwood").newcomers["club"][0] == "Oak"
+    assert enter_draw(book, "2023-10-01", "Di Fox,,,Oakwoo", "Bob Ray,101,,Oakwoo").newcomers["club"][0] == "Oakwood"
+    assert enter_draw(book, "2023-11-01", "Ed Orr,,,Oak", "Bob Ray,101,,Oakwood").newcomers["club"][0] == "Oak"
 
 
 def test_the_live_list_has_the_ages_of_the_day_of_its_grades(book):
-    enter(book, "2023-10-01", "Ann Lee,100,,")
+    enter_draw(book, "2023-10-01", "Ann Lee,100,,")
     today, live = date.today(), book.ratings(per="age")
     assert live.table["age"].to_list() == [today.year - 2018 - ((today.month, today.day) < (3, 17))]
     assert f"as of 2023-10-01, grades and ages as of {today}" in str(live)
@@ -86,8 +81,8 @@ def test_a_merged_child_is_listed_under_their_own_id(book):
 def test_with_no_ids_a_grade_one_away_is_asked_about(book):
     for grade in (2, 4):
         with pytest.raises(Refused, match=f"'Bob Ray' is in grade {grade}"):
-            enter(book, "2023-10-01", f"Bob Ray,,{grade},Oakwood", "Di Fox,,,")
-    assert enter(book, "2024-10-01", "Bob Ray,,3,Oakwood", "Ann Lee,,K,").newcomers.is_empty()  # last year's list
+            enter_draw(book, "2023-10-01", f"Bob Ray,,{grade},Oakwood", "Di Fox,,,")
+    assert enter_draw(book, "2024-10-01", "Bob Ray,,3,Oakwood", "Ann Lee,,K,").newcomers.is_empty()  # last year's list
 
 
 def test_an_exported_roster_comes_back_with_nothing_new(book, tmp_path):

@@ -13,6 +13,7 @@ from ratingbook.cli.book_path import BookPath, book_path, find_book, open_book
 from ratingbook.cli.options import Format, OutputFormat, option, pairs, reads_results
 from ratingbook.cli.output import show, tell, working
 from ratingbook.model.problems import Misused
+from ratingbook.office.site_paths import accounts_path
 
 commands = typer.Typer()
 export = typer.Typer(help="Write the book, a list, an event or a table for other programs.", no_args_is_help=True)
@@ -145,7 +146,7 @@ def backup(
         else:
             open_book(book).backup(path)
     print(f"Wrote {path}.")
-    if not full and Path(f"{book_path(book)}.accounts").exists():
+    if not full and accounts_path(book_path(book)).exists():
         tell(["It holds the book, without the site's accounts and waiting reports; --full adds those."])
 
 

@@ -12,7 +12,8 @@ from ratingbook.intake.fixtures import Card, Fixture, league_events
 from ratingbook.intake.proposal import Proposal
 from ratingbook.intake.reported import revise
 from ratingbook.model.arrays import Ints
-from ratingbook.model.leagues import STARTS_SEASON, league_option, set_league_option, unnamed_boards
+from ratingbook.model.event_options import set_event_option
+from ratingbook.model.leagues import STARTS_SEASON, league_option, unnamed_boards
 from ratingbook.model.points import read_points
 from ratingbook.model.problems import Advice, Choice, Misused, Problem
 from ratingbook.model.results import SIDES_SWAPPED, WRITTEN
@@ -238,7 +239,7 @@ class _Writer:
             proposal.counts["removed"] += len(self._replaced)
         for (event, name), value in self._options.items():
             if value and league_option(draft.state.rows("events", [event]), name) is None:
-                set_league_option(draft, [event], name, value)
+                set_event_option(draft, [event], name, value)
         self._write_teams()
         changed = {*draft.written("fixtures")["id"], *draft.written("boards")["fixture"]}
         proposal.counts["fixtures"] = len(changed)

@@ -9,7 +9,6 @@ from ratingbook.model.dates import NO_DAY
 from ratingbook.model.people import People
 from ratingbook.model.results import SIDES_SWAPPED, WRITTEN
 from ratingbook.model.state import Draft, State
-from ratingbook.model.tables import TABLES
 from ratingbook.model.titles import title_keys
 
 SEASON = 330  # days from a league's first card, after which its name means the next season
@@ -53,14 +52,6 @@ def league_option(events: pl.DataFrame, name: str) -> str | None:
     """Return what the last of these events to have the option sets it to, or None."""
     found = (json.loads(options).get(name) for options in events["options"].drop_nulls().reverse())
     return next((value for value in found if value is not None), None)
-
-
-def set_league_option(draft: Draft, events: Iterable[int], name: str, value: str) -> None:
-    for event in draft.state.rows("events", list(events)).to_dicts():
-        options = json.loads(event["options"] or "{}")
-        if options.get(name) != value:
-            event["options"] = json.dumps(options | {name: value})
-            draft.put("events", pl.DataFrame([event], TABLES["events"]))
 
 
 def unnamed_boards(options: str | None) -> dict[int, int]:

@@ -35,6 +35,10 @@ class State:
     def rows(self, table: str, ids: Ints | pl.Series | list[int]) -> pl.DataFrame:
         return self.tables[table][np.asarray(ids, dtype=np.int64) - 1]
 
+    def every_row(self, table: str) -> pl.DataFrame:
+        """Return a table's past and present rows."""
+        return pl.concat([self.past[table], self.tables[table]], rechunk=False)
+
     def written_by(self, table: str, change: int) -> pl.DataFrame:
         """The rows of this change that are still in force."""
         frame = self.tables[table]

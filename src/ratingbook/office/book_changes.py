@@ -51,7 +51,7 @@ class Changes:
         Rows changed or removed since the same `source` (by default, the file's name) last came are shown in
         `differences`, and applied only with `update`. `replace` voids an event and enters the files in its place.
         """
-        how, reading = _parted(options)
+        how, reading = parted(options)
         files = as_list(games), as_list(roster), as_list(adjustments)
         return change(
             self._file, "import", how, lambda each: importing.import_files(each, *files, source, replace), reading
@@ -208,7 +208,7 @@ class Changes:
         `issue_ids` is the first id to give to players who have none, and `school_year`, as in "08-15", the day on which
         grades move up. `public_fields` lets the public see fields of the club's own, and `private_fields` ends that.
         """
-        how, reading = _parted(options)
+        how, reading = parted(options)
 
         def act(transaction: Transaction) -> None:
             was, fields = transaction.before.settings, transaction.people().fields
@@ -220,7 +220,7 @@ class Changes:
         return change(self._file, "settings", how, act)
 
 
-def _parted(options: Mapping[str, Any]) -> tuple[How, dict[str, Any]]:
+def parted(options: Mapping[str, Any]) -> tuple[How, dict[str, Any]]:
     """Whatever is not a reading option is left for `change` to check."""
     reading = {
         name: value for name, value in options.items() if name in ReadingOptions.__annotations__ and name != "answers"

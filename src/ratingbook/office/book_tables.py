@@ -1,6 +1,5 @@
 """The part of Book that gives an event's standings and a season's table, and exports them."""
 
-import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from ratingbook.ledger.file import BookFile
 from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.ledger.store import LoadedBook
 from ratingbook.model.dates import today
+from ratingbook.model.event_options import set_event_option
 from ratingbook.model.fields import CLUB, GRADE
 from ratingbook.model.points import Points, points_of_event, read_points
 from ratingbook.office.book_changes import Event
@@ -166,8 +166,6 @@ def _set_points(transaction: Transaction, event: Event, points: Points) -> None:
     sections = one_event(before, event)
     rows = before.state.rows("events", before.events["id"].gather(sections))
     rows = rows.filter(pl.Series([points_of_event(each) != points for each in rows["options"]]))
-    options = [json.dumps(json.loads(each or "{}") | {"points": str(points)}) for each in rows["options"]]
-    if options:
-        transaction.draft.put("events", rows.with_columns(options=pl.Series(options)))
+    set_event_option(transaction.draft, rows["id"], "points", str(points))
     title = event_words(before, sections)
-    transaction.summary = f"score {title} by points {points}" if options else f"{title} has those points already"
+    transaction.summary = f"score {title} by points {points}" if len(rows) else f"{title} has those points already"

@@ -43,7 +43,7 @@ def export(book: BookFile, folder: Path) -> list[Path]:
     with book.reading() as db:
         snapshot = store_of(book.path).latest_even_without_rules(book, db).snapshot
         state = snapshot.state
-        tables = {name: pl.concat([state.past[name], state[name]]).select(TABLES[name].names()) for name in TABLES}
+        tables = {name: state.every_row(name).select(TABLES[name].names()) for name in TABLES}
         tables = {
             name: table.sort("id", "change") if len(state.past[name]) else table for name, table in tables.items()
         }

@@ -54,8 +54,8 @@ def issue_ids(proposal: Proposal, first: int) -> None:
 
 def free_numbers(state: State, first: int, wanted: int) -> list[int]:
     """Return the next numbers that no row has ever had, whether issued, typed or reported, undone or merged."""
-    tables = (state["aliases"], state.past["aliases"])
-    taken = set(_keys(pl.concat([rows[name] for rows in tables for name in ("ids", "reported_ids")])))
+    aliases = state.every_row("aliases")
+    taken = set(_keys(pl.concat([aliases["ids"], aliases["reported_ids"]])))
     # A director's file shows no scheme, so a federation's number is passed over too.
     numbers = {each.partition(":")[2] for each in taken}
     free, erased = (

@@ -13,6 +13,7 @@ from ratingbook.intake.cards import is_absent
 from ratingbook.intake.games import Delivery
 from ratingbook.intake.team_names import team_meant
 from ratingbook.model import dates, leagues
+from ratingbook.model.event_options import set_event_option
 from ratingbook.model.names import one_line
 from ratingbook.model.points import read_points
 from ratingbook.model.problems import Choice, Misused, Place, Refused
@@ -175,12 +176,10 @@ def configure_league(
         raise Misused(f"{home_white!r} is not one of {', '.join(leagues.HOME_WHITE)}", *choices)
     events, told = season_of(transaction.before, event)["id"], []
     if match_points is not None:
-        leagues.set_league_option(
-            transaction.draft, events, "match_points", str(read_points(match_points, "match_points"))
-        )
+        set_event_option(transaction.draft, events, "match_points", str(read_points(match_points, "match_points")))
         told.append(f"match points {match_points.strip()}")
     if home_white is not None:
-        leagues.set_league_option(transaction.draft, events, "home_white", home_white)
+        set_event_option(transaction.draft, events, "home_white", home_white)
         told.append(f"the home team has White on {'no' if home_white == 'none' else home_white} boards")
         transaction.findings.notes.append("The games that are in the book keep their colours.")
     name = quoted(str(event))

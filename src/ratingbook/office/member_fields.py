@@ -92,7 +92,7 @@ def date_old_grades(transaction: Transaction) -> None:
     undated = grades.filter(pl.col("day").max().over("player") == LONG_AGO)
     if undated.is_empty():
         return
-    history = pl.concat([state.past["players"], state["players"]]).sort("id", "change")
+    history = state.every_row("players").sort("id", "change")
     entered = history.filter(pl.col(GRADE).ne_missing(pl.col(GRADE).shift().over("id"))).drop_nulls(GRADE)
     entered = entered.select("change", player=transaction.people().kept[entered["id"].to_numpy()], value=GRADE)
     log = ledger.changes(transaction.db).select(change="id", day=pl.col("at").str.head(10).str.to_date().cast(pl.Int32))

@@ -19,7 +19,8 @@ from ratingbook.model.results import SIDES_SWAPPED, WRITTEN, Result
 from ratingbook.model.state import empty_state
 from ratingbook.office import importing
 from ratingbook.office.book import Book
-from ratingbook.office.transaction import How, Transaction, change
+from ratingbook.office.book_changes import parted
+from ratingbook.office.transaction import Transaction, change
 from ratingbook.rulebooks import open_rulebook
 from ratingbook.views.changes import Change
 
@@ -113,8 +114,7 @@ def enter(
     ones, so that all go into the same events. The log calls the report by its `title`.
     Return the change, and an approval for each position unless this is a dry run.
     """
-    how: Any = {name: value for name, value in options.items() if name in How.__annotations__}
-    reading = {name: value for name, value in options.items() if name not in how and value not in (None, False)}
+    how, reading = parted(options)
     approvals: list[Approval] = []
 
     def act(transaction: Transaction) -> None:

@@ -15,6 +15,7 @@ from ratingbook.ledger.snapshot import Snapshot
 from ratingbook.model import dates
 from ratingbook.model.arrays import Ints
 from ratingbook.model.berger import all_play_all
+from ratingbook.model.event_options import set_event_option
 from ratingbook.model.names import one_line
 from ratingbook.model.points import Points, points_of_event, read_points
 from ratingbook.model.problems import Misused, Place, Refused, unplaced
@@ -89,13 +90,9 @@ def set_due(transaction: Transaction, event: str | int, day: int | None) -> None
     before = transaction.before
     sections = one_event(before, event)
     due = _due(day, int(before.events["start"].gather(sections).to_numpy().min()))
-    rows = before.state.rows("events", before.events["id"].gather(sections))
-    was = [json.loads(each or "{}") for each in rows["options"]]
-    now = [{name: value for name, value in (each | {"due": due}).items() if value is not None} for each in was]
-    if now != was:
-        transaction.draft.put("events", rows.with_columns(options=pl.Series(list(map(json.dumps, now)))))
+    set_event_option(transaction.draft, before.events["id"].gather(sections), "due", due)
     told = f"due by {due}" if due else "not due by any day"
-    transaction.summary = f"the games of {event_words(before, sections)} are {told}{' already' * (now == was)}"
+    transaction.summary = f"the games of {event_words(before, sections)} are {told}{' already' * transaction.is_idle()}"
 
 
 def due_and_points(snapshot: Snapshot, event: int) -> tuple[str | None, Points]:

@@ -15,7 +15,7 @@ from ratingbook.model.record import Record
 from ratingbook.model.wording import count
 from ratingbook.views.printout import Printout
 from ratingbook.views.rated_record import RatedRecord
-from ratingbook.views.tally import WIN, Sides, whole_ratings
+from ratingbook.views.tally import WIN, Sides, ratings_column
 
 FEWEST_GAMES, PLACES = 5, 3
 _TITLE_COLUMNS = ("title", "norm_title", "honours")
@@ -130,10 +130,10 @@ def _upsets(record: Record, sides: Sides, winners: pl.Series) -> pl.DataFrame:
     table = pl.DataFrame(
         {
             "player": names.gather(player),
-            "rating": whole_ratings(ours[wins]),
+            "rating": ratings_column(ours[wins]),
             "opponent": names.gather(opponent),
-            "opponent_rating": whole_ratings(theirs[wins]),
-            "gap": whole_ratings(theirs[wins] - ours[wins]),
+            "opponent_rating": ratings_column(theirs[wins]),
+            "gap": ratings_column(theirs[wins] - ours[wins]),
             "date": pl.Series(eve + 1).cast(pl.Date),
             "event": record.events["name"].gather(record.games["event"].gather(rows)),
             "number": player,

@@ -76,7 +76,7 @@ def _may_have_private_cells(snapshot: Snapshot, publication: Publication) -> boo
 
 
 def _ever_had_birth_dates(snapshot: Snapshot) -> bool:
-    return any(table["born"].count() for table in (snapshot.state["players"], snapshot.state.past["players"]))
+    return snapshot.state.every_row("players")["born"].count() > 0
 
 
 def _as_published(snapshot: Snapshot, publication: Publication) -> Snapshot:

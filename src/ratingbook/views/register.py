@@ -27,7 +27,7 @@ def register(snapshot: Snapshot) -> pl.DataFrame:
 def entered_by(snapshot: Snapshot, change: int) -> pl.DataFrame:
     """Return the players whom a change entered, as `Change.newcomers` has them, but for any who have since gone."""
     state = snapshot.state
-    first = pl.concat([state.past["players"], state["players"]]).group_by("id").agg(pl.min("change"))
+    first = state.every_row("players").group_by("id").agg(pl.min("change"))
     ids = first.filter(change=change)["id"].sort()
     table = newcomers(snapshot.people, range(ids[0], ids[-1] + 1) if len(ids) else range(0))
     return table.filter(pl.col("player_id").is_in(pl.Series(snapshot.player_ids).implode()))

@@ -23,7 +23,7 @@ from ratingbook.views.days import Days
 from ratingbook.views.highlights import Highlights
 from ratingbook.views.printout import Printout
 from ratingbook.views.rated_record import RatedRecord
-from ratingbook.views.tally import Sides, tally, whole_ratings
+from ratingbook.views.tally import Sides, ratings_column, tally
 
 COLUMNS = ("player", "games", "wins", "draws", "losses", "points", "percent", "performance", "start", "end", "change")
 PlayerFilter = Callable[[pl.DataFrame], pl.DataFrame]
@@ -85,7 +85,7 @@ def season_table(rated: RatedRecord, terms: SeasonTerms, among: PlayerFilter | N
     sides = Sides(record, reduce(np.union1d, taken) if taken else rows, rated.history(list_name))
     table = tally(sides, terms.points, rated.rulebook).table()
     eve, last_day = max(terms.days.first - 1, LONG_AGO), terms.days.last
-    start, end = (whole_ratings(sides.history.held_on(table["number"].to_numpy(), day)) for day in (eve, last_day))
+    start, end = (ratings_column(sides.history.held_on(table["number"].to_numpy(), day)) for day in (eve, last_day))
     tenths = 1000 * pl.col("points") / (pl.col("games") * terms.points.win)
     table = table.with_columns(
         player=_names(record).gather(table["number"]),

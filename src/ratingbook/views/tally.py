@@ -64,7 +64,7 @@ class Tally(NamedTuple):
     """The games against opponents who had a rating."""
 
     def table(self) -> pl.DataFrame:
-        return pl.DataFrame(self._asdict() | {"performance": whole_ratings(self.performance)})
+        return pl.DataFrame(self._asdict() | {"performance": ratings_column(self.performance)})
 
 
 def tally(sides: Sides, points: Points, rulebook: Rulebook) -> Tally:
@@ -106,5 +106,5 @@ def tally(sides: Sides, points: Points, rulebook: Rulebook) -> Tally:
     )
 
 
-def whole_ratings(ratings: Floats) -> pl.Series:
+def ratings_column(ratings: Floats) -> pl.Series:
     return pl.Series(ratings, nan_to_null=True).cast(pl.Int32)

@@ -33,7 +33,11 @@ def aligned(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
 def headed(frame: pl.DataFrame) -> pl.DataFrame:
     """Return the frame without its empty columns, and with headers for people to read. Initials stay as they are."""
     frame = frame.select(column for column in frame if frame.is_empty() or column.count())
-    return frame.rename(lambda name: name if name.isupper() else name.replace("_", " ").capitalize())
+    return frame.rename(heading)
+
+
+def heading(name: str) -> str:
+    return name if name.isupper() else name.replace("_", " ").capitalize()
 
 
 def frame_text(frame: pl.DataFrame) -> str:

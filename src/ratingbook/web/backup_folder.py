@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ratingbook.model.problems import Refused
 from ratingbook.office import restoring
 from ratingbook.office.book import Book
+from ratingbook.office.site_paths import backups_path
 from ratingbook.web.site_file import SiteFile
 
 AUTOMATIC, REPLACED = "automatic", "before-restore"
@@ -32,7 +33,7 @@ class KeptBackup(NamedTuple):
 
 class BackupFolder:
     def __init__(self, book: Path) -> None:
-        self._book, self.path = book, book.absolute().with_name(f"{book.name}-backups")
+        self._book, self.path = book, backups_path(book.absolute())
         self.trouble = ""
         """Why the last automatic backup failed, if it did."""
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ratingbook.model.problems import Refused
+from ratingbook.office.site_paths import accounts_path
 
 # A file's `user_version` counts the steps that it has had. To change the tables, add a step.
 _STEPS = (
@@ -64,7 +65,7 @@ BACKED_UP = ("account", "parcel", "enclosure", "reported_game", "approval", "cla
 
 class SiteFile:
     def __init__(self, book: Path) -> None:
-        self.book, self.path = book, book.with_name(book.name + ".accounts")
+        self.book, self.path = book, accounts_path(book)
 
     @contextmanager
     def transaction(self, writing: bool = True) -> Iterator[sqlite3.Connection]:

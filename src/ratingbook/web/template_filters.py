@@ -9,6 +9,7 @@ from html import escape
 import polars as pl
 
 from ratingbook.model import wording
+from ratingbook.views.text import heading
 
 _FIGURES = re.compile(r"[-+−±\d.,½%*†\n]*")
 _KEPT = 4096  # a page has the same few dates and changes many times
@@ -52,4 +53,4 @@ def cells(table: pl.DataFrame) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return a frame's headings and rows as text, without its empty columns."""
     text = table.with_columns(pl.col(pl.Float64).round(1)).select(pl.all().cast(pl.String).fill_null(""))
     text = text.select(column for column in text if (column != "").any())
-    return [name if name.isupper() else name.replace("_", " ").capitalize() for name in text.columns], text.rows()
+    return list(map(heading, text.columns)), text.rows()

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ratingbook.model.mentions import About, Mentions
 from ratingbook.model.problems import Refused
+from ratingbook.office.site_paths import accounts_path
 
 SEND_AGAIN = "A player has been erased, and this report's files went with them. Please send this game again."
 _LARGEST_MEMBER = 2**26  # bytes
@@ -38,7 +39,7 @@ def erase_from_accounts_file(
 @contextmanager
 def _opened(book: Path) -> Iterator[sqlite3.Connection]:
     """A book that has never had a site has no such file, and gets an empty one in memory."""
-    path = book.with_name(f"{book.name}.accounts")
+    path = accounts_path(book)
     try:
         with closing(sqlite3.connect(path if path.exists() else ":memory:", isolation_level=None)) as db:
             db.row_factory = sqlite3.Row

@@ -7,6 +7,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import IO
 
+from ratingbook.office.site_paths import backups_path
+
 _PIECE = 2**22
 _OVERLAP = 2**10  # more than the longest name
 
@@ -17,17 +19,13 @@ def backups_holding(book: Path, names: Collection[str]) -> list[Path]:
     The bytes are searched, as a copy may be damaged or of another format.
     """
     name, wanted = glob.escape(book.name), [each.encode() for each in names]
-    paths = {*book.parent.glob(f"{name}.format-1*"), *_folder(book).rglob("*")} - {*uploaded_backups(book)}
+    paths = {*book.parent.glob(f"{name}.format-1*"), *backups_path(book).rglob("*")} - {*uploaded_backups(book)}
     return [path for path in sorted(paths) if path.is_file() and _holds(path, wanted)]
 
 
 def uploaded_backups(book: Path) -> list[Path]:
     """Return the desk's hidden copies of backups that were chosen for a restore, which nobody has confirmed."""
-    return list(_folder(book).glob(".upload-*"))
-
-
-def _folder(book: Path) -> Path:
-    return book.with_name(f"{book.name}-backups")
+    return list(backups_path(book).glob(".upload-*"))
 
 
 def _holds(path: Path, wanted: list[bytes]) -> bool:

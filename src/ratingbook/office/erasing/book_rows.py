@@ -14,7 +14,7 @@ from ratingbook.ledger.schema import LISTINGS
 from ratingbook.model.erased import LABEL, NO_REASON, Remains
 from ratingbook.model.mentions import About
 from ratingbook.model.tables import TABLES
-from ratingbook.office.erasing.person import Person, every_row
+from ratingbook.office.erasing.person import Person
 from ratingbook.office.erasing.rule_dates import RuleDates
 
 _FREE_TEXT = {
@@ -47,7 +47,7 @@ class BookRows:
     def __init__(self, person: Person, db: sqlite3.Connection, remains: Remains, dates: RuleDates) -> None:
         self._person, self._state = person, person.state
         self._games = pl.concat(
-            every_row(self._state, table).select("white", "black", "change", *pointers)
+            self._state.every_row(table).select("white", "black", "change", *pointers)
             for table, pointers in (
                 ("games", list(_POINTED_AT_BY.values())),
                 ("reported", ["source", "termination", "heading", pl.lit(0, pl.Int32).alias("event")]),
@@ -60,7 +60,7 @@ class BookRows:
         """The altered rows, with their keys."""
         own = self._own_columns(remains, dates)
         for table in dict.fromkeys([*own, *_FREE_TEXT]):
-            old = every_row(self._state, table).select(TABLES[table].names())
+            old = self._state.every_row(table).select(TABLES[table].names())
             is_theirs = pl.col("id" if table == "players" else "player").is_in(person.entries)
             new = old.with_columns(
                 pl.when(is_theirs).then(value).otherwise(name).cast(old.schema[name]).alias(name)
@@ -165,14 +165,14 @@ class BookRows:
         found: set[int] = set()
         for table in tables:
             is_theirs = pl.col("id" if table == "players" else "player").is_in(self._person.entries)
-            found.update(every_row(self._state, table).filter(is_theirs)["change"].unique())
+            found.update(self._state.every_row(table).filter(is_theirs)["change"].unique())
         return found
 
     def _rewrite_log(self, log: pl.DataFrame) -> None:
         person, mentions = self._person, self._person.mentions
         personal = self._changes_of(("players", "aliases", "starts", "entrants", "adjustments", "fields"))
         adjusting = self._changes_of(["adjustments"])
-        events = every_row(self._state, "events").filter(pl.col("id").is_in(self._own_games["event"].implode()))
+        events = self._state.every_row("events").filter(pl.col("id").is_in(self._own_games["event"].implode()))
         contexts = dict.fromkeys([*personal, *events["change"]], Context(About.THEM_TOO)) | self._contexts("change")
         rows = log.to_dicts()
         for row in rows:

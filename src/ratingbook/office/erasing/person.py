@@ -11,15 +11,9 @@ from ratingbook.model import erased, names
 from ratingbook.model.dates import date_of
 from ratingbook.model.mentions import About, Mentions
 from ratingbook.model.problems import Refused
-from ratingbook.model.state import State
 from ratingbook.office.erasing.accounts_file import tied_accounts
 
 _SHORTEST_TELLING_ID = 5  # characters; a shorter one may be a year, a rating or a game's number
-
-
-def every_row(state: State, table: str) -> pl.DataFrame:
-    """Return a table's past and present rows."""
-    return pl.concat([state.past[table], state[table]], rechunk=False)
 
 
 class Person:
@@ -31,8 +25,8 @@ class Person:
             raise Refused(f"{self.label} has been erased already", code="erased")
         self.entries = _entries(snapshot, self.id)
         """Their player ids: their own, their merged duplicates', and those from imports that were undone."""
-        self.rows = every_row(self.state, "players").filter(pl.col("id").is_in(self.entries))
-        self.aliases = every_row(self.state, "aliases").filter(pl.col("player").is_in(self.entries))
+        self.rows = self.state.every_row("players").filter(pl.col("id").is_in(self.entries))
+        self.aliases = self.state.every_row("aliases").filter(pl.col("player").is_in(self.entries))
         self.names: list[str] = pl.concat([self.rows["name"], self.aliases["name"]]).unique().sort().to_list()
         self.accounts = tied_accounts(snapshot.file.path, self.entries)
         self.stored_ids: list[str] = pl.concat([self.aliases["ids"], self.aliases["reported_ids"]]).unique().to_list()
@@ -97,7 +91,7 @@ def _find(snapshot: Snapshot, who: str | int) -> int:
 
 def _entries(snapshot: Snapshot, player: int) -> list[int]:
     """An entry that was undone is theirs if it has their id, or their name and nothing that says otherwise."""
-    aliases, players = every_row(snapshot.state, "aliases"), snapshot.state["players"]
+    aliases, players = snapshot.state.every_row("aliases"), snapshot.state["players"]
     entries: list[int] = np.flatnonzero(snapshot.people.kept == player).tolist()
     is_own, is_undone = aliases["player"].is_in(entries), players["gone"].gather(aliases["player"] - 1)
     own = aliases.filter(is_own)

@@ -2,10 +2,9 @@
 
 from datetime import date
 
-from ratingbook.model.problems import Refused
 from ratingbook.office.export import DIRECTORS_FORMS, directors_files
 from ratingbook.web.accounts import OFFICER
-from ratingbook.web.desk.downloads import download
+from ratingbook.web.desk.downloads import check_format, download
 from ratingbook.web.desk.routes import SIGNED_IN, Answer, Call, desk_page, shows
 from ratingbook.web.render import Page
 
@@ -30,8 +29,7 @@ def directors_page(call: Call) -> Page:
 @shows("/desk/directors/export", to=SIGNED_IN)
 def export_directors(call: Call) -> Answer:
     form, full_names = call.form, bool(call.form["full_names"]) and _is_officer(call)
-    if form["format"] not in DIRECTORS_FORMS:
-        raise Refused(f"choose a format: {', '.join(DIRECTORS_FORMS)}")
+    check_format(form["format"], DIRECTORS_FORMS)
     return download(
         f"players-{date.today()}.{form['format']}",
         lambda path: call.book.export_directors(path, full_names=full_names, list=form["list"] or None),

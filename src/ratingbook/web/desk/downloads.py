@@ -4,13 +4,14 @@ No link to one has the `download` attribute. With it, a browser would save the s
 """
 
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from litestar.response import Stream
 
+from ratingbook.model.problems import Refused
 from ratingbook.web.site import download_headers
 
 
@@ -30,6 +31,11 @@ def download(name: str, write: Callable[[Path], object]) -> Stream:
 
     headers = download_headers(path.name) | {"content-length": str(path.stat().st_size)}
     return Stream(content(), media_type="application/octet-stream", headers=headers)
+
+
+def check_format(form: str, forms: Collection[str]) -> None:
+    if form not in forms:
+        raise Refused(f"choose a format: {', '.join(forms)}")
 
 
 def _zipped(folder: Path) -> Path:

@@ -26,7 +26,7 @@ from ratingbook.web.render import Page
 
 KINDS = ("games", "roster", "adjustments")
 OF_ALL_TYPED_GAMES = ("date", "event", "round", "time_control")
-_LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
+LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
 # The book takes input of such a name for a new report each time, and not for a file that has come back changed.
 PASTED, TYPED = "the pasted table", "the typed table"
 
@@ -106,7 +106,7 @@ def upload(call: Call) -> Answer:
 
 
 @shows("/desk/import/{number:int}")
-@takes("/desk/import/{number:int}", largest=_LARGEST_ANSWERS)
+@takes("/desk/import/{number:int}", largest=LARGEST_ANSWERS)
 def review(call: Call, number: int) -> Answer:
     form, inbox = call.form if call.posted else WebForm(), call.site.inbox
     enclosures = inbox.open(number)

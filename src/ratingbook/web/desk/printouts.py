@@ -5,10 +5,9 @@ from datetime import date
 import polars as pl
 from litestar.response import Stream
 
-from ratingbook.model.problems import Refused
 from ratingbook.office.export import TABLE_FORMS
 from ratingbook.views.printout import Printout
-from ratingbook.web.desk.downloads import download
+from ratingbook.web.desk.downloads import check_format, download
 
 _FIRST = ("rank", "no.", "player", "team", "points", "match_points", "game_points")
 
@@ -23,6 +22,5 @@ def with_points_first(printout: Printout) -> Printout:
 
 
 def download_printout(stem: str, printout: Printout, form: str) -> Stream:
-    if form not in TABLE_FORMS:
-        raise Refused(f"choose a format: {', '.join(TABLE_FORMS)}")
+    check_format(form, TABLE_FORMS)
     return download(f"{stem}-{date.today()}.{form}", lambda path: path.write_bytes(printout.file(form)))

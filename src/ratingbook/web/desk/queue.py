@@ -11,6 +11,7 @@ from ratingbook.web.claims import MOST_DECIDED
 from ratingbook.web.desk.approving import Approving
 from ratingbook.web.desk.changes import decide, just_done
 from ratingbook.web.desk.import_questions import with_printed_ratings_settled
+from ratingbook.web.desk.imports import LARGEST_ANSWERS
 from ratingbook.web.desk.newcomers import just_entered
 from ratingbook.web.desk.report_files import with_games
 from ratingbook.web.desk.routes import Answer, Call, desk_page, redirect, shows, takes
@@ -21,7 +22,6 @@ from ratingbook.web.render import Page, Pages
 from ratingbook.web.reports import Report
 
 _REPORTS_A_PAGE = 20
-_LARGEST_ANSWERS = 8 * 2**20  # a file can raise thousands of questions
 
 
 @shows("/desk/queue")
@@ -73,7 +73,7 @@ def _chosen(call: Call, report: Report) -> list[int]:
     return [each.position for each in report.games if str(each.id) in ids and not each.is_in_book]
 
 
-@takes("/desk/queue/{number:int}", largest=_LARGEST_ANSWERS)
+@takes("/desk/queue/{number:int}", largest=LARGEST_ANSWERS)
 def decide_games(call: Call, number: int) -> Answer:
     report, form = _report(call, number), call.form
     if not report.games and report.status != WAITING:

@@ -14,7 +14,7 @@ from ratingbook.views.book_list import RatingList
 from ratingbook.views.printout import Printout
 from ratingbook.views.public.public_fields import field_label
 from ratingbook.views.public.top_lists import group_title
-from ratingbook.web.desk.downloads import download
+from ratingbook.web.desk.downloads import check_format, download
 from ratingbook.web.desk.member_filters import MEMBER_FILTERS, member_filters, offered
 from ratingbook.web.desk.routes import Answer, Call, desk_page, shows
 from ratingbook.web.forms import WebForm
@@ -84,8 +84,7 @@ def top_page(call: Call) -> Page:
 @shows("/desk/top/export")
 def export_top(call: Call) -> Answer:
     book, form = call.book, call.form["format"]
-    if form not in TABLE_FORMS:
-        raise Refused(f"choose a format: {', '.join(TABLE_FORMS)}")
+    check_format(form, TABLE_FORMS)
     if form == "html" and _rests_on_private(call.form, book):
         raise Refused("this list goes by something private, so it cannot be a web page", code="private-field")
     return download(f"top-{date.today()}.{form}", lambda path: book.export_list(path, **_asked(call)))
